@@ -1,0 +1,3 @@
+from thin_kernel.cli.main import main
+
+main()

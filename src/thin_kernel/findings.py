@@ -1,0 +1,74 @@
+"""Findings, and the outcome that the worst of them decides."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+ASK_A_PERSON = "Stop and tell a person: this needs their decision."
+
+
+class Outcome(StrEnum):
+    """From mildest to worst. A finding is never `pass`, and a verdict is never `note`."""
+
+    PASS = "pass"
+    NOTE = "note"
+    WAITING = "waiting"
+    BLOCKED = "blocked"
+    ERROR = "error"
+
+    @property
+    def exit_code(self) -> int:
+        return {Outcome.BLOCKED: 1, Outcome.ERROR: 2, Outcome.WAITING: 3}.get(self, 0)
+
+    @property
+    def severity(self) -> int:
+        return list(Outcome).index(self)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was seen, and what to do next. `output` is the end of what a program printed."""
+
+    id: str
+    outcome: Outcome
+    message: str
+    next: str
+    path: str | None = None
+    line: int | None = None
+    output: str | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a command found. `fields` are its further JSON fields."""
+
+    findings: tuple[Finding, ...] = ()
+    fields: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def outcome(self) -> Outcome:
+        return worst(self.findings)
+
+
+class Refusal(Exception):
+    """Stops a command that cannot go on, with the finding that says why."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.message)
+        self.finding = finding
+
+
+def cannot_judge(id: str, message: str, next: str, *, output: str | None = None) -> Refusal:
+    return Refusal(Finding(id, Outcome.ERROR, message, next, output=output))
+
+
+def worst(findings: Iterable[Finding]) -> Outcome:
+    deciding = (finding.outcome for finding in findings if finding.outcome is not Outcome.NOTE)
+    return max(deciding, key=lambda outcome: outcome.severity, default=Outcome.PASS)
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """Names for a message: the first few, and how many more there are."""
+    every = list(names)
+    shown = ", ".join(every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"

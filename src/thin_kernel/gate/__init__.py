@@ -1,0 +1,1 @@
+"""The gate: slug, risk and TDD in one verdict. It never calls GitHub."""

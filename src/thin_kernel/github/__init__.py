@@ -1,0 +1,1 @@
+"""What GitHub tells the kernel."""

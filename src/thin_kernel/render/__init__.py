@@ -1,0 +1,1 @@
+"""Ways to show a verdict. Nothing here decides anything."""

@@ -1,0 +1,1 @@
+"""Getting a project started with the kernel."""

@@ -1,0 +1,1 @@
+"""Readers of text that people write: source, shell, Markdown and commit messages."""

@@ -1,0 +1,91 @@
+"""What the kernel asks of a source file, whatever its language."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Export:
+    """A name that other code may rely on. `signature` leaves out bodies, comments and layout."""
+
+    line: int
+    signature: str
+
+    def keeps(self, old: "Export") -> bool:
+        """Whether every use that `old` allowed still means the same."""
+        return self.signature == old.signature
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function, class, method, field, constant or import alias, private ones too, by its bare name."""
+
+    name: str
+    line: int
+    signature: str
+    uses: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One test as it is written. A table or a parametrised test is one case."""
+
+    name: str
+    suites: tuple[str, ...]
+    line: int
+    end_line: int
+    digest: str  # of its text and decorators, less comments and layout
+    uses: frozenset[str]  # identifiers in it, its decorators, and the set-up of its suites
+    literal_name: bool = True  # False when the name is computed, and so differs from what a runner reports
+
+
+class Source(ABC):
+    """A parsed file. Each answer is computed on first use."""
+
+    path: str
+    data: bytes
+
+    @property
+    @abstractmethod
+    def readable(self) -> bool:
+        """Whether it parsed without an error."""
+
+    @property
+    @abstractmethod
+    def behaviour(self) -> str:
+        """A digest that ignores comments, layout, inert annotations, the project's version and inline tests.
+
+        It is empty for a file that holds nothing else, and covers every byte of a file that is not readable.
+        """
+
+    @property
+    @abstractmethod
+    def namespace(self) -> str:
+        """Where callers find its exports. Files that share one may trade exports freely."""
+
+    @property
+    @abstractmethod
+    def exports(self) -> Mapping[str, Export]:
+        """By dotted name, such as `Cart.total`."""
+
+    @property
+    @abstractmethod
+    def definitions(self) -> Sequence[Definition]: ...
+
+    @property
+    @abstractmethod
+    def cases(self) -> Sequence[Case]: ...
+
+    @property
+    @abstractmethod
+    def frame(self) -> Sequence[str]:
+        """A digest of each statement that is neither a case nor an import: helpers, tables and set-up."""
+
+    @abstractmethod
+    def loads(self, path: str) -> bool:
+        """Whether it imports or embeds the file at this repository path, outside its inline tests."""
+
+    def with_tests_of(self, other: "Source | None") -> bytes:
+        """Its own implementation with the inline tests of `other`, in languages that keep tests in the source."""
+        return self.data

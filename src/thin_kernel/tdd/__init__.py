@@ -1,0 +1,1 @@
+"""The TDD proof: static analysis, the runs, and a pure decision."""
