@@ -67,7 +67,11 @@ class Source(ABC):
     @property
     @abstractmethod
     def exports(self) -> Mapping[str, Export]:
-        """By dotted name, such as `Cart.total`."""
+        """By dotted name, such as `Cart.total`.
+
+        Iterating gives the names that it promises. A look-up also finds those that it only forwards from another
+        file, so join the exports of several files with `ChainMap`, not by copying.
+        """
 
     @property
     @abstractmethod

@@ -1,0 +1,122 @@
+"""What the sources of every language share."""
+
+import hashlib
+import posixpath
+from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from tree_sitter import Language, Node, Parser
+
+from thin_kernel.syntax.source.form import Form
+from thin_kernel.syntax.source.model import Case, Source
+from thin_kernel.syntax.source.nodes import STRINGS, end_line, identifiers, is_identifier, items, line
+
+_NOT_SET_UP = frozenset({*STRINGS, "formal_parameters", "package_clause", "package_declaration"})
+
+
+@dataclass(frozen=True)
+class Written:
+    """Where a case stands in the tree.
+
+    `marks` are the decorators, attributes or modifiers of the case itself, and `suite_marks` those around it.
+    """
+
+    name: str
+    suites: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    body: Node | None
+    marks: tuple[Node, ...] = ()
+    suite_marks: tuple[Node, ...] = ()
+    set_up: frozenset[str] = frozenset()
+    literal_name: bool = True
+
+
+class Parsed(Source):
+    language: ClassVar[str]
+
+    def __init__(self, path: str, data: bytes, grammar: Language) -> None:
+        self.path = path
+        self.data = data
+        self._grammar = grammar
+
+    @cached_property
+    def root(self) -> Node:
+        return Parser(self._grammar).parse(self.data).root_node
+
+    @property
+    @abstractmethod
+    def form(self) -> Form: ...
+
+    @property
+    @abstractmethod
+    def written(self) -> Sequence[Written]: ...
+
+    @abstractmethod
+    def is_import(self, node: Node) -> bool: ...
+
+    def is_inline_test(self, node: Node) -> bool:
+        return False
+
+    def digest_behaviour(self) -> str:
+        return self.form.digest([self.root])
+
+    @property
+    def readable(self) -> bool:
+        return not self.root.has_error
+
+    @cached_property
+    def behaviour(self) -> str:
+        return self.digest_behaviour() if self.readable else hashlib.sha256(self.data).hexdigest()
+
+    @cached_property
+    def cases(self) -> Sequence[Case]:
+        return [
+            Case(
+                each.name,
+                each.suites,
+                line(each.nodes[0]),
+                end_line(each.nodes[-1]),
+                self.form.digest(each.nodes),
+                identifiers(each.nodes) | each.set_up,
+                each.literal_name,
+            )
+            for each in self.written
+        ]
+
+    @cached_property
+    def frame(self) -> Sequence[str]:
+        return [digest for node in self.frame_nodes() if (digest := self.form.digest([node]))]
+
+    def frame_nodes(self) -> Iterator[Node]:
+        cases = {node for each in self.written for node in each.nodes}
+        starts = sorted(node.start_byte for node in cases)
+        pending = items(self.root)[::-1]
+        while pending:
+            node = pending.pop()
+            if node in cases or self.is_import(node) or is_identifier(node) or node.type in _NOT_SET_UP:
+                continue
+            if bisect_left(starts, node.start_byte) < bisect_left(starts, node.end_byte):
+                pending.extend(reversed(items(node)))
+            else:
+                yield node
+
+    def resolve(self, relative: str) -> str:
+        """The repository path of something named relative to this file's folder."""
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
+
+    def names_file(self, literals: Iterable[str], path: str) -> bool:
+        """Whether one of these strings is that path, or ends it, as a file's name does."""
+        return any(
+            "." in posixpath.basename(literal)[1:] and (self.resolve(literal) == path or ends_path(path, literal))
+            for literal in literals
+        )
+
+
+def ends_path(path: str, tail: str) -> bool:
+    """Whether `tail`, less any leading `/` and `..`, is the last whole words of `path`."""
+    words = [word for word in tail.split("/") if word not in ("", ".", "..")]
+    return bool(words) and path.split("/")[-len(words) :] == words
