@@ -10,6 +10,10 @@ __all__ = ["Case", "Definition", "Export", "Source", "has_grammar", "read_source
 # By suffix: the package that reads it, imported with its grammar on first use.
 _LANGUAGES = {
     **dict.fromkeys((".py", ".pyi"), "python"),
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), "javascript"),
+    ".go": "go",
+    ".rs": "rust",
+    ".java": "java",
 }
 
 

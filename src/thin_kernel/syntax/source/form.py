@@ -7,11 +7,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.nodes import COMMENTS, STRINGS, items, text, unquoted
+from thin_kernel.syntax.source.nodes import COMMENTS, STRINGS, first, items, text, unquoted
 
 Part = Node | str
 Parts = Sequence[Part]
 
+_BLANK = b" \t\r\n\f\\"
 _VERSION_NAMES = frozenset({"__version__", "__version_info__", "VERSION", "Version"})
 _VERSION = re.compile(r"v?\d+(\.\d+)+([-+.]?[A-Za-z0-9][-+.\w]*)?")
 _THREE_PARTS = re.compile(r"v?\d+\.\d+\.\d+")
@@ -45,6 +46,17 @@ def plain_number(written: str) -> str:
     return f"{whole or 0}{(fraction or '').rstrip('0')}{power}{suffix or ''}"
 
 
+def joined(pieces: Iterable[Part]) -> list[Part]:
+    """The pieces of a string, with neighbouring texts made one."""
+    merged: list[Part] = []
+    for piece in pieces:
+        if isinstance(piece, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += piece
+        else:
+            merged.append(piece)
+    return merged
+
+
 def sorted_runs(entries: Iterable[Part | list[str]]) -> Iterator[Part]:
     """The entries in order, except that the keys of neighbouring lists are pooled and sorted."""
     run: set[str] = set()
@@ -61,8 +73,8 @@ def sorted_runs(entries: Iterable[Part | list[str]]) -> Iterator[Part]:
 class Form:
     """A method `on_<node type>` gives the parts that stand for such a node. Any other node counts in full."""
 
-    # Nodes whose brackets and separators say nothing that their type and items do not.
-    lists: ClassVar[Container[str]] = ()
+    # Nodes whose brackets and separators say nothing that their type and items do not. None means every node.
+    lists: ClassVar[Container[str] | None] = None
     punctuation: ClassVar[Container[str]] = frozenset({",", ";", "(", ")"})
 
     def __init__(self, data: bytes) -> None:
@@ -97,17 +109,28 @@ class Form:
     def children(self, node: Node, *dropped: Node | None) -> list[Part]:
         """Its children, and any text between them that the grammar gives no node."""
         parts: list[Part] = []
-        listed = node.type in self.lists
+        listed = self.lists is None or node.type in self.lists
         end = node.start_byte
         for child in node.children:
-            if hidden := self.data[end : child.start_byte].strip(b" \t\r\n\f\\;"):
+            if hidden := self.data[end : child.start_byte].strip(_BLANK):
                 parts.append(hidden.decode("utf-8", "surrogateescape"))
             end = child.end_byte
             if child not in dropped and not (listed and child.type in self.punctuation):
                 parts.append(child)
-        if hidden := self.data[end : node.end_byte].strip(b" \t\r\n\f\\;"):
+        if hidden := self.data[end : node.end_byte].strip(_BLANK):
             parts.append(hidden.decode("utf-8", "surrogateescape"))
         return parts
+
+    def by_field(self, node: Node, *names: str) -> Parts:
+        """For a node in which only punctuation shows which of its fields are absent."""
+        return group(node.type, [part for name in names for part in group(name, node.children_by_field_name(name))])
+
+    def on_tuple(self, node: Node) -> Parts:
+        members = items(node)
+        return members if len(members) == 1 and not first(node, ",") else group("tuple", members)
+
+    def between(self, start: int, end: int) -> str:
+        return self.data[start:end].decode("utf-8", "surrogateescape").replace("\r\n", "\n")
 
     def verbatim(self, node: Node) -> Parts:
         return group(node.type, [text(node).replace("\r\n", "\n")])

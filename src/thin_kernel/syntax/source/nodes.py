@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 COMMENTS = frozenset({"comment", "line_comment", "block_comment", "html_comment", "line_continuation"})
 STRINGS = frozenset({"string", "string_literal", "raw_string_literal", "interpreted_string_literal", "template_string"})
+_NO_HEADER = COMMENTS | {";", "=", "decorator"}
 _CLOSERS = frozenset(")]}>")
 
 
@@ -101,6 +102,12 @@ def spell(node: Node | None) -> str:
         else:
             _append_word(words, text(current))
     return "".join(words)
+
+
+def header(node: Node, *left_out: str) -> str:
+    """A declaration on one line, less its body and these other fields."""
+    dropped = [child for name in ("body", *left_out) for child in node.children_by_field_name(name)]
+    return " ".join(spell(child) for child in node.children if child not in dropped and child.type not in _NO_HEADER)
 
 
 def _append_word(words: list[str], word: str) -> None:

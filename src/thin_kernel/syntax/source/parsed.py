@@ -2,9 +2,10 @@
 
 import hashlib
 import posixpath
+import re
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -13,7 +14,7 @@ from tree_sitter import Language, Node, Parser
 
 from thin_kernel.syntax.source.form import Form
 from thin_kernel.syntax.source.model import Case, Source
-from thin_kernel.syntax.source.nodes import STRINGS, end_line, identifiers, is_identifier, items, line
+from thin_kernel.syntax.source.nodes import STRINGS, end_line, identifiers, is_identifier, items, line, unquoted, walk
 
 _NOT_SET_UP = frozenset({*STRINGS, "formal_parameters", "package_clause", "package_declaration"})
 
@@ -37,6 +38,7 @@ class Written:
 
 class Parsed(Source):
     language: ClassVar[str]
+    opening_calls: ClassVar[re.Pattern[bytes]]
 
     def __init__(self, path: str, data: bytes, grammar: Language) -> None:
         self.path = path
@@ -57,9 +59,6 @@ class Parsed(Source):
 
     @abstractmethod
     def is_import(self, node: Node) -> bool: ...
-
-    def is_inline_test(self, node: Node) -> bool:
-        return False
 
     def digest_behaviour(self) -> str:
         return self.form.digest([self.root])
@@ -108,12 +107,21 @@ class Parsed(Source):
         """The repository path of something named relative to this file's folder."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
 
-    def names_file(self, literals: Iterable[str], path: str) -> bool:
-        """Whether one of these strings is that path, or ends it, as a file's name does."""
-        return any(
-            "." in posixpath.basename(literal)[1:] and (self.resolve(literal) == path or ends_path(path, literal))
-            for literal in literals
-        )
+    def running(self) -> Iterator[Node]:
+        """Every node outside its inline tests."""
+        return walk(self.root)
+
+    def opens(self, path: str) -> bool:
+        """Whether it opens files, and holds a string that is this path or ends it."""
+        return any(self.resolve(name) == path or ends_path(path, name) for name in self._file_names)
+
+    @cached_property
+    def _file_names(self) -> frozenset[str]:
+        if not self.opening_calls.search(self.data):
+            return frozenset()
+        short = (node for node in self.running() if node.type in STRINGS and node.end_byte - node.start_byte < 300)
+        tails = (unquoted(node).rpartition("}")[2] for node in short)
+        return frozenset(tail for tail in tails if "." in posixpath.basename(tail)[1:])
 
 
 def ends_path(path: str, tail: str) -> bool:

@@ -19,7 +19,6 @@ from thin_kernel.syntax.source.python.form import PythonForm
 from thin_kernel.syntax.source.python.statements import IMPORTS, imports, last_word
 
 _GRAMMAR = Language(tree_sitter_python.language())
-_OPENS_FILES = re.compile(rb"\b(open|read\w*|load\w*|get_data|get_template|render_template|resource_\w+|files)\s*\(")
 _SOURCE_ROOTS = frozenset({"src", "lib", "python"})
 
 
@@ -33,6 +32,9 @@ def _module(path: str) -> str:
 
 class PythonSource(Parsed):
     language = "python"
+    opening_calls = re.compile(
+        rb"\b(open|read\w*|load\w*|get_data|get_template|render_template|resource_\w+|files)\s*\("
+    )
 
     @cached_property
     def form(self) -> Form:
@@ -62,7 +64,7 @@ class PythonSource(Parsed):
 
     def loads(self, path: str) -> bool:
         if not path.endswith(".py"):
-            return self.names_file(self._file_names, path)
+            return self.opens(path)
         return any(self._reaches(module, _module(path)) for module in self._modules)
 
     def _reaches(self, module: str, target: str) -> bool:
@@ -88,10 +90,3 @@ class PythonSource(Parsed):
             elif last_word(node) in ("import_module", "__import__"):
                 named.add(unquoted(first(field(node, "arguments"), "string")))
         return frozenset(name[: word.end()] for name in named for word in re.finditer(r"^\.+|\w+", name))
-
-    @cached_property
-    def _file_names(self) -> frozenset[str]:
-        if not _OPENS_FILES.search(self.data):
-            return frozenset()
-        strings = (each for each in find(self.root, ("string",)) if each.end_byte - each.start_byte < 300)
-        return frozenset(unquoted(each).rpartition("}")[2] for each in strings)

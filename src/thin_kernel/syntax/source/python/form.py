@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import Form, Part, Parts, group
+from thin_kernel.syntax.source.form import Form, Part, Parts, group, joined
 from thin_kernel.syntax.source.nodes import field, first, items, text
 
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|.)", re.DOTALL)
@@ -36,11 +36,7 @@ class PythonForm(Form):
             return []
         return group("statement", items(node))
 
-    def on_tuple(self, node: Node) -> Parts:
-        members = items(node)
-        return members if len(members) == 1 and not first(node, ",") else group("tuple", members)
-
-    on_expression_list = on_pattern_list = on_tuple_pattern = on_tuple
+    on_expression_list = on_pattern_list = on_tuple_pattern = Form.on_tuple
 
     def on_subscript(self, node: Node) -> Parts:
         value, *index = items(node)
@@ -65,10 +61,10 @@ class PythonForm(Form):
         return self.without(node, None if items(parents) else parents)
 
     def on_string(self, node: Node) -> Parts:
-        return _joined([node])
+        return _string([node])
 
     def on_concatenated_string(self, node: Node) -> Parts:
-        return _joined(items(node))
+        return _string(items(node))
 
     def on_interpolation(self, node: Node) -> Parts:
         """`{a = }` prints its own text."""
@@ -85,7 +81,7 @@ def _is_idle(node: Node) -> bool:
     )
 
 
-def _joined(strings: list[Node]) -> Parts:
+def _string(strings: list[Node]) -> Parts:
     pieces: list[Part] = []
     prefix = ""
     for string in strings:
@@ -101,13 +97,7 @@ def _joined(strings: list[Node]) -> Parts:
                 pieces.append(_content(written[end - start : stop - start], prefix))
                 pieces.extend([child] if child.type == "interpolation" else [])
                 end = child.end_byte
-    merged: list[Part] = []
-    for piece in pieces:
-        if isinstance(piece, str) and merged and isinstance(merged[-1], str):
-            merged[-1] += piece
-        else:
-            merged.append(piece)
-    return group("bytes" if "b" in prefix else "template" if "t" in prefix else "string", merged)
+    return group("bytes" if "b" in prefix else "template" if "t" in prefix else "string", joined(pieces))
 
 
 def _content(written: bytes, prefix: str) -> str:
