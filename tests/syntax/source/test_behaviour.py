@@ -59,7 +59,7 @@ SAME = {
     "rust: inline tests": (
         "a.rs",
         "mod m { fn f() {} }",
-        "mod m { fn f() {} #[test] fn t() {} }\n#[cfg(all(test, unix))] mod tests { fn g() {} }\n#[cfg(test)] use a::b;",
+        "mod m { fn f() {} #[test] fn t() {} }\n#[cfg(all(test, unix))] mod t { fn g() {} }\n#[cfg(test)] use a::b;",
     ),
     "rust: the version": ("a.rs", 'pub const VERSION: &str = "1.0.0";', 'pub const VERSION: &str = "1.1.0";'),
     "java: layout": (
