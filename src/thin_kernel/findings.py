@@ -37,6 +37,10 @@ class Finding:
     line: int | None = None
     output: str | None = None
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.path and self.line else self.path or ""
+
 
 @dataclass(frozen=True)
 class Verdict:

@@ -1,0 +1,94 @@
+"""Fresh trees: throwaway repositories that borrow a repository's objects and never write to it."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from thin_kernel.git.refs import find_commit
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import SUBMODULE, Entry, Tree
+
+Edits = Mapping[str, Entry | tuple[str, bytes] | None]
+"""By path: an entry that exists already, a mode with new content, or None to delete."""
+
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Thin Kernel"), ("EMAIL", "kernel@example.invalid"))
+}
+_CONFIG = """\
+[core]
+\tautocrlf = false
+\tsparseCheckout = false
+\tattributesFile = /dev/null
+[commit]
+\tgpgSign = false
+[tag]
+\tgpgSign = false
+"""
+
+
+def create(folder: Path, *options: str) -> Repository:
+    """An empty repository that needs nothing from the user's git configuration."""
+    folder.mkdir(parents=True, exist_ok=True)
+    repo = Repository(folder, bare="--bare" in options, variables=_IDENTITY)
+    repo.run("init", "--quiet", "--template=", *options)
+    with repo.git_path("config").open("a") as config:
+        config.write(_CONFIG)
+    return repo
+
+
+def borrow(source: Repository, folder: Path) -> Repository:
+    """An empty repository that can read every object and tag of `source`."""
+    repo = create(folder, f"--object-format={source.text('rev-parse', '--show-object-format')}")
+    objects = source.git_path("objects")
+    (folder / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+    # Versions that come from `git describe` need the tags, and need to know where a shallow history ends.
+    (folder / ".git/packed-refs").write_bytes(
+        source.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+    )
+    if (shallow := objects.parent / "shallow").exists():
+        shutil.copyfile(shallow, folder / ".git/shallow")
+    if (large_files := objects.parent / "lfs").is_dir():
+        repo.run("config", "lfs.storage", str(large_files))
+    return repo
+
+
+def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: Path | None) -> str:
+    """Write a tree, with edits, into a new folder whose history ends at `commit`. Returns the id of what was written.
+
+    Submodules come from `checkout`, where it has them.
+    """
+    _fetch_promised_blobs(tree)
+    repo = borrow(tree.repo, folder)
+    repo.run("read-tree", tree.id)
+    _edit_index(repo, edits, null_id="0" * len(tree.id))
+    written = repo.text("write-tree")
+    if written != Tree.of(repo, commit).id:
+        commit = repo.text("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Tree under test", written)
+    repo.run("update-ref", "--no-deref", "HEAD", commit)
+    repo.run("checkout-index", "--all", "--force", "--index")
+    for path, entry in {**tree.entries, **edits}.items():
+        if checkout and isinstance(entry, Entry) and entry.mode == SUBMODULE and (checkout / path / ".git").exists():
+            module = Repository(checkout / path)
+            if find_commit(module, entry.id):
+                check_out(Tree.of(module, entry.id), {}, folder / path, commit=entry.id, checkout=module.root)
+    return written
+
+
+def _edit_index(repo: Repository, edits: Edits, *, null_id: str) -> None:
+    lines = []
+    # Deletions go first, so that a file can take the place of a folder.
+    for path, edit in sorted(edits.items(), key=lambda item: item[1] is not None):
+        mode, content = edit or ("0", null_id)
+        id = content if isinstance(content, str) else repo.text("hash-object", "-w", "--stdin", stdin=content)
+        lines.append(os.fsencode(f"{mode} {id}\t{path}\0"))
+    if lines:
+        repo.run("update-index", "--add", "--replace", "-z", "--index-info", stdin=b"".join(lines))
+
+
+def _fetch_promised_blobs(tree: Tree) -> None:
+    """A partial clone fetches what it lacks when it is asked for a diff; a repository that borrows from it cannot."""
+    if tree.repo.answer("config", "--get-regexp", r"^remote\..*\.promisor$"):
+        tree.repo.run("diff-tree", "-r", "--shortstat", tree.repo.text("hash-object", "-t", "tree", "--stdin"), tree.id)

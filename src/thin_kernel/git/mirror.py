@@ -1,0 +1,47 @@
+"""A private repository that holds commits fetched as data, with their whole history."""
+
+import base64
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from thin_kernel.findings import cannot_judge
+from thin_kernel.git import fresh
+from thin_kernel.git.repository import Repository
+
+
+@contextmanager
+def private_repository(parent: str | None = None) -> Iterator[Repository]:
+    with tempfile.TemporaryDirectory(prefix="thin-kernel-", dir=parent, ignore_cleanup_errors=True) as folder:
+        yield fresh.create(Path(folder), "--bare")
+
+
+def authorised(repo: Repository, server: str, token: str) -> Repository:
+    """The token travels in git's environment, to this server alone: it is in no file and no argument list."""
+    if not token:
+        return repo
+    credential = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    position = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(position + 2)}
+    # The empty value drops any header that other configuration would send too; GitHub refuses two.
+    for offset, value in enumerate(("", f"Authorization: Basic {credential}")):
+        variables[f"GIT_CONFIG_KEY_{position + offset}"] = f"http.{server}/.extraHeader"
+        variables[f"GIT_CONFIG_VALUE_{position + offset}"] = value
+    return replace(repo, variables={**repo.variables, **variables})
+
+
+def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> None:
+    """From the first of these places that has them all."""
+    complaints = []
+    for url in urls:
+        done = repo.attempt("fetch", "--quiet", "--no-recurse-submodules", "--update-shallow", "--", url, *refspecs)
+        if not done.returncode:
+            return
+        complaints.append(done.stderr.decode(errors="replace"))
+    remedy = (
+        "Check that the job's token has `contents: read` and that both branches still exist, then run the job again."
+    )
+    raise cannot_judge("fetch-failed", f"The commits cannot be fetched from {urls[0]}.", remedy, output=complaints[0])

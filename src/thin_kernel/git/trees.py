@@ -1,0 +1,98 @@
+"""Trees as git stores them, and the difference between two."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from thin_kernel.git.repository import Repository
+
+SYMLINK = "120000"
+SUBMODULE = "160000"
+_MOST_LINKS = 8
+
+
+class Entry(NamedTuple):
+    mode: str
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode not in (SYMLINK, SUBMODULE)
+
+
+@dataclass(frozen=True)
+class Tree:
+    repo: Repository
+    id: str
+
+    @staticmethod
+    def of(repo: Repository, commit: str) -> "Tree":
+        return _shared(repo, repo.text("rev-parse", f"{commit}^{{tree}}"))
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        entries = {}
+        for record in self.repo.records("ls-tree", "-r", "-z", "--full-tree", self.id):
+            details, _, path = record.partition("\t")
+            mode, _, id = details.split()
+            entries[path] = Entry(mode, id)
+        return entries
+
+    @cached_property
+    def folders(self) -> frozenset[str]:
+        """Every folder that holds a file at any depth, the root as an empty string."""
+        found = {""}
+        for path in self.entries:
+            while (path := path.rpartition("/")[0]) not in found:
+                found.add(path)
+        return frozenset(found)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.entries
+
+    def file(self, path: str) -> Entry | None:
+        """The file at a path, through any symbolic links that stay inside the tree."""
+        for _ in range(_MOST_LINKS):
+            entry = self.entries.get(path)
+            if entry is None or entry.mode != SYMLINK:
+                return entry if entry and entry.is_file else None
+            target = self.repo.text("cat-file", "blob", entry.id)
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+        return None
+
+    def size(self, path: str) -> int:
+        entry = self.file(path)
+        return int(self.repo.text("cat-file", "-s", entry.id)) if entry else 0
+
+    def read(self, path: str) -> bytes:
+        """A file's content; empty when there is no such file."""
+        entry = self.file(path)
+        return self.repo.run("cat-file", "blob", entry.id) if entry else b""
+
+    def text(self, path: str) -> str:
+        return self.read(path).decode("utf-8-sig", errors="replace")
+
+    def read_each(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        files = [path for path in paths if self.entries[path].is_file]
+        return zip(files, self.repo.blobs(self.entries[path].id for path in files), strict=True)
+
+
+@lru_cache(maxsize=4)
+def _shared(repo: Repository, id: str) -> Tree:
+    """A tree never changes, so those who ask for the same one can share its listing."""
+    return Tree(repo, id)
+
+
+def diff(old: Tree, new: Tree) -> Iterator[tuple[str, Entry | None, Entry | None]]:
+    """Each path that differs, with its entry on either side. A rename is a deletion and an addition."""
+    options = ("-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+    records = old.repo.records("diff-tree", *options, old.id, new.id)
+    for details, path in zip(records[::2], records[1::2], strict=True):
+        old_mode, new_mode, old_id, new_id, status = details[1:].split()
+        yield (
+            path,
+            None if status == "A" else Entry(old_mode, old_id),
+            None if status == "D" else Entry(new_mode, new_id),
+        )

@@ -1,0 +1,73 @@
+"""The lines under a Markdown heading, as a reader sees them: examples in fences and comments are not there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+_COMMENT = re.compile(r"(`+).*?\1|(?P<comment><!--.*?-->)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A list item, a table row, or one line of a paragraph, as it was typed."""
+
+    line: int
+    text: str
+    listed: bool
+    children: list["Item"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Section:
+    line: int
+    items: list[Item]
+
+
+def find_section(text: str, title: str) -> Section | None:
+    """Everything under the headings with this title, each up to the next heading of its level."""
+    section = None
+    level = None
+    for block in SyntaxTreeNode(MarkdownIt().enable("table").parse(text)).children:
+        if block.type == "heading" and _words(block.children[0].content) == _words(title):
+            section, level = section or Section(_line(block), []), block.tag
+        elif block.type == "heading" and level and block.tag <= level:
+            level = None
+        elif section and level:
+            section.items.extend(_items(block))
+    return section
+
+
+def _items(block: SyntaxTreeNode) -> Iterator[Item]:
+    if block.type == "paragraph":
+        for offset, text in enumerate(_typed(block).split("\n")):
+            yield Item(_line(block) + offset, text.strip(), listed=False)
+    elif block.type in ("bullet_list", "ordered_list"):
+        yield from map(_list_item, block.children)
+    elif block.type == "table":
+        for row in (row for body in block.children[1:] for row in body.children):
+            yield Item(_line(row), ": ".join(_typed(cell) for cell in row.children[:2]), listed=True)
+
+
+def _list_item(node: SyntaxTreeNode) -> Item:
+    blocks = node.children
+    text = ""
+    if blocks and blocks[0].type == "paragraph":
+        text, blocks = " ".join(line.strip() for line in _typed(blocks[0]).split("\n")), blocks[1:]
+    children = [item for block in blocks for item in _items(block)]
+    fences = [Item(_line(block), block.content.strip(), listed=False) for block in blocks if block.type == "fence"]
+    return Item(_line(node), text.strip(), listed=True, children=children + fences)
+
+
+def _typed(block: SyntaxTreeNode) -> str:
+    return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], block.children[0].content)
+
+
+def _line(node: SyntaxTreeNode) -> int:
+    return node.map[0] + 1 if node.map else 1
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+", text.lower())
