@@ -1,0 +1,27 @@
+"""Globs as the Profile writes them."""
+
+from collections.abc import Callable, Sequence
+
+from wcmatch import glob
+
+_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NEGATE | glob.FORCEUNIX
+
+
+def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """As in .gitignore, a glob with no slash matches at any depth, and one that names a folder takes all of it."""
+    if not patterns:
+        return lambda _: False
+    return glob.compile([spelling for pattern in patterns for spelling in _spellings(pattern)], flags=_FLAGS).match
+
+
+def name_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """For branch names, where a glob matches the whole name."""
+    return glob.compile(list(patterns), flags=_FLAGS).match if patterns else lambda _: False
+
+
+def _spellings(pattern: str) -> tuple[str, str]:
+    negation = "!" if pattern.startswith("!") else ""
+    body = pattern.removeprefix("!").rstrip("/")
+    body = body.removeprefix("./").lstrip("/") if "/" in body else f"**/{body}"
+    below = body if body.endswith("*") else f"{body}/**"
+    return negation + body, negation + below

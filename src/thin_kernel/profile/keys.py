@@ -1,0 +1,54 @@
+"""The Profile's keys, with their types and defaults. A key is its field's name with spaces."""
+
+import hashlib
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from thin_kernel.profile import values
+
+Command = Annotated[str | None, BeforeValidator(values.command)]
+Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
+Items = Annotated[tuple[str, ...], BeforeValidator(values.items)]
+Switch = Annotated[bool, BeforeValidator(values.switch)]
+Count = Annotated[int, BeforeValidator(values.count)]
+Text = Annotated[str | None, BeforeValidator(values.text)]
+
+
+class Profile(BaseModel):
+    """Validated from the values as they were typed."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=lambda name: name.replace("_", " "))
+
+    setup_command: Command = None
+    test_command: Command = None
+    regression_command: Command = None
+    test_file_patterns: Globs = ()
+    implementation_file_patterns: Globs = ()
+    risk_patterns: Globs = ()
+    branch_patterns: Globs = ()
+    tdd_default_mode: Annotated[Literal["strict", "relaxed", "bypass"], BeforeValidator(values.choice)] = "strict"
+    test_timeout: Annotated[int | float, BeforeValidator(values.seconds)] = 900
+    parallel_test_runs: Switch = True
+    version_file: Items = ()
+    tag_format: Annotated[str, BeforeValidator(values.tag_format)] = "v{version}"
+    release_workflow: Text = None
+    version_bump_rule: str | None = None
+    auto_merge: Switch = False
+    solo_maintainer: Annotated[str | None, BeforeValidator(values.login)] = None
+    evidence_workflow: Text = None
+    max_parallel_tasks: Annotated[Count, Field(ge=1)] = 5
+    max_retries: Count = 3
+    max_review_rounds: Count = 3
+    model_tiers: Items = ()
+
+    @property
+    def commands(self) -> list[str]:
+        return [command for command in (self.setup_command, self.test_command, self.regression_command) if command]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+
+KEYS = tuple(name.replace("_", " ") for name in Profile.model_fields)

@@ -1,0 +1,89 @@
+"""Which kind a path is: test, documentation, setting or implementation."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from enum import StrEnum
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.globs import path_matcher
+from thin_kernel.profile.keys import Profile
+from thin_kernel.stack import layout
+from thin_kernel.stack.packaged import package_data_matcher
+from thin_kernel.syntax.source import has_grammar, read_source
+
+_WORD = re.compile(rb"\w+")
+
+
+class Kind(StrEnum):
+    TEST = "test"
+    DOCUMENTATION = "documentation"
+    SETTING = "setting"
+    IMPLEMENTATION = "implementation"
+
+
+class Kinds:
+    """The kinds of paths under one Profile."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._is_test = path_matcher(profile.test_file_patterns) if profile.test_file_patterns else layout.is_test
+        patterns = profile.implementation_file_patterns
+        self._is_implementation = path_matcher(patterns) if patterns else None
+
+    def by_name(self, path: str) -> Kind:
+        if self._is_test(path):
+            return Kind.DOCUMENTATION if posixpath.basename(path) == "README.md" and path.count("/") == 1 else Kind.TEST
+        if self._is_implementation and self._is_implementation(path):
+            return Kind.IMPLEMENTATION
+        if layout.is_document(path):
+            return Kind.DOCUMENTATION
+        return Kind.SETTING if self._is_implementation or layout.is_setting(path) else Kind.IMPLEMENTATION
+
+    def hidden_implementation(self, tree: Tree, paths: Collection[str]) -> set[str]:
+        """Those of these paths that are implementation despite their names, because it ships or loads them."""
+        suspects = {
+            path
+            for path in paths
+            if path in tree
+            and self.by_name(path) is not Kind.IMPLEMENTATION
+            and not (layout.is_manifest(path) or layout.is_about_the_project(path))
+        }
+        if not suspects:
+            return set()
+        shipped = set(filter(package_data_matcher(tree), suspects))
+        return shipped | self._loaded(tree, suspects - shipped)
+
+    def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:
+        """Works backwards from the suspects, so that only the files which mention one are parsed."""
+        code = [path for path in tree.entries if has_grammar(path)]
+        loads: dict[str, set[str]] = {}
+        seen, frontier = set(suspects), set(suspects)
+        while frontier:
+            by_word: dict[bytes, list[str]] = {}
+            for path in frontier:
+                for word in _mentions(path):
+                    by_word.setdefault(word, []).append(path)
+            for reader, data in tree.read_each(code):
+                mentioned = {path for word in by_word.keys() & _WORD.findall(data) for path in by_word[word]}
+                if (mentioned := mentioned - {reader}) and (source := read_source(reader, data)):
+                    loads.setdefault(reader, set()).update(filter(source.loads, mentioned))
+            frontier = {reader for reader, loaded in loads.items() if loaded and self._may_relay(reader)} - seen
+            seen |= frontier
+        reached: set[str] = set()
+        readers = {reader for reader in loads if self.by_name(reader) is Kind.IMPLEMENTATION}
+        while readers:
+            readers = {path for reader in readers for path in loads.get(reader, ())} - reached
+            reached |= readers
+        return reached & suspects
+
+    def _may_relay(self, path: str) -> bool:
+        return self.by_name(path) is not Kind.IMPLEMENTATION and not layout.is_named_as_test(path)
+
+
+def _mentions(path: str) -> set[bytes]:
+    """Words of which any file that loads this path must hold one."""
+    folder, name = posixpath.split(path)
+    stem = name.lstrip(".").partition(".")[0]
+    by_folder = stem in ("__init__", "index", "mod") or name.endswith(".go")
+    words = _WORD.findall((posixpath.basename(folder) if by_folder else stem).encode(errors="replace"))
+    return {*words[-1:], *(() if has_grammar(path) else (b"embed",))}

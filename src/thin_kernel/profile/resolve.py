@@ -1,0 +1,46 @@
+"""The Profile in force: what the block states, then what the tree suggests, then the defaults."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import Block
+from thin_kernel.profile.keys import KEYS, Profile
+from thin_kernel.stack.detect import detect
+
+Origin = Literal["profile", "detected", "default"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    profile: Profile
+    block: Block
+    detected: frozenset[str]
+
+    def origin(self, key: str) -> Origin:
+        if key in self.detected:
+            return "detected"
+        return "profile" if key.replace(" ", "_") in self.block.profile.model_fields_set else "default"
+
+    def value(self, key: str) -> object:
+        return self.whole_suite if key == "regression command" else getattr(self.profile, key.replace(" ", "_"))
+
+    def described(self) -> dict[str, dict[str, object]]:
+        return {key: {"value": self.value(key), "source": self.origin(key)} for key in KEYS}
+
+    @property
+    def whole_suite(self) -> str | None:
+        command = self.profile.regression_command or self.profile.test_command
+        return command and command.replace("{testPaths}", "").strip()
+
+
+def resolve(block: Block, *trees: Tree) -> Settings:
+    """Detection uses the first of the trees that has tests."""
+    stated = block.profile.model_fields_set
+    found: dict[str, str] = {}
+    if stack := next(filter(None, map(detect, trees)), None):
+        if stated.isdisjoint({"test_command", "regression_command"}):
+            found["test_command"] = stack.test_command
+        if stack.setup_command and "setup_command" not in stated:
+            found["setup_command"] = stack.setup_command
+    return Settings(block.profile.model_copy(update=found), block, frozenset(name.replace("_", " ") for name in found))

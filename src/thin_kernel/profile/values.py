@@ -1,0 +1,116 @@
+"""How people type a Profile's values. Each reader raises ValueError with what it expected."""
+
+import re
+
+from thin_kernel.profile.globs import path_matcher
+from thin_kernel.syntax.shell import simple_commands
+
+_CODE = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
+_REMARK = re.compile(r"\s*(?:$|[.;,]\s*$|\(|#|[-\u2013\u2014]+\s)")
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_DURATION = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)\s*([smh]|(?:sec|second|min|minute|hour)s?)?")
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+_MOST_SECONDS = 24 * 3600
+
+
+def text(typed: str) -> str:
+    """The value without its backticks, or a remark after them."""
+    if not typed.startswith("`"):
+        return typed
+    span = _CODE.match(typed)
+    if not span:
+        raise ValueError("its backtick is never closed")
+    if not _REMARK.match(typed, span.end()):
+        raise ValueError("put the whole value inside one pair of backticks")
+    return span[2].strip()
+
+
+def word(typed: str) -> str:
+    return text(typed).strip("*_\"'\u201c\u201d\u2018\u2019. ")
+
+
+def choice(typed: str) -> str:
+    return word(typed).lower()
+
+
+def command(typed: str) -> str | None:
+    value = text(typed)
+    if choice(value) in ("none", "n/a"):
+        return None
+    try:
+        commands = simple_commands(value)
+    except ValueError:
+        raise ValueError("a quote is never closed") from None
+    if not commands:
+        raise ValueError("it holds no command")
+    # A command wrapped whole in quotes, as in YAML, would be the name of one program.
+    return commands[0][0] if re.fullmatch(r"\"[^\"]*\"|'[^']*'", value) else value
+
+
+def switch(typed: str) -> bool:
+    if choice(typed) not in _SWITCHES:
+        raise ValueError("write on or off")
+    return _SWITCHES[choice(typed)]
+
+
+def count(typed: str) -> int:
+    if not word(typed).isdecimal():
+        raise ValueError("write a whole number")
+    return int(word(typed))
+
+
+def seconds(typed: str) -> float:
+    found = _DURATION.fullmatch(choice(typed))
+    amount = float(found[1].replace(",", "")) * _SECONDS[(found[2] or "s")[0]] if found else 0.0
+    if not 0 < amount <= _MOST_SECONDS:
+        raise ValueError(f"write a number of seconds, up to {_MOST_SECONDS}")
+    return int(amount) if amount.is_integer() else amount
+
+
+def items(typed: str) -> tuple[str, ...]:
+    """A list, split on commas and semicolons outside braces, and between backticked items."""
+    without_remarks = re.sub(r"(?<=`)\s+(?:\([^()]*\)|[#\u2013\u2014-]\s.*)|(?<=`)\.$", "", typed)
+    separated = _CODE.sub(r",\2,", re.sub(r"(?<=`),?\s+(?:and|or)\s+(?=`)", ",", without_remarks))
+    if "`" in separated:
+        raise ValueError("a backtick is never closed")
+    if re.fullmatch(r"[,\s]*\[(?:\s*[\"'].*|[^][]*[/*,][^][]*|\s*)\][,\s]*", separated):
+        separated = separated.strip(", ")[1:-1]
+    found, depth = [""], 0
+    for character in separated:
+        depth += (character == "{") - (character == "}")
+        if character in ",;\n" and depth == 0:
+            found.append("")
+        else:
+            found[-1] += character
+    if depth:
+        raise ValueError("a brace is never closed")
+    return tuple(item for raw in found if (item := raw.strip(" \t\"'\u201c\u201d\u2018\u2019")))
+
+
+def globs(typed: str) -> tuple[str, ...]:
+    patterns = tuple(re.sub(r"\{.*\}", lambda group: re.sub(r",\s+", ",", group[0]), item) for item in items(typed))
+    if [pattern.lower() for pattern in patterns] == ["none"]:
+        return ()
+    for pattern in patterns:
+        if re.search(r"\*\s+\S|\\(?![][{}?!])", pattern):
+            raise ValueError("put commas between globs, and forward slashes between folders")
+    try:
+        path_matcher(patterns)
+    except Exception as error:  # wcmatch has no public base class for its errors
+        raise ValueError(str(error)) from None
+    return patterns
+
+
+def tag_format(typed: str) -> str:
+    if word(typed).count("{version}") != 1:
+        raise ValueError("it must hold {version} once")
+    return word(typed)
+
+
+def login(typed: str) -> str | None:
+    name = word(typed).removeprefix("@")
+    if name.lower() in ("none", "off", "no", "false"):
+        return None
+    if name.lower() in _SWITCHES or not re.fullmatch(r"[A-Za-z0-9][\w-]*", name):
+        raise ValueError("write one GitHub login")
+    return name

@@ -1,0 +1,104 @@
+"""Python projects: pytest or unittest, how dependencies are installed, and where imports start."""
+
+import posixpath
+import re
+import shlex
+import tomllib
+from contextlib import suppress
+from typing import Any
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.stack import layout
+from thin_kernel.stack.model import Stack
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py")
+_TEST_GROUPS = ("test", "tests", "testing", "dev")
+_REQUIREMENTS = re.compile(r"(?:(?:dev|tests?)[-_])?requirements(?:[-_/](?:dev|tests?|testing))?\.txt")
+_NEEDS_PYTEST = re.compile(rb"^(?:import pytest|from pytest|(?:async )?def test|class Test\w*(?:\(\))?:)", re.MULTILINE)
+_SAMPLED_FILES = 200
+
+
+def detect(tree: Tree) -> Stack | None:
+    tests = [path for path in tree.entries if path.endswith(".py") and layout.is_named_as_test(path)]
+    configured = any(name in tree for name in _PYTEST_FILES) or any(
+        "pytest" in tree.text(path) for path in (*_PROJECT_FILES, "tox.ini", *_requirements(tree))
+    )
+    if not tests and not (configured and any(path.endswith(".py") and layout.is_test(path) for path in tree.entries)):
+        return None
+    if configured or any(_NEEDS_PYTEST.search(data) for _, data in tree.read_each(tests[:_SAMPLED_FILES])):
+        return Stack("python -m pytest", _setup_command(tree))
+    return Stack(_unittest_command(tree, tests), _setup_command(tree))
+
+
+def source_roots(tree: Tree) -> list[str]:
+    """The folders that an installation would put on `sys.path`, the repository's root as an empty string."""
+    projects = {posixpath.dirname(path) for path in tree.entries if posixpath.basename(path) in _PROJECT_FILES}
+    modules = [path for path in tree.entries if path.endswith(".py")]
+    roots = []
+    for project in sorted(projects | {""}):
+        if layout.is_test(f"{project}/") or layout.is_setting(f"{project}/"):
+            continue
+        nested = [posixpath.join(project, name) for name in ("src", "lib", "python")]
+        roots += [
+            root
+            for root in nested
+            if f"{root}/__init__.py" not in tree and any(path.startswith(f"{root}/") for path in modules)
+        ]
+        roots.append(project)
+    return list(dict.fromkeys(roots))
+
+
+def _unittest_command(tree: Tree, tests: list[str]) -> str:
+    if "manage.py" in tree:
+        return "python manage.py test"
+    words = ["python", "-m", "unittest", "discover"]
+    folders = {posixpath.dirname(path) for path in tests}
+    # Discovery only descends into packages.
+    start = posixpath.commonpath(list(folders))
+    while start and not layout.is_test(f"{start}/") and f"{start}/__init__.py" in tree:
+        start = posixpath.dirname(start)
+    if "/" in start and layout.is_test(f"{start.partition('/')[0]}/") and f"{start}/__init__.py" in tree:
+        start = start.partition("/")[0]
+    top = start
+    while top and f"{top}/__init__.py" in tree:
+        top = posixpath.dirname(top)
+    if top:
+        words += ["-s", top]
+    if not all(posixpath.basename(path).startswith("test") for path in tests):
+        words += ["-p", "*test*.py"]
+    return shlex.join(words)
+
+
+def _setup_command(tree: Tree) -> str | None:
+    project = pyproject(tree, "pyproject.toml")
+    extra = next((name for name in _TEST_GROUPS if name in table(project, "project", "optional-dependencies")), None)
+    if "uv.lock" in tree:
+        return f"uv sync --frozen --extra {extra}" if extra else "uv sync --frozen"
+    if "poetry.lock" in tree:
+        return "poetry install"
+    group = next((name for name in _TEST_GROUPS if name in table(project, "dependency-groups")), None)
+    words = [word for path in _requirements(tree) for word in ("-r", path)]
+    if "project" in project or "setup.py" in tree:
+        words += ["-e", f".[{extra}]" if extra else "."]
+    if group and not extra:
+        words += ["--group", group]
+    return shlex.join(["pip", "install", *words]) if words else None
+
+
+def _requirements(tree: Tree) -> list[str]:
+    return [path for path in tree.entries if _REQUIREMENTS.fullmatch(path)]
+
+
+def pyproject(tree: Tree, path: str) -> dict[str, Any]:
+    """Empty when it is not TOML: the project's own tools will say what is wrong with it."""
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(tree.text(path))
+    return {}
+
+
+def table(document: dict[str, Any], *keys: str) -> dict[str, Any]:
+    for key in keys:
+        inner = document.get(key)
+        document = inner if isinstance(inner, dict) else {}
+    return document
