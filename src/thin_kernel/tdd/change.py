@@ -1,0 +1,106 @@
+"""A change: two trees, the files that differ between them, and the commits that lead from one to the other."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from thin_kernel.git.history import Commit, log
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Entry, Tree, diff
+from thin_kernel.profile.kinds import Kind, Kinds
+from thin_kernel.syntax.source import Source, has_grammar, read_source
+
+MAX_PARSED_BYTES = 4 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedFile:
+    """`old` is None for an added file, and `new` for a deleted one. A rename is one of each."""
+
+    path: str
+    kind: Kind
+    old: Entry | None
+    new: Entry | None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A changed file with its content. A side is None where there is no regular file."""
+
+    file: ChangedFile
+    old_data: bytes | None
+    new_data: bytes | None
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def kind(self) -> Kind:
+        return self.file.kind
+
+    @cached_property
+    def old(self) -> Source | None:
+        """None too where the language has no grammar, or the file is too large to parse."""
+        return self._parse(self.old_data)
+
+    @cached_property
+    def new(self) -> Source | None:
+        return self._parse(self.new_data)
+
+    def _parse(self, data: bytes | None) -> Source | None:
+        return None if data is None or len(data) > MAX_PARSED_BYTES else read_source(self.path, data)
+
+
+@dataclass(frozen=True)
+class Change:
+    """`base_commit` is the merge base. `head` may be a snapshot that no commit holds."""
+
+    base: Tree
+    head: Tree
+    base_commit: str
+    commits: tuple[Commit, ...]
+    files: tuple[ChangedFile, ...]
+    kinds: Kinds
+
+    @classmethod
+    def between(cls, repo: Repository, base: str, head: str, kinds: Kinds) -> Self:
+        """From a merge base to a commit that descends from it. Files have the kinds that their names suggest."""
+        old, new = Tree.of(repo, base), Tree.of(repo, head)
+        files = tuple(ChangedFile(path, kinds.by_name(path), *entries) for path, *entries in diff(old, new))
+        return cls(old, new, base, tuple(log(repo, f"{base}..{head}")), files, kinds)
+
+    @property
+    def head_commit(self) -> str:
+        return self.commits[0].sha if self.commits else self.base_commit
+
+    def sorted_by(self, kinds: Kinds) -> Self:
+        return replace(
+            self, kinds=kinds, files=tuple(replace(file, kind=kinds.by_name(file.path)) for file in self.files)
+        )
+
+    def unmasked(self, suspects: Iterable[ChangedFile]) -> Self:
+        """The change, with the suspects that the implementation ships or loads counted as implementation."""
+        files = list(suspects)
+        hidden = self.kinds.hidden_implementation(self.head, [file.path for file in files if file.new])
+        hidden |= self.kinds.hidden_implementation(self.base, [file.path for file in files if not file.new])
+        marked = (replace(file, kind=Kind.IMPLEMENTATION) if file.path in hidden else file for file in self.files)
+        return replace(self, files=tuple(marked))
+
+    def of_kind(self, *kinds: Kind) -> list[ChangedFile]:
+        return [file for file in self.files if file.kind in kinds]
+
+    def trailers(self, key: str) -> list[str]:
+        return [value for commit in self.commits for value in commit.message.trailers(key)]
+
+    def read(self, files: Sequence[ChangedFile]) -> Iterable[Edit]:
+        """One at a time, so that a large change is never in memory whole."""
+        blobs = self.base.repo.blobs(
+            entry.id for file in files for entry in (file.old, file.new) if entry and entry.is_file
+        )
+        for file in files:
+            yield Edit(file, *(next(blobs) if entry and entry.is_file else None for entry in (file.old, file.new)))
+
+    def read_code(self, *kinds: Kind) -> Iterable[Edit]:
+        return self.read([file for file in self.of_kind(*kinds) if has_grammar(file.path)])

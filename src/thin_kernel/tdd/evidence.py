@@ -1,0 +1,98 @@
+"""Evidence: what the runs showed, as one versioned value that holds no judgement."""
+
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Status = Literal["passed", "skipped", "failed"]
+Cause = Literal[
+    "assertion",
+    "exception",
+    "name",  # a file did not load: it asks for a name or a signature that is not there
+    "module",  # a module was not found: the project's own, or a third party's
+    "compile",  # a compiler refused it, for any reason but its syntax or a dependency
+    "syntax",
+    "timeout",
+    "network",
+]
+Problem = Literal["no-command", "setup-failed", "runner-missing", "no-report", "bad-report", "timeout", "output-limit"]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Result(Value):
+    """One test as its runner reported it.
+
+    `id` is opaque, and the same in every tree. `path` is the test's file; or its folder, where the runner knows
+    no more; or empty. `name` is its name in the source, without suites or parameters.
+    """
+
+    id: str
+    path: str = ""
+    name: str = ""
+    status: Status
+    cause: Cause | None = None
+    message: str = ""
+
+
+class LoadError(Value):
+    """A file that did not load, or a folder none of whose tests did. The root is an empty path."""
+
+    path: str
+    cause: Cause
+    message: str
+
+    def covers(self, path: str) -> bool:
+        return within(path, self.path)
+
+
+class Run(Value):
+    """One run of a command in one tree. A test that it does not list neither passed nor failed."""
+
+    tree: str
+    command: str
+    exit_code: int | None = None
+    problem: Problem | None = None
+    detail: str = ""
+    narrowed: bool = False
+    results: tuple[Result, ...] = ()
+    load_errors: tuple[LoadError, ...] = ()
+    output: str = ""
+
+    @cached_property
+    def by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.results}
+
+    def having(self, status: Status) -> list[Result]:
+        return [result for result in self.results if result.status == status]
+
+    def status_of(self, id: str) -> Status | None:
+        return self.by_id[id].status if id in self.by_id else None
+
+    @property
+    def clean(self) -> bool:
+        return not (self.problem or self.exit_code or self.load_errors or self.having("failed"))
+
+
+class Evidence(Value):
+    """A run is None when the proof did not need it."""
+
+    version: Literal[1] = 1
+    base_tree: str
+    head_tree: str
+    profile_digest: str
+    borrowed: tuple[str, ...] = ()  # git-ignored files that every tree took from the checkout
+    green: Run | None = None  # the whole suite on head
+    green_again: Run | None = None  # the same, after a failure
+    base: Run | None = None  # the base's own suite, after head failed twice
+    red: Run | None = None  # head's tests on the base's implementation
+    red_again: Run | None = None  # the red ones once more, with nothing else running
+    red_on_head: Run | None = None  # a narrowed selection on head, to show that narrowing did not make it fail
+    old: Run | None = None  # the base's tests on head's implementation
+
+
+def within(path: str, scope: str) -> bool:
+    return not scope or path == scope or path.startswith(f"{scope}/")

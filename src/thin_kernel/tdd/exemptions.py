@@ -1,0 +1,48 @@
+"""Changes that need no red test, as far as the files alone can show it."""
+
+from collections.abc import Sequence
+
+from thin_kernel.git.history import touched_paths
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.tdd.change import Change, Edit
+
+PRESERVING_TYPES = ("refactor", "perf", "style", "chore", "build")
+
+
+def is_inert(edit: Edit) -> bool:
+    """Whether only comments, layout, inert annotations, the project's version or inline tests differ."""
+    file = edit.file
+    if (file.old and not edit.old) or (file.new and not edit.new):
+        return False
+    if file.old and file.new and file.old.mode != file.new.mode:
+        return False
+    return (edit.old.behaviour if edit.old else "") == (edit.new.behaviour if edit.new else "")
+
+
+def claims_preservation(change: Change) -> bool:
+    """Whether every non-merge commit that touches implementation says that it changes no behaviour."""
+    kinds = {file.path: file.kind for file in change.files}
+    plain = [commit for commit in change.commits if len(commit.parents) == 1]
+    touched = touched_paths(change.base.repo, plain)
+    messages = [
+        commit.message
+        for commit in plain
+        if any(
+            (kinds.get(path) or change.kinds.by_name(path)) is Kind.IMPLEMENTATION
+            for path in touched.get(commit.sha, ())
+        )
+    ]
+    return bool(messages) and all(message.type in PRESERVING_TYPES and not message.breaking for message in messages)
+
+
+def added_exports(edits: Sequence[Edit]) -> list[str]:
+    """Exported names that no changed file had before: moving a name adds none."""
+    old = {name for edit in edits if edit.old for name in edit.old.exports}
+    return sorted(
+        {name for edit in edits if edit.new and not is_private_module(edit.path) for name in edit.new.exports} - old
+    )
+
+
+def is_private_module(path: str) -> bool:
+    parts = path.removesuffix("i").removesuffix(".py").split("/")
+    return path.endswith((".py", ".pyi")) and any(part.startswith("_") and part != "__init__" for part in parts)

@@ -1,0 +1,157 @@
+"""The findings of the proof: what was seen, and what to do next."""
+
+from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, listed
+from thin_kernel.process import MAX_OUTPUT_BYTES
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.tdd.analysis import WAIVER_TRAILER, Analysis, NewCase
+from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
+from thin_kernel.tdd.green import Green
+from thin_kernel.tdd.red import Red, lacks_a_package
+
+_OR_WAIVE = f"If this cannot be tested, add the trailer `{WAIVER_TRAILER}: <reason>` and a person will decide."
+_INSTALL = "install it in the project's environment, or set `setup command` in the Profile"
+_PROBLEMS = {
+    "no-command": (
+        "No tests were found that the kernel knows how to run.",
+        "Add a test, or set `test command` in the Profile.",
+    ),
+    "setup-failed": (
+        "Set-up `{command}` exited with {exit_code} {where}.",
+        "Mend what it reports, or change `setup command` in the Profile.",
+    ),
+    "runner-missing": (
+        "`{command}` needs a program that is not installed.",
+        f"Check `test command` in the Profile. If it is right, {_INSTALL}.",
+    ),
+    "no-report": (
+        "`{command}` exited with {exit_code} {where} and left no complete report of its tests.",
+        "If it stopped early, mend that. If the kernel does not know its runner, make `test command` in the Profile "
+        "write JUnit XML or TAP to {{report}}, as in `run-tests --junit {{report}}` or `run-tests --tap > {{report}}`.",
+    ),
+    "bad-report": (
+        "The report of `{command}` {where} cannot be used: {detail}.",
+        "Make `test command` in the Profile write one whole report, within the limit.",
+    ),
+    "timeout": (
+        "`{command}` did not finish in time {where}, and was killed.",
+        "Mend the test that hangs, or raise `test timeout` in the Profile.",
+    ),
+    "output-limit": (
+        f"`{{command}}` printed more than the limit of {MAX_OUTPUT_BYTES // 2**20} MiB {{where}}, and was killed.",
+        "Make the tests, or `test command` in the Profile, print less.",
+    ),
+    None: (
+        "`{command}` ran no test that passed {where}.",
+        "Add a test that runs, or set `test command` in the Profile to one that finds the tests.",
+    ),
+}
+_NOT_RED = {"syntax": "a syntax error", "timeout": "a time-out", "network": "a network failure"}
+
+
+def inconclusive(run: Run, where: str) -> Finding:
+    message, remedy = (text.format(**dict(run), where=where) for text in _PROBLEMS[run.problem])
+    return Finding("tdd-inconclusive", Outcome.ERROR, message, f"{remedy} {_OR_WAIVE}", output=run.output or None)
+
+
+def not_run(name: str) -> Finding:
+    return Finding("tdd-inconclusive", Outcome.ERROR, f"The evidence holds no {name} run.", "Run the proof again.")
+
+
+def not_repeated(red: Red, run: Run | None) -> Finding:
+    message = f"{red.id} failed on the base once, but not when it ran again, so it shows nothing."
+    remedy = (
+        "Make it give the same result each time. If two runs cannot share a machine, set `parallel test runs: off`."
+    )
+    output = run.output if run else None
+    return Finding("tdd-red-not-repeated", Outcome.ERROR, message, remedy, *_place(red.result, red.written), output)
+
+
+def failing(analysis: Analysis, green: Green, base: Run | None) -> Finding:
+    tests = [result for result in green.failed if not base or base.status_of(result.id) != "failed"]
+    broken_on_base = {(error.path, error.cause) for error in base.load_errors} if base else set()
+    files = [error for error in green.load_errors if (error.path, error.cause) not in broken_on_base]
+    command = green.fails_beside_its_tests and not (
+        base and base.exit_code and base.results and not base.having("failed")
+    )
+    ours = bool(tests or files or command)
+    if not ours:
+        tests, files = green.failed, list(green.load_errors)
+    path, line = None, None
+    if files:
+        seen, path = (
+            f"{files[0].path or 'The suite'} does not load or compile: {files[0].message}",
+            files[0].path or None,
+        )
+    elif tests:
+        seen = (
+            f"{listed(test.id for test in tests)} {'fails' if len(tests) == 1 else 'fail'} on head: {tests[0].message}"
+        )
+        path, line = _place(tests[0], analysis.case_of(tests[0]))
+    else:
+        seen = f"Every test passed, but `{green.run.command}` exited with {green.run.exit_code}."
+    failures: list[Result | LoadError] = [*files, *tests]
+    hint = f" If a package is missing, {_INSTALL}." if any(failure.cause == "module" for failure in failures) else ""
+    if ours:
+        remedy = f"Make the suite pass, commit, then run `kernel check`.{hint}"
+        return Finding("tdd-failing", Outcome.BLOCKED, seen, remedy, path, line, green.run.output)
+    message = f"The base fails in the same way, so the change is not the cause. {seen}"
+    return Finding("tdd-base-failing", Outcome.WAITING, message, ASK_A_PERSON + hint, path, line, green.run.output)
+
+
+def flaky(green: Green) -> Finding:
+    message = f"{listed(result.id for result in green.flaky)} failed on head once and passed once."
+    remedy = "Make it steady. If two runs cannot share a machine, set `parallel test runs: off` in the Profile."
+    return Finding("tdd-flaky", Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
+
+
+def waived(reason: str) -> Finding:
+    return Finding("tdd-waived", Outcome.WAITING, f"The author asks to go without a red test: {reason}", ASK_A_PERSON)
+
+
+def preserved() -> Finding:
+    message = "The change claims to keep behaviour as it is, and the base's tests pass on it. No test can prove that."
+    return Finding("tdd-preserved", Outcome.WAITING, message, ASK_A_PERSON)
+
+
+def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved: str | None) -> Finding:
+    refactor = f" It does not count as a refactor: {not_preserved}." if not_preserved else ""
+    if not any(edit.file.new for edit in analysis.test_edits):
+        paths = [edit.path for edit in analysis.of_kind(Kind.IMPLEMENTATION)]
+        message = f"The change edits {listed(paths)}, and no test fails without it.{refactor}"
+        remedy = f"Add a test that fails without the change, then run `kernel check`. {_OR_WAIVE}"
+        return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, paths[0])
+    written = next(iter(analysis.new_cases), None)
+    seen, remedy = _why_not_red(analysis, evidence.red, green)
+    if evidence.borrowed:
+        remedy += f" If the test needs {listed(evidence.borrowed, 2)} built anew, set `setup command` in the Profile."
+    path, line = (written.path, written.case.line) if written else (analysis.test_edits[0].path, None)
+    return Finding("tdd-never-red", Outcome.BLOCKED, seen + refactor, f"{remedy} {_OR_WAIVE}", path, line)
+
+
+def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str, str]:
+    failures: list[Result | LoadError] = [*red.load_errors, *red.having("failed")] if red else []
+    for failure in failures:
+        subject = failure.id if isinstance(failure, Result) else failure.path or "The suite"
+        cause = "a missing package" if lacks_a_package(failure, analysis) else _NOT_RED.get(failure.cause or "")
+        if cause:
+            seen = f"{subject} fails on the base with {cause}, which never counts as red: {failure.message}"
+            return seen, "Make a test fail on the base for the behaviour that it lacks, then run `kernel check`."
+        if isinstance(failure, LoadError):
+            seen = (
+                f"{subject} does not load on the base ({failure.message}), and no new test uses a name that it lacks."
+            )
+            return seen, "Make a test use what the change adds and assert its result, then run `kernel check`."
+    ran = [new for new in analysis.new_cases if any(map(new.is_reported_as, green.passed.values()))]
+    if analysis.new_cases and not ran:
+        seen = f"{analysis.new_cases[0].case.name} is skipped or not run by `{green.run.command}`, so it shows nothing."
+        return seen, "Make the suite run it, then run `kernel check`."
+    names = list(dict.fromkeys(new.case.name for new in ran))
+    if len(names) == 1:
+        seen = f"{names[0]} passes without your change, so it shows nothing about it."
+        return seen, "Make it assert the new behaviour, then run `kernel check`."
+    seen = f"{listed(names) or 'The tests'} pass without your change, so they show nothing about it."
+    return seen, "Make one assert the new behaviour, then run `kernel check`."
+
+
+def _place(result: Result, written: NewCase | None) -> tuple[str | None, int | None]:
+    return (written.path, written.case.line) if written else (result.path or None, None)

@@ -1,0 +1,94 @@
+"""Which tests count as red."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.tdd.analysis import Analysis, NewCase
+from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
+from thin_kernel.tdd.green import Green
+
+RedKind = Literal["assertion", "exception", "missing"]
+
+_QUOTED = re.compile(r"""['"`]([^'"`\s]+)['"`]""")
+_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|json)\Z")
+
+
+@dataclass(frozen=True)
+class Red:
+    """A test that fails on the base's implementation and passes on head. `result` is GREEN's."""
+
+    result: Result
+    kind: RedKind
+    message: str
+    written: NewCase | None  # None when the change did not touch its text
+
+    @property
+    def id(self) -> str:
+        return self.result.id
+
+
+def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
+    if run.problem:
+        return []
+    changed_code = {edit.path for edit in analysis.edits if edit.kind is not Kind.TEST}
+    found = []
+    for result in green.passed.values():
+        on_base = run.by_id.get(result.id)
+        if on_base and on_base.status != "failed":
+            continue
+        written = analysis.case_of(result)
+        if result.path in changed_code and not written:
+            continue  # a doctest, whose bytes differ between the two trees
+        if on_base and (kind := _kind(on_base, analysis)):
+            found.append(Red(result, kind, on_base.message, written))
+        elif not on_base and written and (message := _missing(written, result, run, analysis)):
+            found.append(Red(result, "missing", message, written))
+    return found
+
+
+def first_red(evidence: Evidence, analysis: Analysis, green: Green) -> list[Red]:
+    """The tests that were red once, less any that a narrowed run would fail on head too."""
+    found = red_in(evidence.red, analysis, green) if evidence.red else []
+    control = evidence.red_on_head
+    return [red for red in found if control is None or control.status_of(red.id) == "passed"]
+
+
+def repeated_red(evidence: Evidence, analysis: Analysis, green: Green) -> list[Red]:
+    again = {red.id for red in red_in(evidence.red_again, analysis, green)} if evidence.red_again else set()
+    return [red for red in first_red(evidence, analysis, green) if red.id in again]
+
+
+def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
+    """Whether the module that was not found is a third party's, and not one that the change brings."""
+    if failure.cause != "module":
+        return False
+    quoted = _QUOTED.search(failure.message)
+    words = re.split(r"[./]", _EXTENSION.sub("", quoted[1])) if quoted else failure.message.split("/")
+    return words[-1] not in analysis.brought_modules
+
+
+def _kind(failure: Result, analysis: Analysis) -> RedKind | None:
+    if failure.cause in ("syntax", "timeout", "network") or lacks_a_package(failure, analysis):
+        return None
+    return "assertion" if failure.cause == "assertion" else "exception"
+
+
+def _missing(written: NewCase, result: Result, run: Run, analysis: Analysis) -> str | None:
+    """What the base lacks, if that is why this test could not load there."""
+    if not written.uses_brought:
+        return None
+    if written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
+        return f"{written.path} does not exist on the base."
+    errors = [error for error in run.load_errors if error.covers(written.path) or error.covers(result.path)]
+    if any(error.cause == "syntax" for error in errors):
+        return None
+    return next((error.message for error in errors if _blames_the_change(error, analysis)), None)
+
+
+def _blames_the_change(error: LoadError, analysis: Analysis) -> bool:
+    if error.cause == "name":
+        return not analysis.brought.isdisjoint(re.findall(r"[\w$]+", error.message))
+    # These bytes compile on head, so a compiler that refuses them on the base misses something that head has.
+    return error.cause == "compile" or (error.cause == "module" and not lacks_a_package(error, analysis))

@@ -1,0 +1,72 @@
+"""From what the runners reported and how the command ended, to one Run."""
+
+import re
+from collections.abc import Sequence
+
+from thin_kernel.process import Ended
+from thin_kernel.tdd.evidence import Problem, Result, Run
+from thin_kernel.tdd.runners.interface import BadReport, Report, Runner, Session
+
+KEPT_LINES = 40
+KEPT_CHARACTERS = 4000
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_NOT_INSTALLED = re.compile(
+    r"No module named '?(?:pytest|nose2|tox|nox)\b|Failed to spawn: |: (?:command )?not found$", re.M
+)
+_WORSE = {"skipped": 0, "passed": 1, "failed": 2}
+
+
+def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ended) -> Run:
+    output = _COLOUR.sub("", ended.output)
+    run = Run(
+        tree=tree,
+        command=session.command,
+        exit_code=ended.exit_code,
+        problem=ended.limit,
+        narrowed=session.selection is not None,
+        output=_portable(tail(output), session),
+    )
+    if ended.limit:
+        return run
+    try:
+        reports = [report for runner in runners if (report := runner.read(session, output))]
+    except (BadReport, ValueError, KeyError, TypeError) as error:
+        return run.model_copy(update={"problem": "bad-report", "detail": str(error)[:200]})
+    results = _distinct([result for report in reports for result in report.results], session)
+    errors = dict.fromkeys(
+        error.model_copy(update={"message": _portable(error.message, session)})
+        for report in reports
+        for error in report.load_errors
+    )
+    return run.model_copy(update={"results": results, "load_errors": tuple(errors), "problem": _problem(run, reports)})
+
+
+def tail(output: str) -> str:
+    return "\n".join(_COLOUR.sub("", output[-KEPT_CHARACTERS:]).rstrip().split("\n")[-KEPT_LINES:])
+
+
+def _problem(run: Run, reports: list[Report]) -> Problem | None:
+    if not reports:
+        return "runner-missing" if run.exit_code and _NOT_INSTALLED.search(run.output) else "no-report"
+    # A runner that dies in a test has failed it. One that stops early and claims success has shown nothing.
+    for report in reports:
+        explained = report.load_errors or any(result.status == "failed" for result in report.results)
+        if not report.complete and not (run.exit_code and explained):
+            return "no-report"
+    return None
+
+
+def _distinct(results: list[Result], session: Session) -> tuple[Result, ...]:
+    """One result an id, and the worst wins."""
+    by_id: dict[str, Result] = {}
+    for result in results:
+        id = _portable(result.id, session)
+        if id not in by_id or _WORSE[result.status] > _WORSE[by_id[id].status]:
+            by_id[id] = result.model_copy(update={"id": id, "message": _portable(result.message[:1000], session)})
+    return tuple(by_id.values())
+
+
+def _portable(text: str, session: Session) -> str:
+    """The same in every fresh tree, and fit for JSON."""
+    relative = text.replace(f"{session.root}/", "").replace(str(session.root), ".")
+    return relative.encode(errors="backslashreplace").decode()

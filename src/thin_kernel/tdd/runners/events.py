@@ -1,0 +1,39 @@
+"""The JSON lines that the kernel's own reporters write from inside a runner, one file a process.
+
+{"event": "start", "id", "path", "name"}                              a test begins
+{"event": "result", "id", "path", "name", "status", "cause", "message"}
+{"event": "load-error", "path", "cause", "message"}
+{"event": "end"}                                                      the runner finished
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from thin_kernel.tdd.evidence import LoadError, Result
+from thin_kernel.tdd.runners.interface import Report, Session, blame, json_lines
+
+
+def read_events(session: Session, files: Iterable[Path]) -> Report | None:
+    report = None
+    for file in sorted(files):
+        report = report or Report()
+        unfinished: dict[str, Result] = {}
+        ended = False
+        for fields in json_lines(file):
+            event = fields.pop("event")
+            fields["path"] = session.relative(fields.get("path", ""))
+            if fields.get("cause"):
+                fields["cause"] = blame(fields["cause"], fields["message"])
+            if event == "start":
+                crash = "The runner died during this test."
+                unfinished[fields["id"]] = Result(**fields, status="failed", cause="exception", message=crash)
+            elif event == "result":
+                unfinished.pop(fields["id"], None)
+                report.results.append(Result(**fields))
+            elif event == "load-error":
+                report.load_errors.append(LoadError(**fields))
+            ended = event == "end"
+        if not ended:
+            report.complete = False
+            report.results += unfinished.values()
+    return report

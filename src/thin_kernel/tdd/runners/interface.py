@@ -1,0 +1,106 @@
+"""What a test runner gives the proof.
+
+The project's command runs as it was written. Each runner that the tree could use listens through the environment,
+so it is found behind `make`, `npm test`, `uv run` or a script. The first runner to start in a process takes its
+variables out of the environment: a runner that the tests themselves start reports nothing.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.tdd.evidence import Cause, LoadError, Result
+
+MAX_REPORT_BYTES = 32 * 2**20
+INJECTED = Path(__file__).parent / "injected"
+
+Selection = Mapping[str, frozenset[str] | None]
+"""By test file, the names of the tests to run, or None for all of them. A runner may run more."""
+
+_NETWORK = re.compile(
+    r"\[Errno -?\d+\] (?:Temporary failure in name resolution|Name or service not known|nodename nor servname"
+    r"|Network is unreachable|No route to host|Connection refused|No address associated)"
+    r"|\b(?:getaddrinfo|connect) (?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)"
+    r"|\bdial (?:tcp|udp)\b.*: (?:no such host|connection refused|network is unreachable|i/o timeout)"
+    r"|java\.net\.(?:UnknownHostException|ConnectException|NoRouteToHostException)|failed to lookup address information"
+)
+
+
+class BadReport(Exception):
+    """A report that is there but cannot be used. The message says why."""
+
+
+@dataclass(frozen=True)
+class Session:
+    """One run: the fresh tree, an empty folder outside it for reports and shims, and the tests that are wanted."""
+
+    root: Path
+    tree: Tree  # head's, for what kind of project this is
+    folder: Path
+    command: str  # with its placeholders unfilled
+    selection: Selection | None
+
+    @property
+    def report(self) -> Path:
+        """What `{report}` stands for in the command."""
+        return self.folder / "report"
+
+    def relative(self, path: str) -> str:
+        """A path as the repository knows it; empty when it lies outside."""
+        full = self.root / path
+        return full.relative_to(self.root).as_posix() if full.is_relative_to(self.root) and full != self.root else ""
+
+    def write_selection(self) -> Path:
+        """As JSON for code inside the runner: absolute paths to lists of names or null; or null for everything."""
+        selected = (self.selection or {}).items()
+        wanted = {str(self.root / path): sorted(names) if names else None for path, names in selected}
+        file = self.folder / "selection.json"
+        file.write_text(json.dumps(wanted or None))
+        return file
+
+
+@dataclass
+class Report:
+    """`complete` is False when a runner started and never said that it had finished."""
+
+    results: list[Result] = field(default_factory=list)
+    load_errors: list[LoadError] = field(default_factory=list)
+    complete: bool = True
+
+
+class Runner(Protocol):
+    """A module of this package."""
+
+    def applies(self, tree: Tree) -> bool:
+        """Whether a command in this tree could start the runner."""
+
+    def listen(self, session: Session, env: dict[str, str]) -> None:
+        """Add to the environment whatever makes the runner report, and keep to the selection."""
+
+    def read(self, session: Session, output: str) -> Report | None:
+        """What it reported, or None if it never ran."""
+
+
+def read_report(path: Path) -> bytes:
+    if path.stat().st_size > MAX_REPORT_BYTES:
+        raise BadReport(f"it is larger than the limit of {MAX_REPORT_BYTES // 2**20} MiB")
+    return path.read_bytes()
+
+
+def json_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """A line that a crash cut short is left out."""
+    for line in read_report(path).split(b"\n")[:-1]:
+        yield json.loads(line.decode(errors="replace"))
+
+
+def blame(cause: Cause, message: str) -> Cause:
+    """The cause of a failure, unless its message shows that the network was at fault."""
+    return "network" if _NETWORK.search(message) else cause
+
+
+def prepend(env: dict[str, str], name: str, value: str | Path, separator: str = ":") -> None:
+    env[name] = f"{value}{separator}{env[name]}" if env.get(name) else str(value)

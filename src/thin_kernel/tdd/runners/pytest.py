@@ -1,0 +1,19 @@
+"""pytest, through a plugin that the environment loads."""
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.tdd.runners.events import read_events
+from thin_kernel.tdd.runners.interface import Report, Session, prepend
+
+
+def applies(tree: Tree) -> bool:
+    return any(path.endswith(".py") for path in tree.entries)
+
+
+def listen(session: Session, env: dict[str, str]) -> None:
+    session.write_selection()
+    env["THIN_KERNEL_PYTEST"] = str(session.folder)
+    prepend(env, "PYTEST_PLUGINS", "thin_kernel_pytest", ",")
+
+
+def read(session: Session, output: str) -> Report | None:
+    return read_events(session, session.folder.glob("pytest-*.jsonl"))

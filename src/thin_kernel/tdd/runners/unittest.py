@@ -1,0 +1,16 @@
+"""unittest, and what builds on its text runner, such as Django's: a hook at Python's start wraps that runner."""
+
+from thin_kernel.tdd.runners.events import read_events
+from thin_kernel.tdd.runners.interface import Report, Session
+from thin_kernel.tdd.runners.pytest import applies
+
+__all__ = ["applies", "listen", "read"]
+
+
+def listen(session: Session, env: dict[str, str]) -> None:
+    session.write_selection()
+    env["THIN_KERNEL_UNITTEST"] = str(session.folder)
+
+
+def read(session: Session, output: str) -> Report | None:
+    return read_events(session, session.folder.glob("unittest-*.jsonl"))

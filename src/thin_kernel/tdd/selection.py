@@ -1,0 +1,66 @@
+"""Which tests a change can affect, and which files make up the trees that mix its two sides."""
+
+from collections import Counter
+
+from thin_kernel.git.fresh import Edits
+from thin_kernel.git.trees import Entry
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.stack import layout
+from thin_kernel.syntax.source import Source
+from thin_kernel.tdd.analysis import Analysis, has_inline_tests
+from thin_kernel.tdd.change import Edit
+from thin_kernel.tdd.runners.interface import Selection
+
+
+def affected_tests(analysis: Analysis) -> Selection | None:
+    """The new and edited tests; a whole file when its helpers or tables changed. None when only the suite will do."""
+    selection: dict[str, frozenset[str] | None] = {}
+    for edit in analysis.test_edits:
+        cases = [new.case for new in analysis.new_cases if new.edit is edit]
+        if not edit.file.new or not (edit.new.cases if edit.new else layout.is_named_as_test(edit.path)):
+            continue
+        if not (edit.old and edit.new) or set(edit.old.frame) - set(edit.new.frame):
+            selection[edit.path] = None
+        elif cases:
+            named = all(case.literal_name for case in cases)
+            selection[edit.path] = frozenset(case.name for case in cases) if named else None
+    return selection or None
+
+
+def shrunk_tests(analysis: Analysis) -> Selection | None:
+    """The base's test files that lost lines. Empty when none did; None when a fixture or a helper is among them."""
+    shrunk = [edit for edit in analysis.test_edits if edit.file.old and _lost_lines(edit)]
+    if not all(edit.old.cases if edit.old else layout.is_named_as_test(edit.path) for edit in shrunk):
+        return None
+    return dict.fromkeys(edit.path for edit in shrunk)
+
+
+def red_edits(analysis: Analysis, *, base_settings: bool) -> Edits:
+    """What turns head's tree into the base's implementation under head's tests."""
+    kinds = (Kind.IMPLEMENTATION, Kind.SETTING) if base_settings else (Kind.IMPLEMENTATION,)
+    edits = {
+        edit.path: _splice(edit, edit.file.old, edit.old, edit.new) for edit in analysis.edits if edit.kind in kinds
+    }
+    # A doctest in a document is not a test that the change wrote for the base.
+    return edits | {file.path: file.old for file in analysis.change.of_kind(Kind.DOCUMENTATION) if file.old}
+
+
+def old_edits(analysis: Analysis) -> Edits:
+    """What turns head's tree into its own implementation under the base's tests."""
+    return {
+        edit.path: edit.file.old if edit.kind is Kind.TEST else _splice(edit, edit.file.new, edit.new, edit.old)
+        for edit in analysis.test_edits
+    }
+
+
+def _splice(
+    edit: Edit, entry: Entry | None, code: Source | None, tests: Source | None
+) -> Entry | tuple[str, bytes] | None:
+    return (entry.mode, code.with_tests_of(tests)) if entry and code and has_inline_tests(edit) else entry
+
+
+def _lost_lines(edit: Edit) -> bool:
+    old, new = edit.old_data or b"", edit.new_data or b""
+    if edit.kind is not Kind.TEST and edit.old and edit.new:
+        new = edit.old.with_tests_of(edit.new)
+    return bool(Counter(old.split()) - Counter(new.split()))
