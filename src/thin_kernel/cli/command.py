@@ -1,0 +1,68 @@
+"""What every command shares: `--format`, `--repo`, and one way from a verdict to output and an exit code."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.render.json import as_json
+from thin_kernel.render.terminal import show_findings
+
+Show = Callable[[Verdict], Iterable[str]]
+INTERRUPTED = Finding("interrupted", Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
+
+
+class KernelCommand(click.Command):
+    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text."""
+
+    def __init__(self, *args: Any, fields: Sequence[str], show: Show, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = fields
+        self.show = show
+        self.params += [
+            click.Option(
+                ["--format"], type=click.Choice(["text", "json"]), default="text", help="How to print the verdict."
+            ),
+            click.Option(["--repo"], type=Path, default=".", metavar="DIR", help="The repository, if not this one."),
+        ]
+
+    def invoke(self, ctx: click.Context) -> int:
+        format = ctx.params.pop("format")
+        verdict = self.complete(_guarded(lambda: super(KernelCommand, self).invoke(ctx)))
+        emit(verdict, format, self.show)
+        if ctx.params.get("pull_request"):
+            from thin_kernel.render.workflow import publish
+
+            publish(verdict)
+        return verdict.outcome.exit_code
+
+    def complete(self, verdict: Verdict) -> Verdict:
+        return replace(verdict, fields={**dict.fromkeys(self.fields), **verdict.fields})
+
+
+def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:
+    text = as_json(verdict) if format == "json" else "\n".join([*show_findings(verdict.findings), *show(verdict)])
+    click.echo(text.rstrip("\n"))
+
+
+def _guarded(work: Callable[[], Verdict]) -> Verdict:
+    try:
+        return work()
+    except Refusal as refusal:
+        finding = refusal.finding
+    except KeyboardInterrupt:
+        finding = INTERRUPTED
+    except click.UsageError:
+        raise
+    except OSError as error:
+        finding = Finding("system-error", Outcome.ERROR, str(error), "Mend that, then run this again.")
+    except Exception as error:
+        if os.environ.get("KERNEL_DEBUG"):
+            raise
+        remedy = "This is a fault in the kernel. Report it, with what KERNEL_DEBUG=1 prints."
+        finding = Finding("internal-error", Outcome.ERROR, f"{type(error).__name__}: {error}", remedy)
+    return Verdict((finding,))

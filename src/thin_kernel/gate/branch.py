@@ -1,0 +1,85 @@
+"""The branch check: is this a name that the kernel would have given?"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.gate.slug import MAX_LENGTH, TYPES, branch_name, says_nothing, slug_of
+from thin_kernel.profile.globs import name_matcher
+from thin_kernel.syntax.commits import Message
+
+_WELL_FORMED = re.compile(rf"(?:{'|'.join(TYPES)})/(?P<slug>[a-z0-9]+(?:-[a-z0-9]+)*)")
+_NAMED_BY = {
+    "a bot": r"(?:dependabot|renovate|mergify|all-contributors|changeset-release|create-pull-request)/.+"
+    r"|(?:gh-readonly-queue/|release-please--|snyk-|pyup-|l10n_|weblate-).+|pre-commit-ci-update-config|imgbot",
+    "a hosted agent": r"(?:copilot|claude|codex|cursor|devin|jules|openhands|opencode)/.+|jules[-_].+",
+    "GitHub's revert button": r"revert-\d+-.+",
+    "the kernel": r"(?:release|kernel|cleave)/.+",
+}
+
+
+@dataclass(frozen=True)
+class Branch:
+    """`name` is None for a detached head."""
+
+    name: str | None
+    is_default: bool = False
+    from_fork: bool = False
+    by_bot: bool = False
+
+
+def check_branch(branch: Branch, team_patterns: Sequence[str], messages: Sequence[Message]) -> list[Finding]:
+    """`messages` are the change's, oldest first; they serve to suggest a name."""
+    if branch.name is None:
+        return [
+            _unchecked("Head is detached, so there is no branch name to check.", "Pass --branch NAME to check one.")
+        ]
+    shape = _WELL_FORMED.fullmatch(branch.name)
+    well_formed = shape and len(shape["slug"]) <= MAX_LENGTH
+    if shape and well_formed and not says_nothing(shape["slug"]):
+        return []
+    if excuse := _excuse(branch, branch.name, team_patterns):
+        return [_unchecked(f"The name {branch.name} is not checked: {excuse}.", "Nothing to do.")]
+    better = _suggestion(messages)
+    remedy = (
+        f"Rename it: `git branch -m {better}`."
+        if better
+        else 'Get a name from `kernel slug "<title>"`, then use `git branch -m`.'
+    )
+    if well_formed:
+        return [
+            Finding("slug-meaningless", Outcome.BLOCKED, f"The name {branch.name} says nothing about the work.", remedy)
+        ]
+    message = (
+        f"The name {branch.name} is not {'|'.join(TYPES)}/<slug>, "
+        f"where a slug is lower-case words joined by hyphens, within {MAX_LENGTH} characters."
+    )
+    return [Finding("slug-malformed", Outcome.BLOCKED, message, remedy)]
+
+
+def _excuse(branch: Branch, name: str, team_patterns: Sequence[str]) -> str | None:
+    if branch.from_fork:
+        return "it belongs to a fork"
+    if branch.is_default:
+        return "it is the default branch"
+    if branch.by_bot:
+        return "a bot chose it"
+    if name_matcher(team_patterns)(name):
+        return "it matches the Profile's `branch patterns`"
+    return next((f"{who} chose it" for who, pattern in _NAMED_BY.items() if re.fullmatch(pattern, name)), None)
+
+
+def _suggestion(messages: Sequence[Message]) -> str | None:
+    for message in messages:
+        title = message.subject.partition(":")[2] if message.type else message.subject
+        with suppress(Refusal):
+            return branch_name(
+                message.type if message.type in TYPES else "chore" if message.type else "feat", slug_of(title)
+            )
+    return None
+
+
+def _unchecked(message: str, next: str) -> Finding:
+    return Finding("slug-unchecked", Outcome.NOTE, message, next)

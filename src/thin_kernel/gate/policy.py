@@ -1,0 +1,67 @@
+"""The Profile that judges a change, and what the change itself does to it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import PROFILE_PATH, Block, block_in_file, block_in_tree
+from thin_kernel.profile.resolve import Settings, resolve
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`settings` come from the tip of the base branch, unless that cannot be read and the change mends it."""
+
+    settings: Settings
+    proposed: Settings | None  # head's, when the change edits the block or what is detected
+    edits_block: bool
+    redetected: tuple[str, ...]  # keys whose detected value the change alters
+    findings: tuple[Finding, ...]
+
+
+def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | None) -> Policy:
+    """`base` is the merge base. A `trial` file stands in for the tip's block."""
+    in_force = block_in_file(trial) if trial else _attempt(tip)
+    edited = _edited_block(base, head)
+    findings = list(in_force.notes) if isinstance(in_force, Block) else []
+    if isinstance(edited, Refusal):
+        findings.append(replace(edited.finding, outcome=Outcome.BLOCKED))
+    elif edited:
+        findings = list(edited.notes)
+    if isinstance(in_force, Refusal):
+        if not isinstance(edited, Block):
+            remedy = "Correct it in a change of its own, which is then judged under the corrected Profile."
+            raise Refusal(
+                replace(in_force.finding, message=f"On the base branch: {in_force.finding.message}", next=remedy)
+            )
+        findings.append(under_heads_profile("cannot be read"))
+        return Policy(resolve(edited, head), None, True, (), tuple(findings))
+    before, after = resolve(in_force, base, head), resolve(in_force, head, base)
+    changed = tuple(key for key in sorted(before.detected | after.detected) if before.value(key) != after.value(key))
+    proposed = resolve(edited, head) if isinstance(edited, Block) else after if changed else None
+    settings = resolve(in_force, tip, head)
+    return Policy(settings, None if trial else proposed, edited is not None, changed, tuple(findings))
+
+
+def under_heads_profile(why: str) -> Finding:
+    message = f"The base's Profile {why}, so the change was judged under its own."
+    remedy = "Stop and tell a person: a change cannot approve its own rules."
+    return Finding("profile-from-head", Outcome.WAITING, message, remedy, PROFILE_PATH)
+
+
+def _edited_block(base: Tree, head: Tree) -> Block | Refusal | None:
+    """Head's block, or why it cannot be read; None when the change leaves the block alone."""
+    if base.file(PROFILE_PATH) == head.file(PROFILE_PATH):
+        return None
+    before, after = _attempt(base), _attempt(head)
+    if isinstance(before, Block) and isinstance(after, Block):
+        return None if before.typed == after.typed else after
+    return after
+
+
+def _attempt(tree: Tree) -> Block | Refusal:
+    try:
+        return block_in_tree(tree)
+    except Refusal as refusal:
+        return refusal

@@ -1,0 +1,60 @@
+"""Risk that a path shows by its name alone."""
+
+import re
+from collections.abc import Iterator
+
+from thin_kernel.gate.risk.model import Category, Hazard
+from thin_kernel.stack import layout
+
+_WORDS: dict[Category, str] = {
+    "migrations": "migration migrations migrate alembic flyway liquibase",
+    "auth": "auth authn authz authenticate authentication authenticator authorization authorisation authorize "
+    "authorise authorizer oauth oidc saml sso jwt login",
+    "permissions": "permission permissions rbac acl acls iam",
+}
+_CATEGORY_OF = {word: category for category, words in _WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_API_FOLDER = re.compile(r"(?:^|/)(?:apis?|public[-_]?api)/", re.IGNORECASE)
+_SCHEMA = re.compile(
+    r"\.(?:proto|graphqls?|gql|thrift|avsc|wsdl|xsd|smithy)\Z"
+    r"|(?:^|[/._-])(?:(?:openapi|swagger|asyncapi)[^/]*|schema|(?:openapi|schemas)/.*)\.(?:json|ya?ml)\Z",
+    re.IGNORECASE,
+)
+_INERT_IN_GITHUB = re.compile(
+    r"\.github/(?:(?:ISSUE|DISCUSSION|PULL_REQUEST)_TEMPLATE/|FUNDING\.yml\Z|CODEOWNERS\Z)", re.I
+)
+_KEY_FILE = re.compile(
+    r"\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)\Z"
+    r"|(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.htpasswd|(?:credentials|secrets?)\.(?:json|ya?ml|toml))\Z",
+    re.IGNORECASE,
+)
+_ENV_FILE = re.compile(r"(?:^|/)(?:\.env(?:[.-][^/]+)?|\.envrc|[^/]+\.env)\Z", re.IGNORECASE)
+_TEMPLATE = re.compile(r"(?:^|[/._-])(?:example|sample|template|dist)(?:\.env)?\Z", re.IGNORECASE)
+_POLICY = re.compile(
+    r"(?:\.github/|docs/)?CODEOWNERS\Z|CONTEXT\.md\Z"
+    r"|(?:.*/)?(?:\.(?:claude|codex|opencode|pi|agents|cursor|gemini)/|\.mcp\.json\Z|opencode\.jsonc?\Z)",
+    re.DOTALL,
+)
+
+
+def in_shipped_path(path: str) -> Iterator[Hazard]:
+    """The rules from which documents and tests are exempt."""
+    words = {word.lower() for pattern in (_WORD, _LETTERS) for word in pattern.findall(path)}
+    for category, word in {_CATEGORY_OF[word]: word for word in sorted(words & _CATEGORY_OF.keys())}.items():
+        yield Hazard(category, f"Its path has the word '{word}'.", path)
+    if _API_FOLDER.search(path):
+        yield Hazard("public-api", "It lies in an API folder.", path)
+    elif _SCHEMA.search(path):
+        yield Hazard("public-api", "It is a schema that others build on.", path)
+
+
+def in_any_path(path: str) -> Iterator[Hazard]:
+    if path.startswith(".github/") and not _INERT_IN_GITHUB.match(path) and not layout.is_document(path):
+        yield Hazard("workflows", "It runs on GitHub, with the repository's rights.", path)
+    if _KEY_FILE.search(path):
+        yield Hazard("secrets", "It is a key file.", path)
+    elif _ENV_FILE.search(path) and not _TEMPLATE.search(path):
+        yield Hazard("secrets", "It is an env file.", path)
+    if _POLICY.match(path):
+        yield Hazard("policy", "It sets rules for the people and agents who work here.", path)

@@ -1,0 +1,36 @@
+"""Risk in what a change does to the rules that judge it, and in what the team's own rules single out."""
+
+import posixpath
+from collections.abc import Iterator
+
+from thin_kernel.gate.policy import Policy
+from thin_kernel.gate.risk.model import Hazard
+from thin_kernel.profile.block import PROFILE_PATH
+from thin_kernel.profile.globs import path_matcher
+from thin_kernel.stack.scripts import named_scripts, package_scripts
+from thin_kernel.tdd.change import Change
+
+
+def under_policy(change: Change, policy: Policy) -> Iterator[Hazard]:
+    profile = policy.settings.profile
+    if policy.edits_block:
+        yield Hazard("policy", "It edits the Project Profile.", PROFILE_PATH)
+    for key in policy.redetected:
+        yield Hazard("policy", f"It changes which `{key}` is detected.")
+    scripts = {path for command in profile.commands for path in named_scripts(change.base, command)}
+    is_custom = path_matcher(profile.risk_patterns)
+    release = posixpath.normpath(profile.release_workflow) if profile.release_workflow else None
+    for path in (file.path for file in change.files):
+        if path in scripts:
+            yield Hazard("policy", "A Profile command runs it.", path)
+        if path == release:
+            yield Hazard("workflows", "It is the release workflow.", path)
+        if is_custom(path):
+            yield Hazard("custom", "It matches the Profile's `risk patterns`.", path)
+        if path == "package.json" and any(_edits_scripts(change, command) for command in profile.commands):
+            yield Hazard("policy", "It edits a script that a Profile command runs.", path)
+
+
+def _edits_scripts(change: Change, command: str) -> bool:
+    before = package_scripts(change.base, command)
+    return bool(before) and before != package_scripts(change.head, command)

@@ -1,0 +1,46 @@
+"""A gate's verdict as Markdown, within a size limit."""
+
+from collections.abc import Sequence
+
+from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.render.gate import gate_facts
+from thin_kernel.render.text import block, code, prose
+
+_HEADLINES = {
+    Outcome.PASS: "pass",
+    Outcome.WAITING: "waiting for a person",
+    Outcome.BLOCKED: "blocked",
+    Outcome.ERROR: "error, so nothing was decided",
+}
+_LONGEST_TEXT = 1500
+
+
+def as_markdown(verdict: Verdict, *, max_bytes: int) -> str:
+    facts = "\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in gate_facts(verdict.fields))
+    top = f"## Thin Kernel: {_HEADLINES[verdict.outcome]}\n\n{facts}\n\n"
+    return top + _findings(verdict.findings, max_bytes - len(top.encode()))
+
+
+def folded(summary: str, markdown: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>\n\n"
+
+
+def _findings(findings: Sequence[Finding], room: int) -> str:
+    """The worst first, and as many as fit."""
+    sections: list[str] = []
+    room -= 100  # for the line that counts the rest
+    for finding in sorted(findings, key=lambda finding: -finding.outcome.severity):
+        section = _finding(finding)
+        room -= len(section.encode())
+        if room < 0:
+            sections.append(f"{len(findings) - len(sections):,} more findings did not fit here.\n\n")
+            break
+        sections.append(section)
+    return "".join(sections)
+
+
+def _finding(finding: Finding) -> str:
+    place = f" in {code(finding.place[:_LONGEST_TEXT])}" if finding.path else ""
+    section = f"**{finding.outcome}** {code(finding.id)}{place}\n\n{prose(finding.message[:_LONGEST_TEXT])}\n\n"
+    section += f"**Next:** {prose(finding.next)}\n\n"
+    return section + (folded("End of the output", block(finding.output)) if finding.output else "")

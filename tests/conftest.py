@@ -1,0 +1,38 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.repo import Repo
+from tests.support.shop import SHOP
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def ordinary_machine(monkeypatch):
+    """No git configuration, no workflow run around the tests, and a `python` that has pytest."""
+    for name in list(os.environ):
+        if name.startswith(("GITHUB_", "GH_", "KERNEL_", "RUNNER_")) or name in (
+            "PYTHONDONTWRITEBYTECODE",
+            "VIRTUAL_ENV",
+        ):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("KERNEL_DEBUG", "1")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "project")
+
+
+@pytest.fixture
+def shop(repo):
+    """The small Python project, on a new branch."""
+    return repo.start(SHOP)
