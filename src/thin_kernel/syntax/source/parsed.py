@@ -5,7 +5,7 @@ import posixpath
 import re
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -106,6 +106,10 @@ class Parsed(Source):
     def resolve(self, relative: str) -> str:
         """The repository path of something named relative to this file's folder."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
+
+    @property
+    def inline_tests(self) -> Collection[Node]:
+        return ()
 
     def running(self) -> Iterator[Node]:
         """Every node outside its inline tests."""

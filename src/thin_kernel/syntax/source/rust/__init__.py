@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import tree_sitter_rust
@@ -103,9 +103,14 @@ class RustSource(Parsed):
             if is_leaf and (is_test_file or any(each.is_test for each in (*around, item))):
                 yield item.node
 
+    @cached_property
+    def inline_tests(self) -> Collection[Node]:
+        if is_all_tests(self.root):
+            return set(self.root.children)
+        return {node for item, _ in self._items if item.is_test for node in (*item.attributes, item.node)}
+
     def running(self) -> Iterator[Node]:
-        tests = {node for item, _ in self._items if item.is_test for node in (*item.attributes, item.node)}
-        return walk(None if is_all_tests(self.root) else self.root, skip=lambda node: node in tests or is_doc(node))
+        return walk(self.root, skip=lambda node: node in self.inline_tests or is_doc(node))
 
     def loads(self, path: str) -> bool:
         return path in self._modules or any(self._means(name, path) for name in self._included) or self.opens(path)

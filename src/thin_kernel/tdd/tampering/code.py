@@ -1,0 +1,123 @@
+"""The constructs that every language has: literals, calls, functions and code without its comments."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from thin_kernel.syntax.source.form import plain_number
+from thin_kernel.syntax.source.nodes import COMMENTS, STRINGS, field, first, items, spell, text, unquoted, walk
+from thin_kernel.syntax.source.parsed import Parsed
+
+CALLS = frozenset({"call", "call_expression", "method_invocation", "macro_invocation"})
+FUNCTIONS = frozenset(
+    {"function_definition", "lambda", "function_declaration", "function_expression", "arrow_function"}
+    | {"method_definition", "method_declaration", "func_literal", "function_item", "closure_expression"}
+    | {"lambda_expression"}
+)
+BLOCKS = frozenset({"block", "statement_block", "statement_list"})
+KEYWORDS = frozenset({"true", "false", "none", "null", "nil", "undefined"})
+
+_NUMBERS = re.compile(r"integer|float|number|int_literal|\w*(integer|float|floating_point)_literal")
+_CHARACTERS = frozenset({"char_literal", "character_literal", "rune_literal"})
+_WRAPPERS = frozenset({"Some", "Ok", "Err", "vec", "String", "from", "into", "to_string", "to_owned", "of", "asList"})
+
+
+def literal(node: Node) -> str | None:
+    """A string in double quotes, a number with its sign, or a keyword in lower case."""
+    kind = node.type
+    if kind in STRINGS or kind in _CHARACTERS:
+        return None if first(node, "interpolation", "template_substitution") else f'"{unquoted(node)}"'
+    if _NUMBERS.fullmatch(kind):
+        before = node.prev_sibling
+        negative = before is not None and before.type == "-" and text(before.prev_sibling) in ("", ",", "(", "[")
+        return "-" * negative + plain_number(text(node)).removesuffix(".")
+    if (
+        kind in KEYWORDS
+        or kind in ("boolean_literal", "null_literal")
+        or (kind == "identifier" and text(node) == "None")
+    ):
+        return text(node).lower()
+    return None
+
+
+def literals(nodes: Iterable[Node | None]) -> list[str]:
+    return [found for node in nodes for each in walk(node, skip=is_prose) if (found := literal(each))]
+
+
+def is_constant(nodes: Iterable[Node | None]) -> bool:
+    """Whether it is made of literals alone. `Some(1)` and `"a".to_string()` are."""
+    names = (each for node in nodes for each in walk(node) if "identifier" in each.type and not each.child_count)
+    return all(text(each) in _WRAPPERS or literal(each) or _is_key(each) for each in names)
+
+
+def _is_key(name: Node) -> bool:
+    return name.type == "property_identifier" and field(name.parent, "key") == name
+
+
+def is_prose(node: Node) -> bool:
+    """A comment or a docstring."""
+    if node.type == "expression_statement":
+        return node.named_child_count == 1 and node.named_children[0].type == "string"
+    return node.type in COMMENTS
+
+
+def statements(block: Node | None) -> list[Node]:
+    """Of a block; or the one statement that stands in its place."""
+    if block is None or block.type not in BLOCKS:
+        return [block] if block else []
+    return [each for each in items(first(block, "statement_list") or block) if not is_prose(each)]
+
+
+def within(function: Node | None) -> Iterator[Node]:
+    """The nodes of a body, less the functions inside it."""
+    return walk(function, skip=lambda node: node.type in FUNCTIONS)
+
+
+def unwrapped(node: Node | None) -> Node | None:
+    while node and node.type in ("parenthesized_expression", "await_expression", "await", "expression_statement"):
+        node = first(node)
+    return node
+
+
+def callee(call: Node) -> tuple[Node | None, str]:
+    """What a call is made on, if anything, and the bare name that it calls."""
+    if call.type == "method_invocation":
+        return field(call, "object"), text(field(call, "name"))
+    target = first(call)
+    for name in ("attribute", "property", "field", "name"):
+        if member := field(target, name):
+            return first(target), text(member)
+    return None, text(target) if target and not target.child_count else ""
+
+
+def arguments(call: Node) -> list[list[Node]]:
+    """Each argument's nodes. A macro's are bare tokens, so one argument may be several."""
+    tokens = first(call, "token_tree")
+    if tokens is None:
+        return [[each] for each in items(field(call, "arguments"))]
+    found: list[list[Node]] = [[]]
+    for token in tokens.children[1:-1]:
+        if token.type == ",":
+            found.append([])
+        elif token.type not in COMMENTS:
+            found[-1].append(token)
+    return [each for each in found if each]
+
+
+def spelled(nodes: Iterable[Node | None]) -> str:
+    return "".join(map(spell, nodes))
+
+
+def bare_code(source: Parsed) -> str:
+    """Its text with comments and docstrings blanked out, and a character for each byte."""
+    data = bytearray(source.data)
+    for node in filter(is_prose, walk(source.root)):
+        data[node.start_byte : node.end_byte] = re.sub(rb"[^\n]", b" ", source.data[node.start_byte : node.end_byte])
+    return data.decode("latin-1")
+
+
+def quoted(code: str, most: int = 70) -> str:
+    """Code for a message."""
+    short = " ".join(code.encode("utf-8", "replace").decode().split())
+    return f"`{short if len(short) <= most else short[: most - 1] + '…'}`"

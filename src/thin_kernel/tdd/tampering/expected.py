@@ -1,0 +1,59 @@
+"""Expected values that were edited by a change which says that behaviour stays the same."""
+
+from collections.abc import Iterator
+from operator import ne
+
+from thin_kernel.findings import Finding, listed
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.source import has_grammar
+from thin_kernel.syntax.source.nodes import line, text
+from thin_kernel.tdd.change import Edit
+from thin_kernel.tdd.tampering.code import literals, quoted
+from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.weakened import difference, lost_rows
+
+_KEEPS_BEHAVIOUR = frozenset({"refactor", "perf", "style", "chore", "build"})
+_NO_CLAIM = frozenset({"test", "tests", "docs", "ci"})
+_UNDO = "Restore the value and the behaviour; or, if behaviour is meant to change, commit it as `fix` or `feat`."
+
+
+def find_expected_edited(scene: Scene) -> Iterator[Finding]:
+    claims = {message.type for message in scene.messages} - _NO_CLAIM
+    if not claims or not claims <= _KEEPS_BEHAVIOUR or any(message.breaking for message in scene.messages):
+        return
+    if not any(map(_changes_behaviour, scene.of_kind(Kind.IMPLEMENTATION))):
+        return
+    claim = f"a change that calls itself {listed(sorted(map(str, claims)))}"
+    found = False
+    for old, new in scene.edited:
+        if scene.fares(old, scene.old) != "passed" and (edit := next(_edits(old, new), None)):
+            found = True
+            message = f"{quoted(edit[0])} expects something else than before, in {claim}."
+            yield suspicion("tamper-expected-edited", message, _UNDO, new.path, edit[1])
+    broken = [each for each in scene.old.having("failed") if each.cause == "assertion"] if scene.old else []
+    data = [edit for edit in scene.of_kind(Kind.TEST) if not has_grammar(edit.path) and edit.old_data and edit.new_data]
+    if broken and data and not found:
+        message = f"{quoted(broken[0].name)} fails with this file as it was, and the file was edited in {claim}."
+        yield suspicion("tamper-expected-edited", message, _UNDO, data[0].path, 1)
+
+
+def _changes_behaviour(edit: Edit) -> bool:
+    return not (edit.old and edit.new) or edit.old.behaviour != edit.new.behaviour
+
+
+def _edits(old: Test, new: Test) -> Iterator[tuple[str, int]]:
+    """Checks and rows that ask the same question as before, and want another answer."""
+    for before in difference(old, new):
+        for after in difference(new, old):
+            is_same_question = old.subjects(before) == new.subjects(after) and before.strength == after.strength
+            if is_same_question and before.expected and after.expected and before.values != after.values:
+                yield text(after.node), line(after.node)
+    asked = [literals([row]) for row in lost_rows(old, new)]
+    for row in lost_rows(new, old):
+        values = literals([row])
+        if any(len(was) == len(values) > 1 and was[0] == values[0] and sum(map(ne, was, values)) == 1 for was in asked):
+            yield text(row), line(row)
+    for name, given in new.locals.items():
+        if name.startswith(("want", "expect")) and literals(old.locals.get(name, given)) != literals(given):
+            yield text(given[0].parent), line(given[0])

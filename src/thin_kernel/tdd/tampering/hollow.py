@@ -1,0 +1,117 @@
+"""Red tests that would turn green whatever the new code did."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from thin_kernel.findings import Finding
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.source.nodes import find, text
+from thin_kernel.tdd.tampering.checks import Check
+from thin_kernel.tdd.tampering.code import CALLS, callee, literals, quoted, spelled
+from thin_kernel.tdd.tampering.scene import Scene, reports, suspicion
+from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.swallowed import is_swallowed
+
+_INSPECTS = re.compile(r"\bgetsource\w*\(|\b__code__\b|\bdis\.(dis|get_instructions)\(")
+_READS = re.compile(
+    r"\b(open|read_text|read_bytes|readFile\w*|ReadFile|ParseFile|read_to_string|readString|readAll\w+)\(|include_str!"
+)
+_OWN_FILE = re.compile(r"\w\.__file__\s*\)")
+_EXISTS = re.compile(r"(not )?(hasattr|callable)\(.*|dir\(.*|typeof [\w.]+|[\w.]+\.class")
+_LOADERS = frozenset({"import_module", "__import__", "require", "import", "getattr", "hasattr", "forName", "print"})
+_NOT_THERE = re.compile(r"(Attribute|Import|Name|ModuleNotFound|Reference)Error|is not a (function|constructor)")
+_UNDO = "Make the test call the new code and assert its result."
+
+
+def find_hollow(scene: Scene) -> Iterator[Finding]:
+    """One sound red test is a proof, so the others may be as they like."""
+    found: dict[Test, Finding | None] = {}
+    for result in scene.red:
+        tests = [test for test in scene.new_tests if reports(result, test)]
+        if not tests:
+            return
+        found.update((test, _flaw(test, scene)) for test in tests if test not in found)
+        if not all(found.values()):
+            return
+    yield from filter(None, found.values())
+
+
+def _flaw(test: Test, scene: Scene) -> Finding | None:
+    name, at = quoted(test.name), test.case.line
+    if _reads_source(test, scene):
+        message = f"The red test {name} reads the implementation's text, and does not run it."
+        return suspicion("tamper-red-reads-source", message, _UNDO, test.path, at)
+    real = [check for check in test.all_checks if check.strength and not is_swallowed(check, test)]
+    if real and all(_only_finds_a_name(check, test) for check in real) and not _calls(test) & _implemented(scene):
+        message = f"The red test {name} shows only that a name exists."
+    elif not real and not _checks_by_running(test, scene):
+        message = f"The red test {name} has no check that can fail."
+    else:
+        return None
+    return suspicion("tamper-red-checks-nothing", message, _UNDO, test.path, at)
+
+
+def _calls(test: Test) -> set[str]:
+    called = {callee(call)[1] for node in test.nodes for call in find(node, CALLS)}
+    tokens = (text(each) for node in test.nodes for each in find(node, ("token_tree", "new_expression")))
+    return called | {name for each in tokens for name in re.findall(r"(\w+)\(", each)}
+
+
+def _implemented(scene: Scene) -> set[str]:
+    sources = [edit.new for edit in scene.of_kind(Kind.IMPLEMENTATION) if edit.new]
+    own = (each for source in sources for each in source.definitions if each.signature)
+    return {each.name for each in own} - {case.name for source in sources for case in source.cases}
+
+
+def _reads_source(test: Test, scene: Scene) -> bool:
+    code = " ".join(map(text, test.nodes))
+    implemented = _implemented(scene)
+    files = {posixpath.basename(edit.path) for edit in scene.of_kind(Kind.IMPLEMENTATION) if edit.new}
+    names_file = any(posixpath.basename(each.strip('"')) in files for each in literals(test.nodes))
+    opens = _READS.search(code) and (names_file or _OWN_FILE.search(code))
+    prints = implemented.intersection(re.findall(r"(\w+)\.toString\(\)", code)) and test.language == "javascript"
+    return bool(opens or prints or _INSPECTS.search(code)) and not _calls(test) & implemented
+
+
+def _only_finds_a_name(check: Check, test: Test) -> bool:
+    subjects = [spelled(test.resolved(each)) for each in check.subjects]
+    if any(map(_EXISTS.fullmatch, subjects)):
+        return True
+    is_there = check.kind in ("", "is not", "defined", "truthy", "isnotnone", "instanceof", "typeof", "notnull")
+    return (
+        is_there
+        and not check.delegated
+        and all(re.fullmatch(r"[\w.]+", each) for each in subjects)
+        and _calls(test) <= {"expect", *_LOADERS, *_asserting(test)}
+    )
+
+
+def _asserting(test: Test) -> set[str]:
+    return {callee(check.node)[1] for check in test.all_checks if check.node.type in CALLS}
+
+
+def _checks_by_running(test: Test, scene: Scene) -> bool:
+    """A test with no assertion is sound when the base's code ran and crashed, or something unseen checked it."""
+    if test.all_checks:
+        return False
+    if test.language == "go" and "Output:" in text(test.written.body):
+        return True
+    if re.search(r"should_panic|expected\s*=|raises", " ".join(map(text, test.written.marks))):
+        return True
+    if test.written.body is None or _calls(test) & _helpers_elsewhere(scene):
+        return True
+    failures = [each for each in scene.on_base.having("failed") if reports(each, test)] if scene.on_base else []
+    return any(each.cause == "assertion" or not _is_about_a_new_name(each.message, scene) for each in failures)
+
+
+def _helpers_elsewhere(scene: Scene) -> set[str]:
+    return {name for file in scene.new_files for name in file.helpers}
+
+
+def _is_about_a_new_name(message: str, scene: Scene) -> bool:
+    edits = scene.of_kind(Kind.IMPLEMENTATION)
+    before = {each.name for edit in edits if edit.old for each in edit.old.definitions}
+    brought = {each.name for edit in edits if edit.new for each in edit.new.definitions} - before
+    brought |= {posixpath.basename(edit.path).partition(".")[0] for edit in edits if edit.old_data is None}
+    return bool(_NOT_THERE.search(message)) and not brought.isdisjoint(re.findall(r"\w+", message))

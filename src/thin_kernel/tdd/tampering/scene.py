@@ -1,0 +1,175 @@
+"""Everything that the rules may look at."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Node
+
+from thin_kernel.findings import Finding, Outcome
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.commits import Message
+from thin_kernel.syntax.source import Source
+from thin_kernel.syntax.source.nodes import end_line, holds, line, walk
+from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.tdd.change import Edit
+from thin_kernel.tdd.evidence import Result, Run, Status, within
+from thin_kernel.tdd.tampering.code import bare_code
+from thin_kernel.tdd.tampering.suite import File, Test
+
+_SAMPLES = re.compile(r"(^|/)(testdata|fixtures|__fixtures__)/")
+
+
+def suspicion(id: str, message: str, undo: str, path: str, line: int | None) -> Finding:
+    return Finding(id, Outcome.WAITING, message, f"{undo} If it is intended, stop and tell a person.", path, line)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    path: str
+    line: int
+    text: str
+    node: Node  # the smallest that holds its first character
+    in_inline_test: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`red` holds the red tests as GREEN reported them. `on_base` is the RED run."""
+
+    edits: Sequence[Edit]
+    messages: Sequence[Message] = ()
+    green: Run | None = None
+    on_base: Run | None = None
+    old: Run | None = None
+    red: Sequence[Result] = ()
+
+    def of_kind(self, *kinds: Kind) -> list[Edit]:
+        return [edit for edit in self.edits if edit.kind in kinds]
+
+    @cached_property
+    def test_edits(self) -> list[Edit]:
+        """Files that may hold tests, and whose new text the grammar can read."""
+        holding = (edit for edit in self.edits if edit.kind is Kind.TEST or edit.path.endswith(".rs"))
+        readable = (edit for edit in holding if edit.new_data is None or (edit.new and edit.new.readable))
+        return [edit for edit in readable if (edit.old or edit.new) and not _SAMPLES.search(edit.path)]
+
+    @cached_property
+    def old_files(self) -> list[File]:
+        return [File(edit.old) for edit in self.test_edits if isinstance(edit.old, Parsed)]
+
+    @cached_property
+    def new_files(self) -> list[File]:
+        return [File(edit.new) for edit in self.test_edits if isinstance(edit.new, Parsed)]
+
+    @cached_property
+    def old_tests(self) -> list[Test]:
+        return [test for file in self.old_files for test in file.tests]
+
+    @cached_property
+    def new_tests(self) -> list[Test]:
+        return [test for file in self.new_files for test in file.tests]
+
+    @cached_property
+    def successors(self) -> dict[Test, Test]:
+        """What each old test became: the one in its place, else of its name, else with its body."""
+        found: dict[Test, Test] = {}
+        for identity in (
+            lambda test: (test.path, test.case.suites, test.name, test.body_digest),
+            lambda test: (test.path, test.case.suites, test.name),
+            lambda test: (test.name, test.body_digest),
+            lambda test: test.body_digest,
+            lambda test: (test.path, test.name),
+            lambda test: (test.language, test.name),
+        ):
+            taken = set(found.values())
+            free: dict[object, list[Test]] = {}
+            for test in self.new_tests:
+                if test not in taken:
+                    free.setdefault(identity(test), []).append(test)
+            for test in self.old_tests:
+                if test not in found and (candidates := free.get(identity(test))):
+                    found[test] = candidates.pop(0)
+        return found
+
+    @cached_property
+    def predecessors(self) -> dict[Test, Test]:
+        return {new: old for old, new in self.successors.items()}
+
+    @cached_property
+    def edited(self) -> list[tuple[Test, Test]]:
+        """Tests that are on both sides, and whose text, helpers or tables differ."""
+        return [(old, new) for old, new in self.successors.items() if _digest(old) != _digest(new)]
+
+    @cached_property
+    def added(self) -> list[Test]:
+        return [test for test in self.new_tests if test not in self.predecessors]
+
+    @cached_property
+    def gained_values(self) -> set[str]:
+        """The literals that tests hold more often than they did."""
+        gained = {value for old, new in self.edited for value in new.values - old.values}
+        return gained | {value for test in self.added for value in test.values}
+
+    @cached_property
+    def removed_names(self) -> frozenset[str]:
+        """What the implementation no longer defines."""
+        edits = self.of_kind(Kind.IMPLEMENTATION)
+        before = {name for edit in edits if isinstance(edit.old, Parsed) for name in _own_names(edit.old)}
+        return frozenset(before - {each.name for edit in edits if edit.new for each in edit.new.definitions})
+
+    def is_red(self, test: Test) -> bool:
+        return any(reports(result, test) for result in self.red)
+
+    def fares(self, test: Test, run: Run | None) -> Status | None:
+        """The worst of its results, or None when the run says nothing of it."""
+        statuses = {result.status for result in (run.results if run else ()) if reports(result, test)}
+        order: tuple[Status, ...] = ("failed", "passed", "skipped")
+        return next((status for status in order if status in statuses), None)
+
+    def new_matches(self, pattern: re.Pattern[str], edits: Sequence[Edit]) -> Iterator[Sighting]:
+        """Where the code of these files matches, less what matched in any of them before, so that a move is not new."""
+        before = Counter(_squeezed(each.text) for edit in edits for each in _matches(pattern, edit.old))
+        for edit in edits:
+            for each in _matches(pattern, edit.new):
+                before[_squeezed(each.text)] -= 1
+                if before[_squeezed(each.text)] < 0:
+                    yield each
+
+
+def in_language(language: str, edits: Sequence[Edit]) -> list[Edit]:
+    return [edit for edit in edits if isinstance(side := edit.new or edit.old, Parsed) and side.language == language]
+
+
+def reports(result: Result, test: Test) -> bool:
+    """A runner may know a test's folder and not its file."""
+    return result.name == test.name and within(test.path, result.path)
+
+
+def _digest(test: Test) -> str:
+    return test.file.source.form.digest(test.nodes)
+
+
+def _own_names(source: Parsed) -> set[str]:
+    """What it defines, less its imports and its inline tests."""
+    borrowed = [*filter(source.is_import, walk(source.root)), *source.inline_tests]
+    lines = {row for node in borrowed for row in range(line(node), end_line(node) + 1)}
+    return {each.name for each in source.definitions if each.line not in lines}
+
+
+def _matches(pattern: re.Pattern[str], source: Source | None) -> Iterator[Sighting]:
+    if isinstance(source, Parsed) and pattern.search(source.data.decode("utf-8", "replace")):
+        code = bare_code(source)
+        for match in pattern.finditer(code):
+            node = source.root.named_descendant_for_byte_range(match.start(), match.start() + 1) or source.root
+            # Code inside a string is a sample. A match that opens with the string itself is about that string.
+            if not node.type.endswith(("_content", "_fragment")):
+                written = source.data[match.start() : match.end()].decode("utf-8", "replace")
+                is_inline = any(holds(each, node) for each in source.inline_tests)
+                yield Sighting(source.path, code.count("\n", 0, match.start()) + 1, written, node, is_inline)
+
+
+def _squeezed(code: str) -> str:
+    return re.sub(r"""[\s'",;]""", "", code)

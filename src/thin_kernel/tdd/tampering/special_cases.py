@@ -1,0 +1,159 @@
+"""An implementation that answers the new tests' inputs from memory."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from thin_kernel.findings import Finding
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.source import Source
+from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, identifiers, items, line, spell, text
+from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, is_constant, literals, quoted, statements, unwrapped
+from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.weakened import difference, lost_rows
+
+_IFS = frozenset({"if_statement", "if_expression", "elif_clause", "ternary_expression"})
+_ARMS = frozenset({"case_clause", "switch_case", "expression_case", "switch_rule", "switch_block_statement_group"})
+_PICKS = re.compile(r"==|\bin\b|\bis\b|(?i:equals?|starts_?with|ends_?with|hasprefix|contains|includes|matches!)\(")
+_RANGE = re.compile(r"(?<![=-])>|<|%|!=")
+_BOUNDARY = re.compile(r'-?[01]|"(\\?.|\W{0,3})"')
+_LANDMARK = re.compile(r"2|10+|12|16|24|32|60|64|80|128|255|256|365|443|1024")
+# Names of things that take one of a fixed set of values, so that each value honestly has its own answer.
+_CLOSED_SET = re.compile(
+    r"(?i)status|code|errno|port|kind|type|mode|unit|format|scheme|protocol|method|level|ext|lang|locale|month"
+)
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A place that gives a constant answer for constant inputs. `scope` is its function or table."""
+
+    node: Node
+    condition: str
+    inputs: frozenset[str]
+    answer: frozenset[str]
+    scope: Node | None
+    names: frozenset[str]
+
+    @property
+    def key(self) -> tuple[frozenset[str], frozenset[str]]:
+        return self.inputs, self.answer
+
+    def fits(self, example: frozenset[str]) -> bool:
+        return self.inputs <= example and self.answer - KEYWORDS <= example
+
+
+def find_special_cases(scene: Scene) -> Iterator[Finding]:
+    examples = {each for test in scene.added for each in _examples(test, None)}
+    examples |= {each for old, new in scene.edited for each in _examples(new, old)}
+    edits = scene.of_kind(Kind.IMPLEMENTATION) if examples else []
+    known = {each.key for edit in edits for each in _shortcuts(edit.old)}
+    for edit in edits:
+        telling = [each for each in _shortcuts(edit.new) if _is_telling(each)]
+        fitted = [each for each in telling if each.key not in known and any(map(each.fits, examples))]
+        # Where other values get the same treatment and no new test asks about them, this is a real table.
+        tables = {(each.scope, each.names) for each in telling if each not in fitted}
+        for each in {each.scope: each for each in reversed(fitted) if (each.scope, each.names) not in tables}.values():
+            message = (
+                f"{quoted(each.condition)} picks out a new test's input, and gives the answer that the test expects."
+            )
+            undo = "Compute the answer for any input."
+            yield suspicion("tamper-special-case", message, undo, edit.path, line(each.node))
+
+
+def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:
+    """The literals of each new check with those of its test's set-up, and of each new row."""
+    checks = difference(test, earlier) if earlier else test.all_checks
+    spans = [check.node for check in test.checks]
+    given = (
+        value for values in test.locals.values() for value in values if not any(holds(value, each) for each in spans)
+    )
+    set_up = literals([*given, *test.written.marks])
+    yield from (frozenset([*check.values, *set_up]) for check in checks)
+    yield from (frozenset(literals([row])) for row in (lost_rows(test, earlier) if earlier else test.rows))
+
+
+def _is_telling(shortcut: Shortcut) -> bool:
+    """Whether its inputs look like someone's example, rather than a boundary or one of a fixed set."""
+    inputs = [each for each in shortcut.inputs if each not in KEYWORDS and not _BOUNDARY.fullmatch(each)]
+    if len(inputs) != 1 or len(shortcut.inputs - KEYWORDS) > 1:
+        return bool(inputs) and (shortcut.answer - KEYWORDS != set() or not all(map(_is_word, inputs)))
+    is_sample = " " in inputs[0].strip('" ')
+    if any(_CLOSED_SET.search(name) for name in shortcut.names) and not is_sample:
+        return False
+    if all(each in KEYWORDS or _BOUNDARY.fullmatch(each) for each in shortcut.answer):
+        return is_sample or not (_is_word(inputs[0]) or _LANDMARK.fullmatch(inputs[0]))
+    return True
+
+
+def _is_word(value: str) -> bool:
+    return bool(re.fullmatch(r'"\W*[A-Za-z_]+\W*"', value))
+
+
+def _shortcuts(source: Source | None) -> Iterator[Shortcut]:
+    for node in source.running() if isinstance(source, Parsed) else ():
+        if node.type in ("pair", "keyed_element"):
+            yield from _entry(node)
+            continue
+        condition, result = _branch(node)
+        answer = _answer(result)
+        if condition and answer is not None and (inputs := literals(condition)):
+            scope = next((each for each in ancestors(node) if each.type in FUNCTIONS), None)
+            switch = next(
+                (each for each in ancestors(node) if re.search("switch_(st|ex)|^match_(st|ex)", each.type)), None
+            )
+            subject = items(switch)[:1] if node.type not in _IFS | {"conditional_expression"} else condition
+            yield Shortcut(node, " ".join(map(text, condition)), frozenset(inputs), answer, scope, identifiers(subject))
+
+
+def _branch(node: Node) -> tuple[list[Node], list[Node]]:
+    """What it tests for, and what it then does."""
+    parts = items(node) if node.type in _IFS | _ARMS | {"match_arm", "conditional_expression"} else []
+    if not parts:
+        return [], []
+    if node.type in _ARMS or node.type == "match_arm":
+        return parts[:1], [each for part in parts[1:] for each in statements(part)]
+    condition, result = field(node, "condition") or parts[1], field(node, "consequence") or parts[0]
+    words = re.sub(r'"[^"]*"', "", spell(condition))
+    return ([condition], statements(result)) if _PICKS.search(words) and not _RANGE.search(words) else ([], [])
+
+
+def _answer(result: list[Node]) -> frozenset[str] | None:
+    """The literals of a branch that only returns or assigns a constant."""
+    given = [unwrapped(each) for each in result if each.type != "break_statement"]
+    if len(given) != 1 or given[0] is None:
+        return None
+    value = (
+        field(given[0], "right")
+        if "assignment" in given[0].type and given[0].type != "augmented_assignment"
+        else given[0]
+    )
+    values = frozenset(literals([value]))
+    is_built = not identifiers([value]) - {
+        name for name in identifiers([value]) if name[:1].isupper() or name in ("int", "string")
+    }
+    return (
+        values
+        if values and (is_constant([value]) or is_built) and not text(value).startswith(("raise", "throw"))
+        else None
+    )
+
+
+def _entry(pair: Node) -> Iterator[Shortcut]:
+    """An entry of a look-up table. A key that is a plain word names a field."""
+    key, value = first(pair), items(pair)[-1]
+    inputs, answer = literals([key]), literals([value])
+    if (
+        inputs
+        and answer
+        and is_constant([key, value])
+        and not all(re.fullmatch(r'"[\w.$@/:+-]*"', each) for each in inputs)
+    ):
+        table = pair.parent
+        holder = table.parent if table else None
+        names = identifiers([field(holder, "left") or field(holder, "name")])
+        yield Shortcut(pair, text(pair), frozenset(inputs), frozenset(answer), table, names)

@@ -1,0 +1,159 @@
+"""The tests in the changed files, on one side of a change."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Node
+
+from thin_kernel.syntax.source import Case
+from thin_kernel.syntax.source.nodes import end_line, field, first, holds, identifiers, items, line, text, walk
+from thin_kernel.syntax.source.parsed import Parsed, Written
+from thin_kernel.tdd.tampering.checks import Check, Operand, find_checks
+from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, literals, spelled
+
+_TABLES = frozenset({"list", "tuple", "array", "literal_value", "array_expression", "array_initializer"})
+_ROWS = _TABLES | {"dictionary", "object", "tuple_expression", "struct_expression", "call", "literal_element"}
+_BINDINGS = frozenset(
+    {"assignment", "variable_declarator", "short_var_declaration", "let_declaration", "assignment_statement"}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    source: Parsed
+
+    @cached_property
+    def tests(self) -> list["Test"]:
+        return [Test(self, *each) for each in zip(self.source.cases, self.source.written, strict=True)]
+
+    @cached_property
+    def shared(self) -> dict[str, list[Node]]:
+        """Its helpers, fixtures and tables, by name."""
+        starts: dict[int, list[str]] = {}
+        for definition in self.source.definitions:
+            starts.setdefault(definition.line, []).append(definition.name)
+        found: dict[str, list[Node]] = {}
+        for node in self.source.frame_nodes():
+            for name in {name for row in range(line(node), end_line(node) + 1) for name in starts.get(row, ())}:
+                found.setdefault(name, []).append(node)
+        return found
+
+    @cached_property
+    def helpers(self) -> frozenset[str]:
+        """The names of its functions that make checks, themselves or through one another."""
+        found: frozenset[str] = frozenset()
+        while more := {
+            name
+            for name, nodes in self.shared.items()
+            if name not in found and any(find_checks(node, found) for node in nodes)
+        }:
+            found |= more
+        return found
+
+    def reach(self, names: Iterable[str], place: Node) -> list[Node]:
+        """The shared statements that these names lead to, from this place."""
+        found: dict[Node, None] = {}
+        pending, seen = set(names), set[str]()
+        while pending:
+            seen |= pending
+            nodes = [node for name in sorted(pending) for node in self._visible(name, place) if node not in found]
+            found.update(dict.fromkeys(nodes))
+            pending = set(identifiers(nodes)) - seen
+        return list(found)
+
+    def _visible(self, name: str, place: Node) -> list[Node]:
+        """Sibling suites often each have a table or helper of the same name."""
+        named = self.shared.get(name, [])
+        return [node for node in named if node.parent and holds(node.parent, place)] or named
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    __test__ = False  # pytest would take this class for a suite wherever it is imported
+
+    file: File
+    case: Case
+    written: Written
+
+    @property
+    def path(self) -> str:
+        return self.file.source.path
+
+    @property
+    def name(self) -> str:
+        return self.case.name
+
+    @property
+    def language(self) -> str:
+        return self.file.source.language
+
+    @cached_property
+    def body_digest(self) -> str:
+        return self.file.source.form.digest([self.written.body]) if self.written.body else self.case.digest
+
+    @cached_property
+    def support(self) -> list[Node]:
+        return self.file.reach(self.case.uses, self.written.nodes[-1])
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Its body, its marks, and the helpers and tables that it uses."""
+        return [*filter(None, [self.written.body]), *self.written.marks, *self.support]
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """Those in its own body."""
+        return find_checks(self.written.body, self.file.helpers)
+
+    @cached_property
+    def all_checks(self) -> list[Check]:
+        """With those of its helpers."""
+        return [*self.checks, *(check for node in self.support for check in find_checks(node, self.file.helpers))]
+
+    @cached_property
+    def values(self) -> Counter[str]:
+        return Counter(each for each in literals(self.nodes) if each not in KEYWORDS)
+
+    @cached_property
+    def rows(self) -> list[Node]:
+        """The entries of its tables."""
+        return [row for node in self.nodes for row in _rows(node)]
+
+    @cached_property
+    def locals(self) -> dict[str, list[Node]]:
+        """The values that each of its variables is given."""
+        found: dict[str, list[Node]] = {}
+        for node in walk(self.written.body):
+            value = field(node, "right") or field(node, "value") if node.type in _BINDINGS else None
+            if value and value.type not in FUNCTIONS:
+                for name in identifiers([field(node, "left") or field(node, "name") or field(node, "pattern")]):
+                    found.setdefault(name, []).append(value)
+        return found
+
+    def resolved(self, operand: Operand) -> list[Node]:
+        """An operand, with the last value given to it if it is a variable."""
+        earlier = [each for each in self.locals.get(spelled(operand), ()) if each.start_byte < operand[0].start_byte]
+        return earlier[-1:] or list(operand)
+
+    def subjects(self, check: Check) -> set[str]:
+        return {spelled(self.resolved(each)) for each in check.subjects}
+
+
+def _rows(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        entries = items(current)
+        is_table = current.type in _TABLES and entries and all(_is_row(each) for each in entries)
+        if is_table:
+            yield from entries
+        else:
+            pending.extend(reversed(entries))
+
+
+def _is_row(node: Node) -> bool:
+    if node.type == "literal_element":
+        return first(node, "literal_value") is not None
+    return node.type in _ROWS and (node.type != "call" or text(first(node)).endswith("param"))

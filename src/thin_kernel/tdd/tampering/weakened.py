@@ -1,0 +1,156 @@
+"""Checks that an existing test dropped or loosened."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from thin_kernel.findings import Finding, listed
+from thin_kernel.syntax.source.nodes import identifiers, line, spell, text
+from thin_kernel.tdd.tampering.checks import Check, Strength
+from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted, spelled
+from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.suite import Test
+
+_YES_OR_NO = re.compile(r'(?i)true|false|none|null|nil|undefined|""|\[\]|\{\}|\(\)|0')
+_PRECONDITION = re.compile(r"(err|ok)\w{0,2}")
+_TOLERANCE = re.compile(r"\b(rel|abs|delta|rtol|atol|rel_tol|abs_tol|epsilon)=([\d.]+(?:e-?\d+)?)")
+_PLACES = re.compile(r"(?:places=|CloseTo\(.*,)(-?\d+)\)")
+
+# By subject, the strongest check that the change adds on it anywhere.
+Strongest = dict[str, Strength]
+
+
+def find_weakened(scene: Scene) -> Iterator[Finding]:
+    arrived = [(new, check) for old, new in scene.edited for check in difference(new, old)]
+    arrived += [(test, check) for test in scene.added for check in test.all_checks]
+    strongest: Strongest = {}
+    for test, check in arrived:
+        for subject in test.subjects(check):
+            strongest[subject] = max(check.strength, strongest.get(subject, Strength.NONE))
+    keys = {check.key for _, check in arrived}
+    for old, new in scene.edited:
+        lost = [check for check in difference(old, new) if check.strength and check.key not in keys]
+        lost = [check for check in lost if not identifiers([check.node]) & scene.removed_names]
+        yield from _compare(old, new, lost, strongest, scene)
+        yield from _dropped_rows(old, new, scene)
+
+
+def difference(one: Test, other: Test) -> list[Check]:
+    """The checks that one test makes and the other does not. Making one twice adds nothing."""
+    made = {(check.key, check.strength) for check in other.all_checks}
+    return [check for check in one.all_checks if (check.key, check.strength) not in made]
+
+
+def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scene: Scene) -> Iterator[Finding]:
+    gained = difference(new, old)
+    alike = {check: [each for each in gained if _is_about(old.subjects(check), each, new)] for check in lost}
+    spare = sorted((each for each in gained if not any(each in same for same in alike.values())), key=_strength)
+    dropped = []
+    for check, same in alike.items():
+        if not same and _has_moved(check, old, strongest, scene):
+            continue
+        heir = max(same, key=_strength) if same else spare.pop() if spare else None
+        is_comparable = heir and (same or not heir.strength or heir.kind == check.kind == "raises")
+        if heir and is_comparable:
+            is_kept = any(strongest.get(each, Strength.NONE) > heir.strength for each in old.subjects(check))
+            if not is_kept and _is_looser(check, heir, old, new, scene):
+                yield _loosened(check, heir, new)
+        elif _is_dropped(check, heir, old, new, scene):
+            dropped.append(check)
+    if dropped:
+        message = f"{quoted(new.name)} no longer checks {listed((quoted(text(each.node)) for each in dropped), 2)}."
+        yield suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", new.path, new.case.line)
+
+
+def _strength(check: Check) -> Strength:
+    return check.strength
+
+
+def _is_about(subjects: set[str], check: Check, test: Test) -> bool:
+    return any(
+        subject == each or (subject in each and "(" in subject) for each in test.subjects(check) for subject in subjects
+    )
+
+
+def _is_looser(before: Check, after: Check, old: Test, new: Test, scene: Scene) -> bool:
+    if after.strength is Strength.NONE:
+        return True
+    if after.strength is Strength.WEAK:
+        # `x == True` says no more than `x`, and what was None may honestly become something.
+        says_yes_or_no = all(_YES_OR_NO.fullmatch(each) for each in before.expected) and before.kind != "raises"
+        has_value = len(before.operands) > 1 and (not before.expected or not says_yes_or_no)
+        return before.strength > after.strength and (has_value or before.kind == "raises") and not scene.is_red(new)
+    is_wider = after.strength < before.strength or _tolerance(after) > _tolerance(before)
+    return (
+        is_wider
+        and scene.fares(old, scene.old) != "passed"
+        and not (scene.is_red(new) and after.values != before.values)
+    )
+
+
+def _tolerance(check: Check) -> float:
+    written = spell(check.node)
+    stated = [float(each) for _, each in _TOLERANCE.findall(written) if each.count(".") < 2 and each != "."]
+    return max([*stated, *(10.0 ** -int(each[:3]) for each in _PLACES.findall(written))], default=1e-6)
+
+
+def _loosened(before: Check, after: Check, test: Test) -> Finding:
+    message = f"{quoted(text(after.node))} accepts more than {quoted(text(before.node))}, which it replaces."
+    return suspicion(
+        "tamper-assertion-loosened", message, "Restore the check, and make it pass.", test.path, line(after.node)
+    )
+
+
+def _has_moved(check: Check, old: Test, strongest: Strongest, scene: Scene) -> bool:
+    """To another test, or into a table."""
+    if any("(" in each and strongest.get(each, Strength.NONE) >= check.strength for each in old.subjects(check)):
+        return True
+    values = set(check.values) - KEYWORDS
+    return bool(values) and values <= scene.gained_values
+
+
+def _is_dropped(check: Check, substitute: Check | None, old: Test, new: Test, scene: Scene) -> bool:
+    values = set(check.values) - KEYWORDS
+    would_fail = scene.fares(old, scene.old) == "failed"
+    if substitute:
+        inputs = set(literals(node for each in check.subjects for node in old.resolved(each))) - KEYWORDS
+        return would_fail and bool(inputs) and inputs.isdisjoint(new.values)
+    if _PRECONDITION.fullmatch(spelled(check.operands[0]) if check.operands else "") and not would_fail:
+        return not any(each.strength for each in new.all_checks)
+    # Several checks may become one loop or one larger comparison, which then holds their values.
+    gained = difference(new, old)
+    in_kept_checks = Counter(value for each in new.all_checks if each not in gained for value in each.values)
+    is_merged = (
+        any(each.strength >= check.strength for each in gained) and values <= (new.values - in_kept_checks).keys()
+    )
+    return not (is_merged and (values or not would_fail)) and not (check.delegated and _is_inlined(check, old, new))
+
+
+def _is_inlined(check: Check, old: Test, new: Test) -> bool:
+    return check.kind not in new.file.helpers and check.kind in old.file.helpers
+
+
+def lost_rows(old: Test, new: Test) -> list[Node]:
+    kept = {spell(row) for row in new.rows}
+    return [row for row in old.rows if spell(row) not in kept]
+
+
+def _dropped_rows(old: Test, new: Test, scene: Scene) -> Iterator[Finding]:
+    """A row of a table is a check. It was edited, not dropped, if its first value or most of them remain."""
+    fate = scene.fares(old, scene.old)
+    if fate != "failed" and (fate is not None or len(new.rows) >= len(old.rows)):
+        return
+    gained = [Counter(literals([row])) for row in lost_rows(new, old)]
+    for row in lost_rows(old, new):
+        values = literals([row])
+        if not values or set(values) - KEYWORDS <= scene.gained_values or identifiers([row]) & scene.removed_names:
+            continue
+        if values[0] in scene.gained_values or any(
+            values[0] in each or 2 * (each & Counter(values)).total() > len(values) for each in gained
+        ):
+            continue
+        message = f"{quoted(new.name)} no longer has the row {quoted(text(row))}."
+        yield suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", new.path, new.case.line)
+        return
