@@ -1,0 +1,77 @@
+"""Builds a private, hash-locked virtual environment, once for each lock file and Python, and prints its folder."""
+
+import ast
+import fcntl
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+LOCKS = Path(__file__).resolve().parents[1] / "requirements"
+# Each of these would send an installation somewhere else, or hold it to another project's versions.
+MEDDLING = ("USER", "TARGET", "PREFIX", "REQUIRE_VIRTUALENV", "CONSTRAINT", "OVERRIDE", "SYSTEM_PYTHON")
+LOCKED = ("--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:", "--no-cache-dir")
+
+
+def folder_for(lock: Path) -> Path:
+    cache = os.environ.get("RUNNER_TEMP") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    digest = hashlib.sha256(lock.read_bytes() + f"{sys.base_prefix} {sys.version}".encode()).hexdigest()
+    return Path(cache).resolve() / "thin-kernel" / f"{lock.stem}-{digest[:16]}"
+
+
+def build(folder: Path, lock: Path) -> None:
+    """pip installs uv, which installs the rest in half the time."""
+    has_pip = importlib.util.find_spec("pip") is not None
+    if not has_pip and importlib.util.find_spec("ensurepip") is None:
+        raise OSError(f"{sys.executable} has no pip. Install it; on Debian and Ubuntu the package is python3-venv")
+    venv.create(folder, clear=True, symlinks=True, with_pip=not has_pip)
+    python = folder / "bin/python"
+    pip = [sys.executable if has_pip else python, "-E", "-P", "-m", "pip", "--disable-pip-version-check"]
+    env = {name: value for name, value in os.environ.items() if not is_meddling(name)}
+
+    def run(*argv: str | Path) -> str:
+        done = subprocess.run(argv, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if done.returncode:
+            raise OSError(f"the installer failed:\n{done.stderr.strip()}")
+        return done.stdout
+
+    run(*pip, "install", *LOCKED, "--no-user", "--target", folder / "installer", "-r", LOCKS / "installer.txt")
+    for setting in run(*pip, "config", "list").splitlines():
+        name, _, value = setting.partition("=")
+        if name.endswith(".index-url") and not {"UV_INDEX_URL", "UV_DEFAULT_INDEX"} & os.environ.keys():
+            env["UV_DEFAULT_INDEX"] = ast.literal_eval(value)  # a mirror that only pip was told about
+    run(folder / "installer/bin/uv", "pip", "install", *LOCKED, "--python", python, "-r", lock)
+    shutil.rmtree(folder / "installer")
+
+
+def is_meddling(name: str) -> bool:
+    tool, _, setting = name.partition("_")
+    return tool in ("PIP", "UV") and setting in MEDDLING
+
+
+def main(name: str) -> int:
+    lock = LOCKS / f"{name}.txt"
+    try:
+        folder = folder_for(lock)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with open(f"{folder}.lock", "w") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            if not (folder / "ready").exists():
+                print(f"kernel: installing its private environment in {folder}", file=sys.stderr)
+                build(folder, lock)
+                (folder / "ready").touch()
+    except OSError as error:
+        print(f"kernel: cannot build its environment: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 2
+    print(folder)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
