@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.github.server import serve
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
+from tests.support.tools import INSTALLED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -24,7 +26,7 @@ def ordinary_machine(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("KERNEL_DEBUG", "1")
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}:{INSTALLED}")
 
 
 @pytest.fixture
@@ -36,3 +38,9 @@ def repo(tmp_path):
 def shop(repo):
     """The small Python project, on a new branch."""
     return repo.start(SHOP)
+
+
+@pytest.fixture
+def github(tmp_path):
+    with serve(tmp_path / "github") as state:
+        yield state

@@ -17,11 +17,11 @@ COMMAND = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(SOURCE)!r
 
 
 class Repo:
-    def __init__(self, path, branch="main"):
+    def __init__(self, path, branch="main", *, bare=False):
         self.path = Path(path)
         if not (self.path / ".git").exists():
             self.path.mkdir(parents=True, exist_ok=True)
-            self.git("init", "--quiet", f"--initial-branch={branch}")
+            self.git("init", "--quiet", f"--initial-branch={branch}", *["--bare"] * bare)
 
     def git(self, *args):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]

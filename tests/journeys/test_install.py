@@ -1,0 +1,57 @@
+"""Each way to get the kernel ends in a working `kernel demo`, outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.repo import Repo
+from tests.support.staged import stage
+from tests.support.tools import PROJECT, need
+from tests.support.wheels import offline, wheelhouse
+
+
+def run(*argv, cwd, **variables):
+    done = subprocess.run(argv, cwd=cwd, env={**os.environ, **variables}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def demo_verdicts(command, cwd, **variables):
+    answer = json.loads(run(command, "demo", "--format", "json", cwd=cwd, **variables))
+    return [verdict["outcome"] for verdict in answer["verdicts"]]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_kernel_runs_the_demo(tmp_path, source):
+    project = Repo(stage(tmp_path / "thin-kernel"))
+    project.commit("chore: start")
+    pip_wheel = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index", "-w", "dist"]
+    run(*pip_wheel, project.path if source == "wheel" else f"git+file://{project.path}", cwd=tmp_path)
+    run(need("uv"), "venv", "--python", sys.executable, "env", cwd=tmp_path)
+    install = ["uv", "pip", "install", "--python", "env", "--no-index", "--no-cache", "--find-links", wheelhouse()]
+    run(*install, *tmp_path.glob("dist/*.whl"), cwd=tmp_path)
+    assert demo_verdicts(tmp_path / "env/bin/kernel", tmp_path) == ["pass", "blocked", "waiting"]
+    assert run(tmp_path / "env/bin/thin-kernel", "--version", cwd=tmp_path).startswith("thin-kernel ")
+
+
+def test_the_launcher_needs_only_python_and_git_and_ignores_the_callers_modules(tmp_path):
+    (tmp_path / "click.py").write_text("raise SystemExit('the wrong click')")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(os.path.realpath(sys.executable))
+    variables = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin", "PYTHONPATH": str(tmp_path), "PIP_REQUIRE_VIRTUALENV": "1"}
+    variables |= {**offline(), "XDG_CACHE_HOME": str(tmp_path / "a cache")}
+    env = {**os.environ, **variables}
+    both = [subprocess.Popen([PROJECT / "scripts/kernel", "--version"], cwd=tmp_path, env=env) for _ in range(2)]
+    assert [launcher.wait() for launcher in both] == [0, 0]
+    assert demo_verdicts(PROJECT / "scripts/kernel", tmp_path, **variables) == ["pass", "blocked", "waiting"]
+
+
+def test_a_launcher_that_cannot_install_exits_as_an_error(tmp_path):
+    env = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    done = subprocess.run([PROJECT / "scripts/kernel", "demo"], env=env, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "cannot build its environment" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -1,0 +1,66 @@
+"""The real YAML under act, against the fake GitHub. Only for tests/workflows, which gives it a closed network."""
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.support.github.state import NAME
+from tests.support.staged import USES, stage
+from tests.support.wheels import offline
+
+STAND_INS = Path(__file__).parent / "stand-ins"
+PINS = {"checkout": "3d3c42e5aac5ba805825da76410c181273ba90b1"}
+
+
+@dataclass
+class Ran:
+    """`jobs` holds each job's result by its id."""
+
+    jobs: dict
+    log: str
+
+    def __repr__(self):
+        return f"{self.jobs}\n{self.log}"
+
+
+class Act:
+    def __init__(self, github, folder):
+        assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
+        self.github = github
+        self.folder = folder
+        self.kernel = stage(folder / "thin-kernel")
+
+    def run(self, workflow, event, payload, *, sha, token, ref="refs/heads/main", variables=None):
+        """Runs a workflow as it is in the commit `sha`."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        project = self.github.bare.clone(folder / "project", "--no-checkout")
+        project.git("fetch", "--quiet", "origin", "+refs/pull/*:refs/pull/*")
+        project.git("checkout", "--quiet", sha)
+        (folder / "event.json").write_text(json.dumps(payload))
+        env = {
+            **offline(),
+            "GITHUB_SERVER_URL": self.github.url,
+            "GITHUB_API_URL": f"{self.github.url}/api/v3",
+            "GITHUB_REPOSITORY": NAME,
+            "GITHUB_REF": ref,
+            "SHA_REF": sha,
+            **(variables or {}),
+        }
+        local = {f"actions/{name}@{pin}": STAND_INS / name for name, pin in PINS.items()} | {f"{USES}@v1": self.kernel}
+        command = [
+            *("act", event, "--json", "-W", f".github/workflows/{workflow}", "-e", folder / "event.json"),
+            *("-P", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-cache-server", "--no-skip-checkout"),
+            *("--container-daemon-socket", "-", "--cache-server-addr", "127.0.0.1"),
+            *("--artifact-server-addr", "127.0.0.1", "-s", f"GITHUB_TOKEN={token}"),
+            *(f"--env={name}={value}" for name, value in env.items()),
+            *(f"--local-repository={name}={path}" for name, path in local.items()),
+        ]
+        own = {"PATH": os.environ["PATH"], "HOME": str(folder), "ACT_DISABLE_VERSION_CHECK": "1"}
+        done = subprocess.run(command, cwd=project.path, env=own, capture_output=True, text=True, timeout=300)
+        lines = [json.loads(line) if line[:1] == "{" else {"msg": line} for line in done.stdout.splitlines()]
+        jobs = {line["jobID"]: line["jobResult"] for line in lines if "jobResult" in line}
+        return Ran(jobs, "\n".join(line.get("msg", "").rstrip() for line in lines) + done.stderr)

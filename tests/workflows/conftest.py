@@ -1,0 +1,43 @@
+"""Each test here runs in a pytest of its own: loopback only, a cleared environment and a fresh HOME."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.tools import PROJECT, lacking, need
+from tests.support.wheels import wheelhouse
+
+INSIDE = "IN_LOOPBACK_NAMESPACE"
+
+
+class Isolated(pytest.Item):
+    def runtest(self):
+        tools = [str(Path(need(program)).parent) for program in ("act", "git", "ip", "unshare")]
+        if subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
+            lacking("this machine does not allow `unshare -rn`")
+        wheelhouse()
+        with tempfile.TemporaryDirectory() as home:
+            path = ":".join([str(Path(sys.executable).parent), *tools, "/usr/bin", "/bin"])
+            env = {"PATH": path, "HOME": home, "LANG": "C.UTF-8", "CI": os.environ.get("CI", ""), INSIDE: "1"}
+            namespace = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+            test = [sys.executable, "-m", "pytest", "-qrs", "-pno:cacheprovider", f"--basetemp={home}/tmp", self.nodeid]
+            done = subprocess.run([*namespace, *test], cwd=PROJECT, env=env, capture_output=True, text=True)
+        if done.returncode:
+            pytest.fail(done.stdout + done.stderr, pytrace=False)
+        if "1 passed" not in done.stdout:
+            pytest.skip(done.stdout)
+
+    def reportinfo(self):
+        return self.path, 0, self.name
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(collector):
+    made = yield
+    if INSIDE in os.environ or not isinstance(made, list):
+        return made
+    return [Isolated.from_parent(collector, name=test.name) for test in made]
