@@ -12,6 +12,7 @@ from thin_kernel.gate.risk import rate
 from thin_kernel.git.refs import merge_base
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import Block
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd.analysis import analyse
@@ -33,9 +34,9 @@ class Subject:
 
 
 def check(
-    subject: Subject, *, parts: Collection[str] = PARTS, trial: Path | None = None, progress: Progress
+    subject: Subject, *, parts: Collection[str] = PARTS, trial: Path | Block | None = None, progress: Progress
 ) -> Verdict:
-    """`trial` is a file whose Profile stands in for the base's."""
+    """`trial` holds a Profile that stands in for the base's."""
     fields: dict[str, object] = {"base": None, "head": subject.head, "risk": None, "tdd": None}
     findings: list[Finding] = []
     try:

@@ -20,9 +20,9 @@ class Policy:
     findings: tuple[Finding, ...]
 
 
-def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | None) -> Policy:
-    """`base` is the merge base. A `trial` file stands in for the tip's block."""
-    in_force = block_in_file(trial) if trial else _attempt(tip)
+def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -> Policy:
+    """`base` is the merge base. A `trial` file or block stands in for the tip's."""
+    in_force = block_in_file(trial) if isinstance(trial, Path) else trial or _attempt(tip)
     edited = _edited_block(base, head)
     findings = list(in_force.notes) if isinstance(in_force, Block) else []
     if isinstance(edited, Refusal):

@@ -16,6 +16,9 @@ class Settings:
     profile: Profile
     block: Block
     detected: frozenset[str]
+    build_command: str | None = (
+        None  # the part of a detected set-up that is needed even with every dependency installed
+    )
 
     def origin(self, key: str) -> Origin:
         if key in self.detected:
@@ -38,9 +41,11 @@ def resolve(block: Block, *trees: Tree) -> Settings:
     """Detection uses the first of the trees that has tests."""
     stated = block.profile.model_fields_set
     found: dict[str, str] = {}
+    build = None
     if stack := next(filter(None, map(detect, trees)), None):
         if stated.isdisjoint({"test_command", "regression_command"}):
             found["test_command"] = stack.test_command
         if stack.setup_command and "setup_command" not in stated:
-            found["setup_command"] = stack.setup_command
-    return Settings(block.profile.model_copy(update=found), block, frozenset(name.replace("_", " ") for name in found))
+            found["setup_command"], build = stack.setup_command, stack.build_command
+    detected = frozenset(name.replace("_", " ") for name in found)
+    return Settings(block.profile.model_copy(update=found), block, detected, build)

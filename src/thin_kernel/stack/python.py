@@ -31,6 +31,11 @@ def detect(tree: Tree) -> Stack | None:
     return Stack(_unittest_command(tree, tests), _setup_command(tree))
 
 
+def is_declared(tree: Tree) -> bool:
+    """Whether the root says that it is a Python project, and not one that only has scripts in Python."""
+    return any(name in tree for name in (*_PROJECT_FILES, *_PYTEST_FILES, "manage.py", "requirements.txt"))
+
+
 def source_roots(tree: Tree) -> list[str]:
     """The folders that an installation would put on `sys.path`, the repository's root as an empty string."""
     projects = {posixpath.dirname(path) for path in tree.entries if posixpath.basename(path) in _PROJECT_FILES}

@@ -22,7 +22,7 @@ from thin_kernel.tdd.environments.interface import Site
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.reports import read_run, tail
 from thin_kernel.tdd.runners import RUNNERS
-from thin_kernel.tdd.runners.interface import Selection, Session
+from thin_kernel.tdd.runners.interface import LENIENT, SESSION, Selection, Session
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,15 @@ class Bench:
         setup = self.settings.profile.setup_command
         stated = setup if self.settings.origin("setup command") == "profile" else None
         checkouts = tuple(working_trees(self.checkout)) if self.checkout else ()
-        site = Site(root, scratch, self.change, checkouts, self.settings.whole_suite or "", stated)
+        suite = self.settings.whole_suite or ""
+        site = Site(root, scratch, self.change, checkouts, suite, stated, can_install=bool(setup and not stated))
         installed = [stack.equip(site, env) for stack in ENVIRONMENTS if stack.applies(self.change.head)]
+        if edits:
+            env[LENIENT] = "1"
         failure = None
-        if setup and (stated or not all(installed)):
-            ended = self.supervisor.run(setup, cwd=root, env=env, timeout=self.settings.profile.test_timeout)
+        if setup := setup if stated or not all(installed) else self.settings.build_command:
+            timeout = self.settings.profile.test_timeout
+            ended = self.supervisor.run(setup, cwd=root, env={**env, "THIN_KERNEL_SETUP": "1"}, timeout=timeout)
             if ended.exit_code != 0:
                 problem = ended.limit or "setup-failed"
                 failure = Run(
@@ -75,7 +79,8 @@ class FreshTree:
         template = (selection and profile.test_command) or self.site.command
         folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.site.scratch))
         session = Session(self.site.root, self.bench.change.head, folder, template, selection)
-        env = dict(self.env)
+        session.write_selection()
+        env = {**self.env, SESSION: str(folder), **({LENIENT: "1"} if selection else {})}
         runners = [runner for runner in RUNNERS if runner.applies(session.tree)]
         for runner in runners:
             runner.listen(session, env)

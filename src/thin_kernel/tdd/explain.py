@@ -25,7 +25,8 @@ _PROBLEMS = {
     ),
     "no-report": (
         "`{command}` exited with {exit_code} {where} and left no complete report of its tests.",
-        "If it stopped early, mend that. If the kernel does not know its runner, make `test command` in the Profile "
+        "If it stopped early, mend that, or set `test command` in the Profile to the tests alone. "
+        "If the kernel does not know its runner, make `test command` "
         "write JUnit XML or TAP to {{report}}, as in `run-tests --junit {{report}}` or `run-tests --tap > {{report}}`.",
     ),
     "bad-report": (
@@ -144,7 +145,10 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
     ran = [new for new in analysis.new_cases if any(map(new.is_reported_as, green.passed.values()))]
     if analysis.new_cases and not ran:
         seen = f"{analysis.new_cases[0].case.name} is skipped or not run by `{green.run.command}`, so it shows nothing."
-        return seen, "Make the suite run it, then run `kernel check`."
+        return seen, (
+            "Make the suite run it, then run `kernel check`. "
+            "If it needs files that a build makes, set `setup command` in the Profile."
+        )
     names = list(dict.fromkeys(new.case.name for new in ran))
     if len(names) == 1:
         seen = f"{names[0]} passes without your change, so it shows nothing about it."

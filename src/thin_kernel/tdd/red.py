@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.tdd.analysis import Analysis, NewCase
+from thin_kernel.tdd.analysis import Analysis, NewCase, has_inline_tests
+from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
 from thin_kernel.tdd.green import Green
 
@@ -32,14 +33,14 @@ class Red:
 def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
     if run.problem:
         return []
-    changed_code = {edit.path for edit in analysis.edits if edit.kind is not Kind.TEST}
+    changed_code = {edit.path: edit for edit in analysis.edits if edit.kind is not Kind.TEST}
     found = []
     for result in green.passed.values():
         on_base = run.by_id.get(result.id)
         if on_base and on_base.status != "failed":
             continue
         written = analysis.case_of(result)
-        if result.path in changed_code and not written:
+        if result.path in changed_code and not written and not _is_inline(result, changed_code[result.path]):
             continue  # a doctest, whose bytes differ between the two trees
         if on_base and (kind := _kind(on_base, analysis)):
             found.append(Red(result, kind, on_base.message, written))
@@ -67,6 +68,10 @@ def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
     quoted = _QUOTED.search(failure.message)
     words = re.split(r"[./]", _EXTENSION.sub("", quoted[1])) if quoted else failure.message.split("/")
     return words[-1] not in analysis.brought_modules
+
+
+def _is_inline(result: Result, edit: Edit) -> bool:
+    return has_inline_tests(edit) and edit.new is not None and any(case.name == result.name for case in edit.new.cases)
 
 
 def _kind(failure: Result, analysis: Analysis) -> RedKind | None:

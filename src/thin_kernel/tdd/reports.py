@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from thin_kernel.process import Ended
+from thin_kernel.syntax.shell import simple_commands
 from thin_kernel.tdd.evidence import Problem, Result, Run
+from thin_kernel.tdd.runners import other
 from thin_kernel.tdd.runners.interface import BadReport, Report, Runner, Session
 
 KEPT_LINES = 40
@@ -29,7 +31,7 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ende
     if ended.limit:
         return run
     try:
-        reports = [report for runner in runners if (report := runner.read(session, output))]
+        reports = _reports(session, runners, output)
     except (BadReport, ValueError, KeyError, TypeError) as error:
         return run.model_copy(update={"problem": "bad-report", "detail": str(error)[:200]})
     results = _distinct([result for report in reports for result in report.results], session)
@@ -38,7 +40,22 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ende
         for report in reports
         for error in report.load_errors
     )
-    return run.model_copy(update={"results": results, "load_errors": tuple(errors), "problem": _problem(run, reports)})
+    readable = _portable(tail("".join(report.output for report in reports)), session) or run.output
+    return run.model_copy(
+        update={"results": results, "load_errors": tuple(errors), "problem": _problem(run, reports), "output": readable}
+    )
+
+
+def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[Report]:
+    """A known runner's own report is the richer, so `{report}` adds to it only what other commands may have run."""
+    known = [report for runner in runners if (report := runner.read(session, output))]
+    if not known:
+        return other.read_written(session) or other.read_printed(output)
+    if len(simple_commands(session.command)) == 1:
+        return known
+    names = {result.name for report in known for result in report.results}
+    written = other.read_written(session)
+    return known + [report for report in written if names.isdisjoint(result.name for result in report.results)]
 
 
 def tail(output: str) -> str:

@@ -78,10 +78,11 @@ class _Runs:
     def _start_red(self, name: str = "red") -> _Attempt:
         self.progress("RED: running head's tests on the base's implementation")
         attempt = self._attempt(name, base_settings=False)
+        settings = {edit.path for edit in self.analysis.of_kind(Kind.SETTING)}
         broken = attempt.run.problem in ("setup-failed", "no-report") or any(
-            lacks_a_package(error, self.analysis) for error in attempt.run.load_errors
+            error.path in settings or lacks_a_package(error, self.analysis) for error in attempt.run.load_errors
         )
-        if broken and self.analysis.of_kind(Kind.SETTING):
+        if broken and settings:
             self.progress("RED: head's settings do not fit the base, so trying the base's own")
             second = self._attempt(f"{name}-base-settings", base_settings=True)
             return attempt if second.run.problem else second

@@ -18,6 +18,7 @@ class Site:
     checkouts: tuple[Path, ...]  # where the user may have installed dependencies, the nearest first
     command: str  # the whole suite's
     stated_setup: str | None  # the Profile's own set-up command, which runs whatever is installed
+    can_install: bool  # whether a detected set-up command would install what is lacking
 
 
 class Environment(Protocol):

@@ -2,7 +2,7 @@
 
 {"event": "start", "id", "path", "name"}                              a test begins
 {"event": "result", "id", "path", "name", "status", "cause", "message"}
-{"event": "load-error", "path", "cause", "message"}
+{"event": "load-error", "path", "cause", "message"}                   without a cause, the message gives it
 {"event": "end"}                                                      the runner finished
 """
 
@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from thin_kernel.tdd.evidence import LoadError, Result
-from thin_kernel.tdd.runners.interface import Report, Session, blame, json_lines
+from thin_kernel.tdd.runners.causes import blame, blame_loading
+from thin_kernel.tdd.runners.interface import Report, Session, json_lines
 
 
 def read_events(session: Session, files: Iterable[Path]) -> Report | None:
@@ -24,6 +25,8 @@ def read_events(session: Session, files: Iterable[Path]) -> Report | None:
             fields["path"] = session.relative(fields.get("path", ""))
             if fields.get("cause"):
                 fields["cause"] = blame(fields["cause"], fields["message"])
+            elif event == "load-error":
+                fields["cause"] = blame_loading(fields["message"])
             if event == "start":
                 crash = "The runner died during this test."
                 unfinished[fields["id"]] = Result(**fields, status="failed", cause="exception", message=crash)
@@ -32,7 +35,7 @@ def read_events(session: Session, files: Iterable[Path]) -> Report | None:
                 report.results.append(Result(**fields))
             elif event == "load-error":
                 report.load_errors.append(LoadError(**fields))
-            ended = event == "end"
+            ended = ended or event == "end"
         if not ended:
             report.complete = False
             report.results += unfinished.values()

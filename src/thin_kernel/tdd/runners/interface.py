@@ -1,33 +1,28 @@
 """What a test runner gives the proof.
 
 The project's command runs as it was written. Each runner that the tree could use listens through the environment,
-so it is found behind `make`, `npm test`, `uv run` or a script. The first runner to start in a process takes its
-variables out of the environment: a runner that the tests themselves start reports nothing.
+so it is found behind `make`, `npm test`, `uv run` or a script. The first runner to start in a process takes
+THIN_KERNEL_SESSION out of the environment: a runner that the tests themselves start reports nothing.
 """
 
 import json
-import re
+import os
+import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.tdd.evidence import Cause, LoadError, Result
+from thin_kernel.tdd.evidence import LoadError, Result
 
 MAX_REPORT_BYTES = 32 * 2**20
 INJECTED = Path(__file__).parent / "injected"
+SESSION = "THIN_KERNEL_SESSION"  # names the session's folder
+LENIENT = "THIN_KERNEL_LENIENT"  # set when only the tests' results matter, so a linter must not stop the command
 
 Selection = Mapping[str, frozenset[str] | None]
 """By test file, the names of the tests to run, or None for all of them. A runner may run more."""
-
-_NETWORK = re.compile(
-    r"\[Errno -?\d+\] (?:Temporary failure in name resolution|Name or service not known|nodename nor servname"
-    r"|Network is unreachable|No route to host|Connection refused|No address associated)"
-    r"|\b(?:getaddrinfo|connect) (?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)"
-    r"|\bdial (?:tcp|udp)\b.*: (?:no such host|connection refused|network is unreachable|i/o timeout)"
-    r"|java\.net\.(?:UnknownHostException|ConnectException|NoRouteToHostException)|failed to lookup address information"
-)
 
 
 class BadReport(Exception):
@@ -51,25 +46,33 @@ class Session:
 
     def relative(self, path: str) -> str:
         """A path as the repository knows it; empty when it lies outside."""
-        full = self.root / path
+        full = Path(os.path.normpath(self.root / path))
         return full.relative_to(self.root).as_posix() if full.is_relative_to(self.root) and full != self.root else ""
 
-    def write_selection(self) -> Path:
+    @property
+    def selected_names(self) -> list[str]:
+        """Empty unless the selection names every test that it wants."""
+        wanted = (self.selection or {}).values()
+        return sorted({name for names in wanted for name in names or ()}) if all(wanted) else []
+
+    def write_selection(self) -> None:
         """As JSON for code inside the runner: absolute paths to lists of names or null; or null for everything."""
         selected = (self.selection or {}).items()
         wanted = {str(self.root / path): sorted(names) if names else None for path, names in selected}
-        file = self.folder / "selection.json"
-        file.write_text(json.dumps(wanted or None))
-        return file
+        (self.folder / "selection.json").write_text(json.dumps(wanted or None))
 
 
 @dataclass
 class Report:
-    """`complete` is False when a runner started and never said that it had finished."""
+    """`complete` is False when a runner started and never said that it had finished.
+
+    `output` stands in for the command's own, where the kernel made a runner print for machines.
+    """
 
     results: list[Result] = field(default_factory=list)
     load_errors: list[LoadError] = field(default_factory=list)
     complete: bool = True
+    output: str = ""
 
 
 class Runner(Protocol):
@@ -97,9 +100,22 @@ def json_lines(path: Path) -> Iterator[dict[str, Any]]:
         yield json.loads(line.decode(errors="replace"))
 
 
-def blame(cause: Cause, message: str) -> Cause:
-    """The cause of a failure, unless its message shows that the network was at fault."""
-    return "network" if _NETWORK.search(message) else cause
+def holds(tree: Tree, name: str) -> bool:
+    """Whether the tree has a file of this name, at any depth."""
+    return name in tree or any(path.endswith(f"/{name}") for path in tree.entries)
+
+
+def intercept(program: str, session: Session, env: dict[str, str]) -> None:
+    """Put the kernel's script of this name before the real program, which THIN_KERNEL_<PROGRAM> then names."""
+    if real := shutil.which(program, path=env.get("PATH")):
+        script = session.folder / f"{program}-bin" / program
+        script.parent.mkdir()
+        shutil.copyfile(INJECTED / "bin" / program, script)
+        script.chmod(0o755)
+        # Under a kernel that runs this one's tests, the nearest program is already such a script.
+        if not real.endswith(f"/{program}-bin/{program}"):
+            env[f"THIN_KERNEL_{program.upper()}"] = real
+        prepend(env, "PATH", script.parent)
 
 
 def prepend(env: dict[str, str], name: str, value: str | Path, separator: str = ":") -> None:

@@ -10,8 +10,6 @@ def applies(tree: Tree) -> bool:
 
 
 def listen(session: Session, env: dict[str, str]) -> None:
-    session.write_selection()
-    env["THIN_KERNEL_PYTEST"] = str(session.folder)
     prepend(env, "PYTEST_PLUGINS", "thin_kernel_pytest", ",")
 
 

@@ -8,8 +8,7 @@ __all__ = ["applies", "listen", "read"]
 
 
 def listen(session: Session, env: dict[str, str]) -> None:
-    session.write_selection()
-    env["THIN_KERNEL_UNITTEST"] = str(session.folder)
+    """The tree's Python environment has installed the hook."""
 
 
 def read(session: Session, output: str) -> Report | None:

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 from thin_kernel_events import Events, describe, read_selection, stop_listening
 
-_FOLDER = os.environ.get("THIN_KERNEL_PYTEST")
+_FOLDER = os.environ.get("THIN_KERNEL_SESSION")
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -23,7 +23,7 @@ def pytest_load_initial_conftests() -> Generator[None, Any, None]:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    if _FOLDER and "THIN_KERNEL_PYTEST" in os.environ:
+    if _FOLDER and "THIN_KERNEL_SESSION" in os.environ:
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
         config.pluginmanager.register(Observer(read_selection(_FOLDER)))

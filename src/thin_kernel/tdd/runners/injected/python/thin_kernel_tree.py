@@ -73,7 +73,7 @@ def install() -> None:
     position = next(borrowed, len(sys.path))
     sys.path[position:position] = [root for root in _CONFIG["roots"] if root not in sys.path[:position]]
     sys.meta_path.insert(0, TreeFinder)
-    if "THIN_KERNEL_UNITTEST" in os.environ:
+    if "THIN_KERNEL_SESSION" in os.environ:
         import thin_kernel_unittest
 
         thin_kernel_unittest.install()

@@ -24,7 +24,7 @@ def install() -> None:
         return failed_import(name, *rest)
 
     def run_and_report(runner: Any, suite: Any) -> Any:
-        folder = os.environ.get("THIN_KERNEL_UNITTEST")
+        folder = os.environ.get("THIN_KERNEL_SESSION")
         if not folder:
             return run(runner, suite)
         stop_listening()

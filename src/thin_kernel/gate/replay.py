@@ -1,0 +1,42 @@
+"""The gate over past commits, each judged as if it had been a pull request against its first parent."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.gate.branch import Branch
+from thin_kernel.gate.check import Subject, check
+from thin_kernel.git import refs
+from thin_kernel.git.history import Commit, log
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import Block, block_in_file, block_in_tree
+from thin_kernel.tdd.runs import Progress
+
+
+def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None, progress: Progress) -> Verdict:
+    """What the commits would have got is the answer, not a fault: the replay itself passes.
+
+    They are judged under today's Profile, since that is the one about to be turned on.
+    """
+    tip = refs.resolve(repo, head or "HEAD")
+    block = block_in_file(trial) if trial else block_in_tree(Tree.of(repo, tip))
+    commits = [commit for commit in log(repo, "--first-parent", f"--max-count={count}", tip) if commit.parents]
+    rows = []
+    for position, commit in enumerate(commits, 1):
+        progress(f"{position} of {len(commits)}: {commit.sha[:12]} {commit.message.subject}")
+        rows.append(_judge(repo, commit, block))
+    notes = list(block.notes)
+    if len(commits) < count and refs.is_shallow(repo):
+        message = f"This clone is shallow, so only {len(commits)} of {count} commits could be replayed."
+        notes.append(Finding("replay-shallow", Outcome.NOTE, message, "Run `git fetch --unshallow` for the rest."))
+    counts = Counter(row.outcome for row in rows)
+    totals = {outcome.value: counts[outcome] for outcome in Outcome if outcome is not Outcome.NOTE}
+    return Verdict(tuple(notes), {"commits": rows, "totals": totals})
+
+
+def _judge(repo: Repository, commit: Commit, block: Block) -> Verdict:
+    subject = Subject(repo, commit.parents[0], commit.sha, Branch(None), checkout=repo)
+    verdict = check(subject, parts=("risk", "tdd"), trial=replace(block, notes=()), progress=lambda _: None)
+    return replace(verdict, fields={"sha": commit.sha, "subject": commit.message.subject, **verdict.fields})
