@@ -59,8 +59,12 @@ class Repo:
         return Repo(path)
 
     def state(self):
-        """Every byte of the checkout and of .git: the index, the stash and the worktree list too."""
-        return {path: path.read_bytes() for path in self.path.rglob("*") if path.is_file()}
+        """Every byte of the checkout and of .git: the index, the stash and the worktree list too.
+
+        Python may still cache the bytecode of the packages in `.venv`.
+        """
+        files = (path for path in self.path.rglob("*") if path.is_file() and not path.match("site-packages/*/*.pyc"))
+        return {path: path.read_bytes() for path in files}
 
 
 @dataclass

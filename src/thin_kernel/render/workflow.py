@@ -4,10 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping
-from contextlib import redirect_stdout
 from typing import Any
-
-from actions_toolkit import core
 
 from thin_kernel.findings import Outcome, Verdict
 from thin_kernel.render.json import as_json
@@ -16,28 +13,31 @@ from thin_kernel.render.text import one_line
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
-_LEVELS = {Outcome.NOTE: core.notice, Outcome.WAITING: core.warning}
+_LEVELS = {Outcome.NOTE: "notice", Outcome.WAITING: "warning"}
+_IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def publish(verdict: Verdict) -> None:
-    # The runner reads commands from both streams, and stdout may be promised to JSON.
-    with redirect_stdout(sys.stderr):
-        _annotate(verdict)
+    _annotate(verdict)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "a", encoding="utf-8") as file:
             file.write(as_markdown(verdict, max_bytes=MAX_SUMMARY_BYTES - file.tell()))
-    if os.environ.get("GITHUB_OUTPUT"):
-        for name, value in _outputs(verdict).items():
-            core.set_output(name, value)
+    if outputs := os.environ.get("GITHUB_OUTPUT"):
+        with open(outputs, "a", encoding="utf-8") as file:
+            file.writelines(f"{name}={one_line(value)}\n" for name, value in _outputs(verdict).items())
 
 
 def _annotate(verdict: Verdict) -> None:
-    for level in (core.error, core.warning, core.notice):
-        findings = [finding for finding in verdict.findings if _LEVELS.get(finding.outcome, core.error) is level]
+    for level in ("error", "warning", "notice"):
+        findings = [finding for finding in verdict.findings if _LEVELS.get(finding.outcome, "error") == level]
         for finding in findings[:_MOST_ANNOTATIONS]:
             message = f"{one_line(finding.message)}\nNext: {one_line(finding.next)}"
             file = finding.path and finding.path.encode(errors="backslashreplace").decode()
-            level(message, title=f"{finding.outcome}: {finding.id}", file=file, start_line=finding.line)
+            given = {"title": f"{finding.outcome}: {finding.id}", "file": file, "line": finding.line}
+            properties = (f"{name}={str(value).translate(_IN_A_PROPERTY)}" for name, value in given.items() if value)
+            # The runner reads commands from both streams, and stdout may be promised to JSON.
+            print(f"::{level} {','.join(properties)}::{message.translate(_IN_A_MESSAGE)}", file=sys.stderr)
 
 
 def _outputs(verdict: Verdict) -> dict[str, str]:

@@ -10,12 +10,14 @@ from thin_kernel.syntax.source import Export
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.exemptions import is_private_module
 
+_NOT_IMPORTED = ("scripts/", "script/")
+
 
 def broken_exports(change: Change) -> Iterator[Hazard]:
     old: dict[tuple[str, str], tuple[str, Export]] = {}
     new: dict[tuple[str, str], list[tuple[str, Export]]] = {}
     for edit in change.read_code(Kind.IMPLEMENTATION):
-        if edit.old:
+        if edit.old and not edit.path.startswith(_NOT_IMPORTED):
             old |= {(edit.old.namespace, name): (edit.path, export) for name, export in edit.old.exports.items()}
         if edit.new:
             for name, export in edit.new.exports.items():
