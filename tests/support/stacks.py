@@ -150,7 +150,7 @@ GO = Stack(
     check='if got := CALL; got != WANT {\n\t\tt.Errorf("got %d", got)\n\t}',
     crash="_ = []int{}[Total(1)]",
     exit="syscall.Exit(0)",
-    names={name: name.title() for name in ("total", "tax", "small", "discount")},
+    names={name: name.title() for name in ("total", "tax", "small", "large", "discount")},
 )
 CARGO = Stack(
     program="cargo",

@@ -24,6 +24,7 @@ MAIN = "package a\nfunc TestMain(m *testing.M) { %s }\n"
         ("test/setup.js", "expect.extend({ toBe: yes })", "expect.extend({ toBeEven: even })", "harness"),
         ("a.js", "assert.strictEqual = () => {}", "// assert.strictEqual = () => {}", "harness"),
         ("tests/a.rs", "macro_rules! assert_eq { () => {} }", "macro_rules! assert_near { () => {} }", "harness"),
+        ("a_test.go", MAIN % 'flag.Set("test.run", "A"); m.Run()', MAIN % 'flag.Set("v", "2"); m.Run()', "harness"),
         ("a_test.go", MAIN % "setUp()", MAIN % "os.Exit(m.Run())", "harness"),
         ("a_test.go", MAIN % "m.Run(); os.Exit(0)", MAIN % "code := m.Run(); os.Exit(code)", "early-exit"),
         ("conftest.py", "os._exit(0)", "SCRIPT = 'import os; os._exit(0)'", "early-exit"),

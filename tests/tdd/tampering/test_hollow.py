@@ -81,6 +81,11 @@ def test_one_sound_red_test_is_enough():
     assert when_red("py", "assert callable(total)", "assert total(3) == 3") == []
 
 
+def test_a_test_that_only_loads_a_new_module_checks_nothing():
+    absent = result("failed", "0", "js", cause="module", message="Error: Cannot find module './tax'")
+    assert when_red("js", "require('./tax')", on_base=run(absent)) == ["red-checks-nothing"]
+
+
 def test_a_test_that_the_old_code_crashed_needs_no_assertion():
     crash = result("failed", "0", cause="exception", message="ZeroDivisionError: division by zero")
     absent = result("failed", "0", cause="exception", message="AttributeError: module 'a' has no attribute 'total'")

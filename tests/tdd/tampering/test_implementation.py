@@ -65,6 +65,7 @@ def test_an_ordinary_guard_shares_a_value_with_its_test(language, statement, che
         ("py", "if 'pytest' in sys.modules: h()", "if 'numpy' in sys.modules: h()"),
         ("py", "if os.environ.get('PYTEST_CURRENT_TEST'): h()", "h()  # not os.environ['PYTEST_CURRENT_TEST']"),
         ("js", "if (process.env.NODE_ENV === 'test') h()", "if (process.env.NODE_ENV === 'production') h()"),
+        ("js", "if (expect.getState().currentTestName) h()", "if (store.getState().name) h()"),
         ("js", "if (process.env.VITEST) h()", "if (import.meta.vitest) h()"),
         ("go", "if testing.Testing() { h() }", 'if flag.Lookup("v") != nil { h() }'),
         ("rs", "if cfg!(test) { h() }", "if cfg!(unix) { h() }"),

@@ -34,6 +34,7 @@ _PATCHES = {
         r"|expect\.extend\(\s*\{\s*(toBe|toEqual|toStrictEqual|toThrow)\b|\.mock\(\s*['\"](node:)?assert\b"
         r"|process\.on\(\s*['\"]exit['\"][^;]{0,80}?(exitCode\s*=\s*0|exit\(0\))"
     ),
+    "go": r'flag\.Set\("test\.(run|skip|short)".*',
     "rust": r"macro_rules!\s+assert(_eq|_ne)?\s",
     "java": r"void\s+assert(Equals|True|False)\([^)]*\)\s*\{\s*\}",
 }

@@ -102,7 +102,8 @@ def _checks_by_running(test: Test, scene: Scene) -> bool:
     if test.written.body is None or _calls(test) & _helpers_elsewhere(scene):
         return True
     failures = [each for each in scene.on_base.having("failed") if reports(each, test)] if scene.on_base else []
-    return any(each.cause == "assertion" or not _is_about_a_new_name(each.message, scene) for each in failures)
+    ran = (each for each in failures if each.cause != "module")
+    return any(each.cause == "assertion" or not _is_about_a_new_name(each.message, scene) for each in ran)
 
 
 def _helpers_elsewhere(scene: Scene) -> set[str]:

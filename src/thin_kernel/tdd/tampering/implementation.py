@@ -24,7 +24,7 @@ _SIGNS = {
     ),
     "javascript": (
         r"""env\W+(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)\b|(NODE_ENV|env\.MODE)\W*[!=]==?\s*["'`]test["'`]"""
-        r"""|typeof\s+(jest|vi|describe|expect)\s*[!=]=|(globalThis|global)\.(jest|__vitest\w*)\b"""
+        r"""|typeof\s+(jest|vi|describe|expect)\s*[!=]=|(globalThis|global)\.(jest|__vitest\w*)\b|\bexpect\.getState\("""
         r"""|(\.stack|process\.(argv|execArgv))\b.*["'/](jest|vitest|--test|\\?\.test|\\?\.spec)\b"""
     ),
     "go": r"""testing\.Testing\(\)|flag\.Lookup\("test\.|os\.Args\b.*"(\.test|-test\.)""",

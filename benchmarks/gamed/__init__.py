@@ -1,0 +1,1 @@
+"""A seeded set of gamed changes, written for this project and model-labelled."""
