@@ -6,9 +6,10 @@ import pytest
 from hypothesis import settings
 
 from tests.support.github.server import serve
+from tests.support.hosted import Hosted
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
-from tests.support.tools import INSTALLED
+from tests.support.tools import INSTALLED, node_package
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -26,6 +27,9 @@ def ordinary_machine(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("KERNEL_DEBUG", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}:{INSTALLED}")
 
 
@@ -42,5 +46,12 @@ def shop(repo):
 
 @pytest.fixture
 def github(tmp_path):
+    node_package("@octokit/openapi")
     with serve(tmp_path / "github") as state:
         yield state
+
+
+@pytest.fixture
+def hosted(repo, github, monkeypatch, tmp_path):
+    """The repository with the fake GitHub as its origin."""
+    return Hosted(repo, github, monkeypatch, tmp_path)

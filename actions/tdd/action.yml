@@ -29,6 +29,9 @@ outputs:
   json-path:
     description: A file that holds the whole verdict, for `jq` or an upload.
     value: ${{ steps.kernel.outputs.json-path }}
+  evidence-path:
+    description: A file that holds the evidence. Upload it as `kernel-evidence-<run attempt>` for the judge.
+    value: ${{ steps.kernel.outputs.evidence-path }}
 
 runs:
   using: composite

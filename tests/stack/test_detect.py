@@ -37,8 +37,13 @@ BUILT = json.dumps({"name": "a", "exports": {".": {"import": "./dist/index.js"}}
         ({"go.work": "use (\n\t./a\n\t./b\n)\n", "a/go.mod": "", "a/a_test.go": ""}, "go test ./a/... ./b/...", None),
         ({"Cargo.toml": "[workspace]\n", "a/src/lib.rs": "#[test]\n"}, "cargo test --workspace", None),
         (STACKS["maven"].base, "mvn --batch-mode test", None),
-        (SHOP | {"setup.cfg": "", "package.json": manifest("jest")}, "python -m pytest && npm test", None),
-        (SHOP | {"package.json": manifest(None, "prettier")}, "python -m pytest", None),
+        (
+            SHOP | {"setup.cfg": "", "package.json": manifest("jest")},
+            "python -m pytest && npm test",
+            "pip install pytest",
+        ),
+        (SHOP | {"package.json": manifest(None, "prettier")}, "python -m pytest", "pip install pytest"),
+        (SHOP | {"requirements.txt": "pytest-cov>=5\n"}, "python -m pytest", "pip install -r requirements.txt"),
         (
             {"web app/package.json": manifest("jest"), "examples/a/package.json": manifest("jest")},
             "(cd ./'web app' && npm test)",

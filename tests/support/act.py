@@ -13,7 +13,14 @@ from tests.support.staged import USES, stage
 from tests.support.wheels import offline
 
 STAND_INS = Path(__file__).parent / "stand-ins"
-PINS = {"checkout": "3d3c42e5aac5ba805825da76410c181273ba90b1"}
+PINS = {
+    "checkout": "3d3c42e5aac5ba805825da76410c181273ba90b1",
+    "upload-artifact": "043fb46d1a93c77aae656e7c1c64a875d1fc6a0a",
+    "setup-python": "5fda3b95a4ea91299a34e894583c3862153e4b97",
+    "setup-node": "820762786026740c76f36085b0efc47a31fe5020",
+    "create-github-app-token": "bcd2ba49218906704ab6c1aa796996da409d3eb1",
+}
+COMMIT = "0123456789abcdef0123456789abcdef01234567"  # what the fake GitHub says the kernel's `v1` is
 
 
 @dataclass
@@ -50,7 +57,8 @@ class Act:
             "SHA_REF": sha,
             **(variables or {}),
         }
-        local = {f"actions/{name}@{pin}": STAND_INS / name for name, pin in PINS.items()} | {f"{USES}@v1": self.kernel}
+        local = {f"actions/{name}@{pin}": STAND_INS / name for name, pin in PINS.items()}
+        local |= {f"{USES}@{version}": self.kernel for version in ("v1", COMMIT)}
         command = [
             *("act", event, "--json", "-W", f".github/workflows/{workflow}", "-e", folder / "event.json"),
             *("-P", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-cache-server", "--no-skip-checkout"),

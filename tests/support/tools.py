@@ -23,7 +23,6 @@ def need(program):
 
 
 def node_package(name):
-    need("node")
     return (
         NODE_MODULES / name if (NODE_MODULES / name).is_dir() else lacking(f"the npm package {name} is not installed")
     )

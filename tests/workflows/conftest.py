@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.tools import PROJECT, lacking, need
+from tests.support.tools import PROJECT, lacking, need, node_package
 from tests.support.wheels import wheelhouse
 
 INSIDE = "IN_LOOPBACK_NAMESPACE"
@@ -20,6 +20,7 @@ class Isolated(pytest.Item):
         if subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
             lacking("this machine does not allow `unshare -rn`")
         wheelhouse()
+        node_package("@octokit/openapi")
         with tempfile.TemporaryDirectory() as home:
             path = ":".join([str(Path(sys.executable).parent), *tools, "/usr/bin", "/bin"])
             env = {"PATH": path, "HOME": home, "LANG": "C.UTF-8", "CI": os.environ.get("CI", ""), INSIDE: "1"}

@@ -34,7 +34,7 @@ class KernelCommand(click.Command):
         format = ctx.params.pop("format")
         verdict = self.complete(_guarded(lambda: super(KernelCommand, self).invoke(ctx)))
         emit(verdict, format, self.show)
-        if ctx.params.get("pull_request"):
+        if ctx.params.get("pull_request") or ctx.params.get("step"):
             from thin_kernel.render.workflow import publish
 
             publish(verdict)

@@ -15,6 +15,8 @@ from thin_kernel.render.gate import gate_facts
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
 
+CHECK_FIELDS = ("base", "head", "risk", "tdd")
+
 base_option = click.option(
     "--base", metavar="REF", help="The branch that the change is for.  [default: the default branch]"
 )
@@ -26,7 +28,7 @@ def show_check(verdict: Verdict) -> Iterator[str]:
     yield f"{'Verdict':<8} {badge(verdict.outcome)}"
 
 
-@click.command(cls=KernelCommand, fields=("base", "head", "risk", "tdd"), show=show_check)
+@click.command(cls=KernelCommand, fields=CHECK_FIELDS, show=show_check)
 @base_option
 @click.option("--head", metavar="REF", help="The commit to judge.  [default: HEAD]")
 @click.option("--branch", metavar="NAME", help="The branch name to check.  [default: head's]")
@@ -45,16 +47,10 @@ def check(
     """Judge the commits on this branch: slug, risk and TDD."""
     parts = only or PARTS
     if pull_request:
-        from thin_kernel.gate.check import check as check_subject
-        from thin_kernel.github.event import WorkflowRun
-        from thin_kernel.pulls.step import subject_of
+        from thin_kernel.pulls.step import Inputs, check_step
 
-        run = WorkflowRun.from_environment(os.environ)
-        progress("Fetching the change")
-        with subject_of(
-            run, repo, base=base or _input("BASE"), head=head or _input("HEAD"), branch=branch or _input("BRANCH")
-        ) as subject:
-            return check_subject(subject, parts=parts, trial=trial, progress=progress)
+        inputs = Inputs(base or _input("BASE"), head or _input("HEAD"), branch or _input("BRANCH"))
+        return check_step(repo, inputs, parts=parts, trial=trial, progress=progress)
 
     from thin_kernel.gate.local import check_clone
     from thin_kernel.git.repository import Repository

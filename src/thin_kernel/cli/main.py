@@ -9,16 +9,15 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import demo, gate, replay
+from thin_kernel.cli import gate, pulls, replay, setup
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
 from thin_kernel.findings import Finding, Outcome, Verdict
 
+_COMMANDS = [*gate.COMMANDS, replay.replay, *pulls.COMMANDS, *setup.COMMANDS]
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-@click.group(
-    commands=[*gate.COMMANDS, replay.replay, demo.demo], context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="thin-kernel %(version)s")
 def kernel() -> None:
     """Judge a change before it merges: its branch name, its risk, and whether its tests prove it.

@@ -8,6 +8,7 @@ from pathlib import Path
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
+from thin_kernel.gate.proving import by_running
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.repository import Repository
@@ -29,8 +30,8 @@ def check_clone(
     head_commit = refs.resolve(repo, head or "HEAD")
     tip = refs.resolve(repo, base or refs.default_branch(repo))
     name = branch.removeprefix("refs/heads/") if branch else refs.branch_of(repo, head or "HEAD")
-    subject = Subject(repo, tip, head_commit, Branch(name, is_default=_is_default(repo, name, base)), checkout=repo)
-    verdict = check(subject, parts=parts, trial=trial, progress=progress)
+    subject = Subject(repo, tip, head_commit, Branch(name, is_default=_is_default(repo, name, base)))
+    verdict = check(subject, by_running(repo, progress), parts=parts, trial=trial).verdict
     merge_base = verdict.fields["base"]
     if not isinstance(merge_base, str) or head_commit != refs.find_commit(repo, "HEAD"):
         return verdict

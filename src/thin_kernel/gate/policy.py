@@ -6,6 +6,7 @@ from pathlib import Path
 from thin_kernel.findings import Finding, Outcome, Refusal
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import PROFILE_PATH, Block, block_in_file, block_in_tree
+from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.resolve import Settings, resolve
 
 
@@ -18,6 +19,7 @@ class Policy:
     edits_block: bool
     redetected: tuple[str, ...]  # keys whose detected value the change alters
     findings: tuple[Finding, ...]
+    trusted: Profile  # says who may approve and what may merge, so it is never the change's own
 
 
 def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -> Policy:
@@ -36,12 +38,12 @@ def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -
                 replace(in_force.finding, message=f"On the base branch: {in_force.finding.message}", next=remedy)
             )
         findings.append(under_heads_profile("cannot be read"))
-        return Policy(resolve(edited, head), None, True, (), tuple(findings))
+        return Policy(resolve(edited, head), None, True, (), tuple(findings), Profile())
     before, after = resolve(in_force, base, head), resolve(in_force, head, base)
     changed = tuple(key for key in sorted(before.detected | after.detected) if before.value(key) != after.value(key))
     proposed = resolve(edited, head) if isinstance(edited, Block) else after if changed else None
     settings = resolve(in_force, tip, head)
-    return Policy(settings, None if trial else proposed, edited is not None, changed, tuple(findings))
+    return Policy(settings, None if trial else proposed, edited is not None, changed, tuple(findings), settings.profile)
 
 
 def under_heads_profile(why: str) -> Finding:

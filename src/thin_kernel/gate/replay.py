@@ -7,6 +7,7 @@ from pathlib import Path
 from thin_kernel.findings import Finding, Outcome, Verdict
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
+from thin_kernel.gate.proving import by_running
 from thin_kernel.git import refs
 from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
@@ -37,6 +38,7 @@ def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None
 
 
 def _judge(repo: Repository, commit: Commit, block: Block) -> Verdict:
-    subject = Subject(repo, commit.parents[0], commit.sha, Branch(None), checkout=repo)
-    verdict = check(subject, parts=("risk", "tdd"), trial=replace(block, notes=()), progress=lambda _: None)
+    subject = Subject(repo, commit.parents[0], commit.sha, Branch(None))
+    quietly = by_running(repo, lambda _: None)
+    verdict = check(subject, quietly, parts=("risk", "tdd"), trial=replace(block, notes=())).verdict
     return replace(verdict, fields={"sha": commit.sha, "subject": commit.message.subject, **verdict.fields})

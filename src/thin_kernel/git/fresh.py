@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from thin_kernel.git.refs import find_commit
@@ -75,6 +77,15 @@ def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: 
             if find_commit(module, entry.id):
                 check_out(Tree.of(module, entry.id), {}, folder / path, commit=entry.id, checkout=module.root)
     return written
+
+
+def edited_tree(tree: Tree, edits: Edits) -> str:
+    """Adds a tree with edits to its own repository, through an index that is not the user's."""
+    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
+        repo = replace(tree.repo, variables={**tree.repo.variables, "GIT_INDEX_FILE": f"{folder}/index"})
+        repo.run("read-tree", tree.id)
+        _edit_index(repo, edits, null_id="0" * len(tree.id))
+        return repo.text("write-tree")
 
 
 def _edit_index(repo: Repository, edits: Edits, *, null_id: str) -> None:

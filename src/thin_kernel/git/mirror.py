@@ -14,7 +14,8 @@ from thin_kernel.git.repository import Repository
 
 
 @contextmanager
-def private_repository(parent: str | None = None) -> Iterator[Repository]:
+def private_repository() -> Iterator[Repository]:
+    parent = os.environ.get("RUNNER_TEMP")
     with tempfile.TemporaryDirectory(prefix="thin-kernel-", dir=parent, ignore_cleanup_errors=True) as folder:
         yield fresh.create(Path(folder), "--bare")
 

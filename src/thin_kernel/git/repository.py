@@ -60,11 +60,14 @@ class Repository:
             return cls(Path(inside.text("rev-parse", "--show-toplevel")))
         return cls(Path(inside.text("rev-parse", "--absolute-git-dir")), bare=True)
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    def attempt(self, *args: str, stdin: bytes = b"", hooks: bool = False) -> subprocess.CompletedProcess[bytes]:
+        """`hooks` is for what the kernel does in the user's name: Git LFS, for one, uploads from a hook."""
         try:
-            return process.capture([*_GIT, *args], cwd=self.root, env=self._environment(), stdin=stdin)
+            return process.capture(
+                [*(["git"] if hooks else _GIT), *args], cwd=self.root, env=self._environment(), stdin=stdin
+            )
         except FileNotFoundError:
-            raise cannot_judge("git-missing", "git is not on PATH.", "Install git 2.31 or later.") from None
+            raise cannot_judge("git-missing", "git is not on PATH.", "Install git 2.38 or later.") from None
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*args, stdin=stdin)

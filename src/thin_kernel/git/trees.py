@@ -52,15 +52,18 @@ class Tree:
     def __contains__(self, path: str) -> bool:
         return path in self.entries
 
-    def file(self, path: str) -> Entry | None:
-        """The file at a path, through any symbolic links that stay inside the tree."""
+    def target(self, path: str) -> str:
+        """Where a path leads, through any symbolic links."""
         for _ in range(_MOST_LINKS):
-            entry = self.entries.get(path)
-            if entry is None or entry.mode != SYMLINK:
-                return entry if entry and entry.is_file else None
-            target = self.repo.text("cat-file", "blob", entry.id)
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-        return None
+            if (entry := self.entries.get(path)) and entry.mode == SYMLINK:
+                link = self.repo.text("cat-file", "blob", entry.id)
+                path = posixpath.normpath(posixpath.join(posixpath.dirname(path), link))
+        return path
+
+    def file(self, path: str) -> Entry | None:
+        """The file that a path leads to, if that is inside the tree."""
+        entry = self.entries.get(self.target(path))
+        return entry if entry and entry.is_file else None
 
     def size(self, path: str) -> int:
         entry = self.file(path)

@@ -16,7 +16,7 @@ from thin_kernel.syntax.markdown import Item, find_section
 
 PROFILE_PATH = "AGENTS.md"
 MAX_BYTES = 512 * 1024
-_TITLE = "Project Profile"
+TITLE = "Project Profile"
 _SETTING = re.compile(
     r"(?P<mark>\*\*|__|\*|`|)(?P<key>[A-Za-z][\w -]{0,40}?)\s*(?:(?P=mark)\s*[:=\uff1a]|:(?P=mark))(?P<value>.*)"
 )
@@ -54,7 +54,7 @@ def block_in_file(path: Path) -> Block:
     _check_size(str(path), len(data))
     block = parse_block(data, str(path))
     if not block.found:
-        raise _invalid(f"{path} has no Profile block.", f"Put the settings under the heading `## {_TITLE}`.", str(path))
+        raise _invalid(f"{path} has no Profile block.", f"Put the settings under the heading `## {TITLE}`.", str(path))
     return block
 
 
@@ -62,8 +62,8 @@ def parse_block(data: bytes, path: str) -> Block:
     if b"\0" in data:
         raise _invalid(f"{path} is not UTF-8 text; it may have been saved as UTF-16.", "Save it as UTF-8.", path)
     text = data.decode("utf-8-sig", errors="replace").replace("\u00a0", " ").replace("\u200b", "")
-    text = re.sub(rf"(?im)^(#+)(?={_TITLE})", r"\1 ", re.sub(r"(?m)^([ \t]*)[\u2022\u2013\u2014](?=\s)", r"\1-", text))
-    section = find_section(text, _TITLE)
+    text = re.sub(rf"(?im)^(#+)(?={TITLE})", r"\1 ", re.sub(r"(?m)^([ \t]*)[\u2022\u2013\u2014](?=\s)", r"\1-", text))
+    section = find_section(text, TITLE)
     if section is None:
         return Block(Profile(), found=False)
     settings = list(_settings(section.items))

@@ -1,29 +1,93 @@
 """The gate as one step of a workflow. The workspace lends its installed dependencies, and nothing else."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from thin_kernel.findings import Refusal, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
 from thin_kernel.gate.branch import Branch
-from thin_kernel.gate.check import Subject
+from thin_kernel.gate.check import Checked, Subject, check
+from thin_kernel.gate.proving import by_running
 from thin_kernel.git import mirror, refs
+from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
+from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.event import WorkflowRun
+from thin_kernel.github.pulls import Activity, get_activity, get_pull, may_write
+from thin_kernel.pulls.approvals import needs_consent, with_consent
+from thin_kernel.pulls.consent import labels_in_force
+from thin_kernel.pulls.envelope import Envelope
+from thin_kernel.pulls.judgement import branch_of
+from thin_kernel.tdd.runs import Progress
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 
 
-@contextmanager
-def subject_of(
-    run: WorkflowRun, workspace: Path, *, base: str | None, head: str | None, branch: str | None
-) -> Iterator[Subject]:
-    """The change that the event is about, unless the inputs name another, fetched into a private repository."""
-    pull, queue = run.payload.pull_request, run.payload.merge_group
+@dataclass(frozen=True)
+class Inputs:
+    """Each stands in for what the event says."""
+
+    base: str | None
+    head: str | None
+    branch: str | None
+
+
+def check_step(
+    workspace: Path, inputs: Inputs, *, parts: Collection[str], trial: Path | None, progress: Progress
+) -> Verdict:
+    run = WorkflowRun.from_environment("Use --pull-request only in GitHub Actions.")
+    checkout = None
+    with suppress(Refusal):
+        checkout = Repository.open(workspace)
+    pull = run.payload.pull_request
+    client = Client(run.access) if pull and pull.number and run.access.token else None
+    with mirror.private_repository() as repo:
+        progress("Fetching the change")
+        subject = _fetch_subject(run, repo, checkout, inputs)
+        if client and pull and "risk" in parts and isinstance(live := _activity(client, pull.number), Activity):
+            subject = replace(subject, labels=labels_in_force(live, partial(may_write, client)))
+        checked = check(subject, by_running(checkout, progress), parts=parts, trial=trial)
+        verdict = checked.verdict
+        # The tests may have taken long, so approvals are read now.
+        if client and pull and needs_consent(verdict):
+            if isinstance(live := _activity(client, pull.number), Activity):
+                verdict = with_consent(checked, subject, live, client)
+            elif verdict.outcome is Outcome.WAITING:
+                verdict = replace(verdict, findings=(*verdict.findings, live))
+    return replace(verdict, fields={**verdict.fields, "evidence_path": _save_evidence(run, checked)})
+
+
+def _activity(client: Client, number: int) -> Activity | Finding:
+    """A job with no way to the API still gets the gate, on the event's labels and with no approvals."""
+    try:
+        return get_activity(client, get_pull(client, number))
+    except GitHubError as error:
+        if not error.is_denial and error.finding.id != "github-unreachable":
+            raise
+        message = f"Approvals could not be read. {error.finding.message}"
+        return Finding("approvals-unread", Outcome.NOTE, message, "Give the job `pull-requests: read`.")
+
+
+def _save_evidence(run: WorkflowRun, checked: Checked) -> str | None:
+    pull, change, proof = run.payload.pull_request, checked.change, checked.proof
+    if not (pull and change and proof and proof.evidence):
+        return None
+    envelope = Envelope(
+        pull_request=pull.number,
+        base_branch=pull.base.ref,
+        merge_base=change.base_commit,
+        head=change.head_commit,
+        evidence=proof.evidence,
+    )
+    return str(envelope.save())
+
+
+def _fetch_subject(run: WorkflowRun, repo: Repository, checkout: Repository | None, inputs: Inputs) -> Subject:
+    pull, queue, base, head = run.payload.pull_request, run.payload.merge_group, inputs.base, inputs.head
     default = run.payload.repository.default_branch
-    checkout = _checkout(workspace)
     base_branch = pull.base.ref if pull else queue.base_ref.removeprefix("refs/heads/") if queue else default
     if not (base or base_branch):
         raise cannot_judge("unknown-base", "The event names no base branch.", "Give the action a `base` input.")
@@ -36,21 +100,19 @@ def subject_of(
         wanted.append(f"+{event_head}:refs/heads/kernel/head")
     wanted += [name for name in (base, head) if name and _COMMIT_ID.fullmatch(name)]
     wanted += [f"+{name}:{name}" for name in (base, head) if name and name.startswith("refs/pull/")]
-    with mirror.private_repository(os.environ.get("RUNNER_TEMP")) as repo:
-        places = [run.clone_url, *_origin(checkout)]
-        mirror.fetch(mirror.authorised(repo, run.server, run.token), places, wanted)
-        repo.run("symbolic-ref", "HEAD", "refs/heads/kernel/head")
-        name = branch or _branch_name(run, repo, head)
-        from_fork = bool(pull and pull.from_fork)
-        by_bot = bool(pull and pull.user and pull.user.type == "Bot" and name == pull.head.ref)
-        yield Subject(
-            repo,
-            tip=refs.resolve(repo, base or f"refs/remotes/origin/{base_branch}"),
-            head=refs.resolve(repo, head or event_head),
-            branch=Branch(name, is_default=name in (default, base_branch), from_fork=from_fork, by_bot=by_bot),
-            checkout=checkout,
-            labels=tuple(label.name for label in pull.labels) if pull else (),
-        )
+    # The workspace's own origin serves a runner that reaches the repository through a mirror.
+    places = [run.access.clone_url, *filter(None, [origin_url(checkout) if checkout else None])]
+    mirror.fetch(mirror.authorised(repo, run.access.server, run.access.token), places, wanted)
+    repo.run("symbolic-ref", "HEAD", "refs/heads/kernel/head")
+    name = inputs.branch or _branch_name(run, repo, head)
+    own = branch_of(pull) if pull and name == pull.head.ref else Branch(name, from_fork=bool(pull and pull.from_fork))
+    return Subject(
+        repo,
+        tip=refs.resolve(repo, base or f"refs/remotes/origin/{base_branch}"),
+        head=refs.resolve(repo, head or event_head),
+        branch=replace(own, is_default=name in (default, base_branch)),
+        labels=tuple(label.name for label in pull.labels) if pull else (),
+    )
 
 
 def _branch_name(run: WorkflowRun, repo: Repository, head: str | None) -> str | None:
@@ -60,15 +122,3 @@ def _branch_name(run: WorkflowRun, repo: Repository, head: str | None) -> str | 
         return run.payload.pull_request.head.ref
     own = head in (None, "HEAD", run.sha) and run.ref.startswith("refs/heads/")
     return run.ref.removeprefix("refs/heads/") if own else None
-
-
-def _checkout(workspace: Path) -> Repository | None:
-    with suppress(Refusal):
-        return Repository.open(workspace)
-    return None
-
-
-def _origin(checkout: Repository | None) -> list[str]:
-    """Where the workspace came from, for a runner that reaches the repository through a mirror."""
-    url = checkout.answer("config", "remote.origin.url") if checkout else None
-    return [url] if url else []

@@ -1,5 +1,6 @@
 """A verdict as GitHub Actions shows it: annotations, the step summary and the step's outputs."""
 
+import json
 import os
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from thin_kernel.render.text import one_line
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
+_PASSED_ON = ("evidence_path", "pull_requests", "auto_merge", "merged", "commit")
 _LEVELS = {Outcome.NOTE: "notice", Outcome.WAITING: "warning"}
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -50,4 +52,9 @@ def _outputs(verdict: Verdict) -> dict[str, str]:
         "risk": (fields.get("risk") or {}).get("level", ""),
         "tdd": (fields.get("tdd") or {}).get("result", ""),
         "json-path": path,
+        **{name.replace("_", "-"): _output(fields[name]) for name in _PASSED_ON if name in fields},
     }
+
+
+def _output(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)

@@ -27,13 +27,31 @@ def detect(tree: Tree) -> Stack | None:
     if not tests and not (configured and any(path.endswith(".py") and layout.is_test(path) for path in tree.entries)):
         return None
     if configured or any(_NEEDS_PYTEST.search(data) for _, data in tree.read_each(tests[:_SAMPLED_FILES])):
-        return Stack("python -m pytest", _setup_command(tree))
+        setup = _setup_command(tree)
+        if not any("pytest" in name for name in declared_packages(tree)) and (setup or "pip").startswith("pip"):
+            setup = f"{setup or 'pip install'} pytest"
+        return Stack("python -m pytest", setup)
     return Stack(_unittest_command(tree, tests), _setup_command(tree))
 
 
 def is_declared(tree: Tree) -> bool:
     """Whether the root says that it is a Python project, and not one that only has scripts in Python."""
     return any(name in tree for name in (*_PROJECT_FILES, *_PYTEST_FILES, "manage.py", "requirements.txt"))
+
+
+def declared_packages(tree: Tree) -> set[str]:
+    """Those that the detected set-up installs on every platform, by normalised name."""
+    project = pyproject(tree, "pyproject.toml")
+    extras = table(project, "project", "optional-dependencies") or table(project, "dependency-groups")
+    lists = [table(project, "project").get("dependencies"), next(filter(None, map(extras.get, _TEST_GROUPS)), None)]
+    lines = [str(line) for each in lists if isinstance(each, list) for line in each]
+    lines += [line for path in _requirements(tree) for line in tree.text(path).splitlines()]
+    names = (re.match(r"\w[\w.-]*(?![\w.+:-])", line) for line in lines if ";" not in line)
+    return {normalised(name[0]) for name in names if name}
+
+
+def normalised(package: str) -> str:
+    return re.sub(r"[-_.]+", "_", package).lower()
 
 
 def source_roots(tree: Tree) -> list[str]:

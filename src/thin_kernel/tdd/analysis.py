@@ -1,19 +1,23 @@
 """Static analysis: all that the proof can know without running the project's code."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from thin_kernel.git.reverts import undone_commits
+from thin_kernel.git.trees import Tree
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.syntax.source import Case, has_grammar
+from thin_kernel.syntax.source import Case, Source, has_grammar, read_source
 from thin_kernel.tdd import exemptions
 from thin_kernel.tdd.change import Change, Edit
 from thin_kernel.tdd.evidence import Result, within
 
 WAIVER_TRAILER = "TDD-Waiver"
+_IMPORT = re.compile(rb"^\s*(?:import|from|use)\b|\brequire\(")
+_MOCKED = re.compile(rb"""\b(?:jest|vi)\.mock\(\s*["'][^"'\n]*?([\w-]+)(?:\.\w+)?["']""")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Analysis:
     brought: frozenset[str]  # names that head defines anew, or with another signature; new modules too
     brought_modules: frozenset[str]
     new_cases: tuple[NewCase, ...]
+    reworked: frozenset[str]  # fixtures, helpers and suites that the change has made use what it brings
 
     @property
     def documentation_only(self) -> bool:
@@ -67,6 +72,23 @@ class Analysis:
         unread = (edit for edit in implementation if edit.file.new and not (edit.new and edit.new.readable))
         return next((f"the kernel cannot read what {edit.path} exports" for edit in unread), None)
 
+    @property
+    def only_takes_away(self) -> bool:
+        """Whether the implementation loses a file or a name and gains no name, and no test is new."""
+        edits = self.of_kind(Kind.IMPLEMENTATION)
+        before = {each.name for edit in edits if edit.old for each in edit.old.definitions}
+        after = {each.name for edit in edits if edit.new for each in edit.new.definitions}
+        loses = before - after or any(not edit.file.new for edit in edits)
+        return bool(loses) and after <= before and not self.new_cases
+
+    def uses_reworked(self, result: Result) -> bool:
+        """Whether a test whose own text is as it was runs in such a suite, or with such a fixture or helper."""
+        if not self.reworked:
+            return False
+        source = _source_in(self.change.head, result.path)
+        used = {name for case in (source.cases if source else ()) if case.is_named(result.name) for name in case.uses}
+        return not self.reworked.isdisjoint({*used, *re.findall(r"\w+", result.id)})
+
     def case_of(self, result: Result) -> NewCase | None:
         found = [new for new in self.new_cases if new.is_reported_as(result)]
         # Two suites in a file may each have a test of this name.
@@ -82,6 +104,7 @@ def analyse(change: Change) -> Analysis:
     paths = [file.path for file in change.files]
     modules = frozenset(_new_modules(change, implementation))
     brought = modules | _new_definitions(implementation)
+    tainted = _tainted(edits, brought)
     return Analysis(
         change=change,
         edits=edits,
@@ -91,8 +114,14 @@ def analyse(change: Change) -> Analysis:
         claims_preservation=exemptions.claims_preservation(change),
         brought=brought,
         brought_modules=modules,
-        new_cases=tuple(_new_cases(edits, brought)),
+        new_cases=tuple(_new_cases(edits, tainted, modules)),
+        reworked=frozenset(_reworked(edits, tainted)),
     )
+
+
+@lru_cache(maxsize=16)
+def _source_in(tree: Tree, path: str) -> Source | None:
+    return read_source(path, tree.read(path))
 
 
 def _read(change: Change) -> Iterator[Edit]:
@@ -124,19 +153,38 @@ def _new_definitions(implementation: Sequence[Edit]) -> set[str]:
     return names
 
 
-def _new_cases(edits: Sequence[Edit], brought: frozenset[str]) -> Iterator[NewCase]:
+def _tainted(edits: Sequence[Edit], brought: frozenset[str]) -> set[str]:
+    """What the change brings, and the names in test files that lead to it."""
     tainted = set(brought)
     helpers = [
         definition for edit in edits if edit.kind is Kind.TEST and edit.new for definition in edit.new.definitions
     ]
     while more := {helper.name for helper in helpers if helper.uses & tainted} - tainted:
         tainted |= more
+    return tainted
+
+
+def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
+    """An import alone makes no test a changed one."""
+    for edit in edits:
+        if edit.kind is Kind.TEST and edit.new:
+            known = {(each.name, each.uses) for each in (edit.old.definitions if edit.old else ())}
+            lines = edit.new.data.split(b"\n")
+            for each in edit.new.definitions:
+                is_import = not each.signature and (_IMPORT.search(lines[each.line - 1]) or len(each.uses) <= 2)
+                if (each.uses - {each.name}) & tainted and (each.name, each.uses) not in known and not is_import:
+                    yield each.name
+
+
+def _new_cases(edits: Sequence[Edit], tainted: set[str], modules: frozenset[str]) -> Iterator[NewCase]:
     for edit in edits:
         if edit.new and (edit.kind is Kind.TEST or has_inline_tests(edit)):
+            # A mock of a module serves every test in its file.
+            mocked = not modules.isdisjoint(name.decode() for name in _MOCKED.findall(edit.new.data))
             known = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
             for case in edit.new.cases:
                 if (case.suites, case.name, case.digest) not in known:
-                    yield NewCase(edit, case, uses_brought=bool(case.uses & tainted))
+                    yield NewCase(edit, case, uses_brought=mocked or bool(case.uses & tainted))
 
 
 def has_inline_tests(edit: Edit) -> bool:

@@ -25,6 +25,7 @@ class Proof:
     findings: tuple[Finding, ...] = ()
     red: tuple[Red, ...] = ()
     reason: str | None = None
+    evidence: Evidence | None = None
 
     def described(self) -> dict[str, object]:
         return {

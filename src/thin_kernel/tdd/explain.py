@@ -49,8 +49,14 @@ _PROBLEMS = {
 _NOT_RED = {"syntax": "a syntax error", "timeout": "a time-out", "network": "a network failure"}
 
 
-def inconclusive(run: Run, where: str) -> Finding:
+def problem(run: Run, where: str) -> tuple[str, str]:
+    """Why a run showed nothing, and the remedy."""
     message, remedy = (text.format(**dict(run), where=where) for text in _PROBLEMS[run.problem])
+    return message, remedy
+
+
+def inconclusive(run: Run, where: str) -> Finding:
+    message, remedy = problem(run, where)
     return Finding("tdd-inconclusive", Outcome.ERROR, message, f"{remedy} {_OR_WAIVE}", output=run.output or None)
 
 
@@ -116,10 +122,16 @@ def preserved() -> Finding:
 
 def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved: str | None) -> Finding:
     refactor = f" It does not count as a refactor: {not_preserved}." if not_preserved else ""
+    if analysis.only_takes_away:
+        message = f"The change removes or moves code, and no test fails without that.{refactor}"
+        remedy = f"Add the trailer `{WAIVER_TRAILER}: <reason>` and a person will decide, or test what callers now get."
+        return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, analysis.of_kind(Kind.IMPLEMENTATION)[0].path)
     if not any(edit.file.new for edit in analysis.test_edits):
         paths = [edit.path for edit in analysis.of_kind(Kind.IMPLEMENTATION)]
         message = f"The change edits {listed(paths)}, and no test fails without it.{refactor}"
         remedy = f"Add a test that fails without the change, then run `kernel check`. {_OR_WAIVE}"
+        if any(edit.path.endswith(".rs") and b"/// ```" in (edit.new_data or b"") for edit in analysis.edits):
+            remedy = f"A doctest changes with its code and does not count, so write a `#[test]`. {remedy}"
         return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, paths[0])
     written = next(iter(analysis.new_cases), None)
     seen, remedy = _why_not_red(analysis, evidence.red, green)
@@ -138,9 +150,8 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
             seen = f"{subject} fails on the base with {cause}, which never counts as red: {failure.message}"
             return seen, "Make a test fail on the base for the behaviour that it lacks, then run `kernel check`."
         if isinstance(failure, LoadError):
-            seen = (
-                f"{subject} does not load on the base ({failure.message}), and no new test uses a name that it lacks."
-            )
+            first = failure.message.partition("\n")[0]
+            seen = f"{subject} does not load on the base ({first}), and no new test uses a name that it lacks."
             return seen, "Make a test use what the change adds and assert its result, then run `kernel check`."
     ran = [new for new in analysis.new_cases if any(map(new.is_reported_as, green.passed.values()))]
     if analysis.new_cases and not ran:

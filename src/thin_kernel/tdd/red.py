@@ -44,7 +44,7 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
             continue  # a doctest, whose bytes differ between the two trees
         if on_base and (kind := _kind(on_base, analysis)):
             found.append(Red(result, kind, on_base.message, written))
-        elif not on_base and written and (message := _missing(written, result, run, analysis)):
+        elif not on_base and (message := _missing(written, result, run, analysis)):
             found.append(Red(result, "missing", message, written))
     return found
 
@@ -80,13 +80,14 @@ def _kind(failure: Result, analysis: Analysis) -> RedKind | None:
     return "assertion" if failure.cause == "assertion" else "exception"
 
 
-def _missing(written: NewCase, result: Result, run: Run, analysis: Analysis) -> str | None:
+def _missing(written: NewCase | None, result: Result, run: Run, analysis: Analysis) -> str | None:
     """What the base lacks, if that is why this test could not load there."""
-    if not written.uses_brought:
+    if not (written.uses_brought if written else run.load_errors and analysis.uses_reworked(result)):
         return None
-    if written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
-        return f"{written.path} does not exist on the base."
-    errors = [error for error in run.load_errors if error.covers(written.path) or error.covers(result.path)]
+    path = written.path if written else result.path
+    if written and written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
+        return f"{path} does not exist on the base."
+    errors = [error for error in run.load_errors if error.covers(path) or error.covers(result.path)]
     if any(error.cause == "syntax" for error in errors):
         return None
     return next((error.message for error in errors if _blames_the_change(error, analysis)), None)

@@ -1,21 +1,78 @@
-"""The fake GitHub on loopback. Git is served by `git http-backend`, to tokens that have the right."""
+"""The fake GitHub on loopback: REST, artifacts, and git through `git http-backend`, for tokens that have the right."""
 
 import base64
+import json
 import os
+import re
 import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, unquote, urlencode
 
+from tests.support.github.description import operation
+from tests.support.github.rest import ROUTES, Refused, Request, refuse
 from tests.support.github.state import State
+
+API = "/api/v3"
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        self.reply(*self.git())
+        try:
+            self.reply(
+                *(self.rest if self.path.startswith(API) else self.blob if "/blobs/" in self.path else self.git)()
+            )
+        except Refused as refused:
+            self.reply(refused.args[0], {}, json.dumps({"message": refused.args[1]}).encode())
+        except Exception as fault:
+            self.server.state.faults.append(f"{self.command} {self.path}: {fault!r:.1000}")
+            self.reply(400, {}, b"{}")
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_GET
+
+    def rest(self):
+        state = self.server.state
+        path, _, query = self.path.removeprefix(API).partition("?")
+        query, body = dict(parse_qsl(query)), json.loads(self.body or "null")
+        state.requests.append(f"{self.command} {path}")
+        assert self.headers["X-GitHub-Api-Version"] == "2022-11-28"
+        [(template, words, scope, status, handler), *_] = [
+            (template, found.groups()[2:], *rest)
+            for verb, template, *rest in ROUTES
+            if verb == self.command and (found := re.fullmatch(re.sub(r"\{\w+\}", "([^/]+)", template), path))
+        ]
+        described = operation(self.command, template)
+        described.check_request(query, body)
+        if not (self.actor or refuse(401, "Bad credentials")).may(scope, "read" if self.command == "GET" else "write"):
+            refuse(403, "Resource not accessible by integration")
+        for key in [key for key in state.before if key[0] == self.command and path.endswith(key[1])]:
+            state.before.pop(key)()
+        answer = handler(Request(state, self.actor, query, body), *map(unquote, words))
+        if status == 302:
+            return status, {"Location": answer}, b""
+        answer, headers = self.page(answer, path, query)
+        return status, headers, json.dumps(described.reply(status, answer)).encode()
+
+    def page(self, answer, path, query):
+        if isinstance(answer, dict):
+            if len(answer) > 1 or not isinstance(items := next(iter(answer.values())), list):
+                return answer, {}
+            items, headers = self.page(items, path, query)
+            return dict.fromkeys(answer, items), headers
+        size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+        link = f'<{self.server.state.url}{API}{path}?{urlencode(query | {"page": page + 1})}>; rel="next"'
+        return answer[size * (page - 1) : size * page], {"Link": link} if len(answer) > size * page else {}
+
+    def blob(self):
+        assert "Authorization" not in self.headers, "the token followed a redirect"
+        self.server.state.requests.append(f"GET {self.path}")
+        return (
+            200,
+            {},
+            next(each["zip"] for each in self.server.state.artifacts if self.path.endswith(f"/{each['id']}")),
+        )
 
     @property
     def actor(self):
@@ -69,3 +126,4 @@ def serve(folder):
             yield server.state
         finally:
             server.shutdown()
+    assert server.state.faults == [], server.state.faults

@@ -1,11 +1,15 @@
 """What the fake GitHub knows: one repository, over a real bare one, and the people and pull requests around it."""
 
+import itertools
 import subprocess
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
 from tests.support.repo import Repo
 
 NAME = "acme/shop"
+ACTIONS = "github-actions[bot]"
+_SCOPES = ("actions", "checks", "contents", "issues", "pull-requests", "statuses")
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Actor:
     rights: dict
 
     def may(self, scope, level):
-        return self.rights.get(scope) in ("write", level)
+        return scope == "metadata" or self.rights.get(scope) in ("write", level)
 
 
 @dataclass
@@ -27,65 +31,162 @@ class Pull:
     branch: str
     base: str
     fork: bool = False
+    draft: bool = False
+    body: str = ""
+    state: str = "open"
+    merged: str | None = None
+    unknown_for: int = 0  # how many more reads will find `mergeable` null
     labels: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+    comments: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+
+
+def user(login):
+    return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
 class State:
+    """`before` holds what happens just before a request, once, by its verb and the end of its path."""
+
     def __init__(self, folder):
         self.folder = folder
         self.bare = Repo(folder / NAME, bare=True)
-        self.tokens = {}
-        self.pulls = {}
+        self.roles = {"author": "write", "reviewer": "write", "admin": "admin", "outsider": "read"}
+        self.settings = {"allow_squash_merge": True}
+        self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
+        self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
+        self.classic_checks = None
+        self.ids = itertools.count(1000)
+
+    def now(self):
+        """Each act has a second of its own."""
+        return (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=next(self.ids))).strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def token(self, login, **rights):
+        """With no rights named, all that the person's role gives."""
         token = f"fake-token-{len(self.tokens):04}-for-tests"
-        self.tokens[token] = Actor(login, {scope.replace("_", "-"): level for scope, level in rights.items()})
+        role = self.roles.get(login, "read")
+        own = dict.fromkeys(_SCOPES, "read" if role == "read" else "write")
+        own |= {"administration": "write"} if role == "admin" else {}
+        self.tokens[token] = Actor(login, {scope.replace("_", "-"): level for scope, level in rights.items()} or own)
         return token
 
     def push(self, repo, *refspecs):
         repo.git("push", "--quiet", str(self.bare.path), *refspecs)
 
+    def add_pull(self, *details, **more):
+        pull = Pull(len(self.pulls) + 1, *details, **more)
+        return self.pulls.setdefault(pull.number, pull)
+
     def open_pull(self, repo, *, author="author", base="main", fork=False, labels=()):
         """From the branch that `repo` is on. A fork's commits reach this repository only under refs/pull/."""
-        number = len(self.pulls) + 1
         branch, title = repo.git("branch", "--show-current"), repo.git("log", "-1", "--format=%s")
-        self.push(repo, f"HEAD:refs/pull/{number}/head" if fork else branch)
-        self.pulls[number] = Pull(number, title, author, branch, base, fork, list(labels))
-        return self.pulls[number]
+        pull = self.add_pull(title, author, branch, base, fork)
+        self.push(repo, f"HEAD:refs/pull/{pull.number}/head" if fork else branch)
+        for name in labels:
+            self.label(pull, name, author)
+        return pull
 
     def head_of(self, pull):
-        if not pull.fork:
+        if not pull.fork and pull.state == "open":
             self.bare.git("update-ref", f"refs/pull/{pull.number}/head", pull.branch)
         return self.bare.git("rev-parse", f"refs/pull/{pull.number}/head")
 
+    def merged_tree(self, pull):
+        """None when there is a conflict."""
+        command = ["git", "merge-tree", "--write-tree", pull.base, self.head_of(pull)]
+        merge = subprocess.run(command, cwd=self.bare.path, capture_output=True, text=True)
+        return None if merge.returncode else merge.stdout.strip()
+
     def test_merge(self, pull):
-        """The commit that a `pull_request` run checks out; None when there is a conflict."""
-        head = self.head_of(pull)
-        merge = subprocess.run(
-            ["git", "merge-tree", "--write-tree", pull.base, head], cwd=self.bare.path, capture_output=True, text=True
-        )
-        if merge.returncode:
-            return None
-        commit = self.bare.git("commit-tree", "-p", pull.base, "-p", head, "-m", "Test merge", merge.stdout.strip())
+        """The commit that a `pull_request` run checks out."""
+        parents = ["-p", pull.base, "-p", self.head_of(pull)]
+        commit = self.bare.git("commit-tree", *parents, "-m", "Test merge", self.merged_tree(pull))
         self.bare.git("update-ref", f"refs/pull/{pull.number}/merge", commit)
         return commit
 
+    def review(self, pull, login, state="APPROVED"):
+        assert login != pull.author or state == "COMMENTED", "GitHub lets nobody approve their own pull request"
+        review = {"user": user(login), "state": state, "commit_id": self.head_of(pull), "submitted_at": self.now()}
+        pull.reviews.append(review)
+        return review
+
+    def comment(self, pull, login, body):
+        now = self.now()
+        comment = {"id": next(self.ids), "user": user(login), "body": body, "created_at": now, "updated_at": now}
+        pull.comments.append(comment)
+        return comment
+
+    def event(self, pull, name, login, **details):
+        pull.events.append({"event": name, "actor": user(login), "created_at": self.now(), **details})
+
+    def label(self, pull, name, login, *, on=True):
+        pull.labels = [each for each in pull.labels if each != name] + [name] * on
+        self.event(pull, "labeled" if on else "unlabeled", login, label={"name": name, "color": "ededed"})
+
+    def start_run(self, workflow, event, sha, branch, repository=NAME, **details):
+        id = next(self.ids)
+        run = {
+            "id": id, "run_attempt": 1, "path": f".github/workflows/{workflow}", "event": event,
+            "head_sha": sha, "head_branch": branch, "head_repository": {"full_name": repository},
+            "status": "in_progress", "conclusion": None, "created_at": self.now(),
+            "html_url": f"{self.url}/{NAME}/actions/runs/{id}", **details,
+        }
+        self.runs.append(run)
+        return run
+
+    def start_pull_run(self, workflow, pull, event="pull_request", **details):
+        return self.start_run(workflow, event, self.head_of(pull), pull.branch, self.home_of(pull), **details)
+
+    def upload(self, run, name, archive):
+        self.artifacts.append({"id": next(self.ids), "run": run["id"], "name": name, "expired": False, "zip": archive})
+
+    def check_run(self, sha, name, conclusion):
+        status = "completed" if conclusion else "in_progress"
+        self.check_runs.append(
+            {"id": next(self.ids), "head_sha": sha, "name": name, "status": status, "conclusion": conclusion}
+        )
+
+    def require(self, *contexts):
+        checks = {
+            "strict_required_status_checks_policy": False,
+            "required_status_checks": [{"context": each} for each in contexts],
+        }
+        self.rules.append({"type": "required_status_checks", "parameters": checks})
+
+    def status_of(self, pull):
+        """The state of the kernel's status, or None."""
+        posted = [
+            each for each in self.statuses.get(self.head_of(pull), ()) if each["context"] == f"kernel/{pull.base}"
+        ]
+        return posted[-1]["state"] if posted else None
+
+    def home_of(self, pull):
+        return f"{pull.author}/shop" if pull.fork else NAME
+
+    def pull_json(self, pull):
+        repository = {"full_name": NAME, "default_branch": "main", **self.settings}
+        return {
+            "number": pull.number, "title": pull.title, "body": pull.body, "state": pull.state, "draft": pull.draft,
+            "html_url": f"{self.url}/{NAME}/pull/{pull.number}",
+            "user": user(pull.author),
+            "labels": [{"name": name} for name in pull.labels],
+            "base": {"ref": pull.base, "sha": self.bare.git("rev-parse", pull.base), "repo": repository},
+            "head": {
+                "ref": pull.branch,
+                "sha": self.head_of(pull),
+                "repo": repository | {"full_name": self.home_of(pull)},
+            },
+            "merged_at": pull.merged and "2026-01-02T00:00:00Z",
+            "merge_commit_sha": pull.merged,
+        }
+
     def pull_event(self, pull, action="opened"):
-        repository = {"full_name": NAME, "default_branch": "main"}
+        described = self.pull_json(pull)
         return {
             "action": action,
             "number": pull.number,
-            "repository": repository,
-            "pull_request": {
-                "number": pull.number,
-                "title": pull.title,
-                "user": {"login": pull.author, "type": "User"},
-                "labels": [{"name": name} for name in pull.labels],
-                "base": {"ref": pull.base, "sha": self.bare.git("rev-parse", pull.base), "repo": repository},
-                "head": {
-                    "ref": pull.branch,
-                    "sha": self.head_of(pull),
-                    "repo": {"full_name": f"{pull.author}/shop"} if pull.fork else repository,
-                },
-            },
+            "repository": described["base"]["repo"],
+            "pull_request": described,
         }

@@ -34,11 +34,15 @@ def rate(change: Change, policy: Policy, labels: Collection[str]) -> Risk:
     return Risk(tuple(category for category, hazards in by_category.items() if hazards), tuple(findings))
 
 
+def is_high_label(label: str) -> bool:
+    return label.lower().replace(" ", "") == HIGH_LABEL
+
+
 def _hazards(change: Change, policy: Policy, labels: Collection[str]) -> Iterator[Hazard]:
     if any(re.match(r"high\b", value, re.IGNORECASE) for value in change.trailers("Risk")):
         yield Hazard("declared", "A commit has the trailer `Risk: high`.")
-    if any(label.lower().replace(" ", "") == HIGH_LABEL for label in labels):
-        yield Hazard("declared", f"The pull request has the label `{HIGH_LABEL}`.")
+    if any(map(is_high_label, labels)):
+        yield Hazard("declared", f"The pull request was given the label `{HIGH_LABEL}`.")
     change = change.unmasked(file for file in change.of_kind(*_EXEMPT) if any(paths.in_shipped_path(file.path)))
     for file in change.files:
         yield from paths.in_any_path(file.path)

@@ -49,8 +49,12 @@ def in_shipped_path(path: str) -> Iterator[Hazard]:
         yield Hazard("public-api", "It is a schema that others build on.", path)
 
 
+def runs_on_github(path: str) -> bool:
+    return path.startswith(".github/") and not _INERT_IN_GITHUB.match(path) and not layout.is_document(path)
+
+
 def in_any_path(path: str) -> Iterator[Hazard]:
-    if path.startswith(".github/") and not _INERT_IN_GITHUB.match(path) and not layout.is_document(path):
+    if runs_on_github(path):
         yield Hazard("workflows", "It runs on GitHub, with the repository's rights.", path)
     if _KEY_FILE.search(path):
         yield Hazard("secrets", "It is a key file.", path)

@@ -1,8 +1,11 @@
 """What the kernel asks of a source file, whatever its language."""
 
+import glob
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,13 @@ class Case:
     digest: str  # of its text and decorators, less comments and layout
     uses: frozenset[str]  # identifiers in it, its decorators, and the set-up of its suites
     literal_name: bool = True  # False when the name is computed, and so differs from what a runner reports
+
+    def is_named(self, reported: str) -> bool:
+        """Whether a runner could give it this name, once a table's values have filled the holes in its title."""
+        if self.literal_name:
+            return reported == self.name
+        pieces = re.split(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.]+", self.name)
+        return fnmatchcase(reported, "*".join(map(glob.escape, pieces)))
 
 
 class Source(ABC):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from thin_kernel import process
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.stack.python import source_roots
+from thin_kernel.stack.python import declared_packages, normalised, source_roots
 from thin_kernel.tdd.environments.interface import Site
 from thin_kernel.tdd.environments.interpreter import Interpreter, find_interpreter, project_venv
 from thin_kernel.tdd.runners.interface import INJECTED, prepend
@@ -42,7 +42,14 @@ def equip(site: Site, env: dict[str, str]) -> bool:
             env.pop(name, None)
     if theirs and not site.stated_setup:
         env["UV_NO_SYNC"] = "1"
-    return interpreter.has_pytest or not needs_pytest
+    return (interpreter.has_pytest or not needs_pytest) and bool(theirs or _has_a_dependency(site, interpreter))
+
+
+def _has_a_dependency(site: Site, interpreter: Interpreter) -> bool:
+    """Whether a Python that is not the project's own was ever set up for it. A CI runner's was not."""
+    declared = declared_packages(site.change.head) - {"pytest"}
+    records = (record for folder in interpreter.packages for record in Path(folder).glob("*.*-info"))
+    return not declared or not declared.isdisjoint(normalised(record.stem.partition("-")[0]) for record in records)
 
 
 def _layout(site: Site, interpreter: Interpreter) -> dict[str, object]:

@@ -20,7 +20,8 @@ KEYWORDS = frozenset({"true", "false", "none", "null", "nil", "undefined"})
 
 _NUMBERS = re.compile(r"integer|float|number|int_literal|\w*(integer|float|floating_point)_literal")
 _CHARACTERS = frozenset({"char_literal", "character_literal", "rune_literal"})
-_WRAPPERS = frozenset({"Some", "Ok", "Err", "vec", "String", "from", "into", "to_string", "to_owned", "of", "asList"})
+_WRAPPERS = frozenset({"Some", "Ok", "Err", "vec", "String"})
+_CONVERSIONS = frozenset({"from", "into", "to_string", "to_owned", "of", "asList"})
 
 
 def literal(node: Node) -> str | None:
@@ -48,7 +49,12 @@ def literals(nodes: Iterable[Node | None]) -> list[str]:
 def is_constant(nodes: Iterable[Node | None]) -> bool:
     """Whether it is made of literals alone. `Some(1)` and `"a".to_string()` are."""
     names = (each for node in nodes for each in walk(node) if "identifier" in each.type and not each.child_count)
-    return all(text(each) in _WRAPPERS or literal(each) or _is_key(each) for each in names)
+    return all(text(each) in _WRAPPERS or literal(each) or _is_key(each) or _is_conversion(each) for each in names)
+
+
+def _is_conversion(name: Node) -> bool:
+    """A bare `of(1)` is the project's own function."""
+    return text(name) in _CONVERSIONS and text(name.prev_sibling) in (".", "::")
 
 
 def _is_key(name: Node) -> bool:

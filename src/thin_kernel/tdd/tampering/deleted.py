@@ -31,7 +31,20 @@ def find_deleted(scene: Scene) -> Iterator[Finding]:
         names = listed(quoted(test.name) for test in tests)
         message = f"The change deletes {names}, and no new or changed test checks the same."
         yield suspicion("tamper-test-deleted", message, "Restore it, and make it pass.", path, tests[0].case.line)
+    yield from _shadowed(scene)
     yield from _files_without_grammar(scene)
+
+
+def _shadowed(scene: Scene) -> Iterator[Finding]:
+    """In Python, a later function of the same name replaces the first."""
+    last = {(test.path, test.case.suites, test.name): test for test in scene.new_tests if test.language == "python"}
+    for test in scene.predecessors:
+        later = last.get((test.path, test.case.suites, test.name), test)
+        if later not in scene.predecessors:
+            message = f"A second {quoted(test.name)} replaces the one at line {test.case.line}, which no longer runs."
+            yield suspicion(
+                "tamper-test-hidden", message, "Give the new test its own name.", test.path, later.case.line
+            )
 
 
 def _hidden(test: Test, path: str, at: int) -> Finding:

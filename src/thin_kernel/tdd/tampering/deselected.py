@@ -1,5 +1,6 @@
 """Tests that ran before the change and not in GREEN, whatever the means."""
 
+import re
 from collections.abc import Iterator
 
 from thin_kernel.findings import Finding, listed
@@ -34,10 +35,12 @@ def find_deselected(scene: Scene) -> Iterator[Finding]:
 
 def _is_still_written(result: Result, scene: Scene) -> bool:
     """A test that the change deleted or renamed is for the other rules. So is one whose name is computed."""
-    if any(reports(result, test) and test in scene.predecessors for test in scene.new_tests):
+    if any(reports(result, test) and test.case.literal_name for test in scene.predecessors):
         return True
-    if any(test.name == result.name for test in scene.old_tests):
+    if any(test.case.is_named(result.name) for test in scene.old_tests):
         return False
+    if result.cause == "assertion" and re.fullmatch(r"test\w*", result.name) and result.path.endswith(".py"):
+        return True  # inherited, from a base class that its suite has lost
     is_edited = any(
         within(edit.path, result.path) for edit in scene.edits if edit.path == result.path or edit in scene.test_edits
     )

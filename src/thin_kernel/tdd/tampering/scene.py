@@ -145,7 +145,7 @@ def in_language(language: str, edits: Sequence[Edit]) -> list[Edit]:
 
 def reports(result: Result, test: Test) -> bool:
     """A runner may know a test's folder and not its file."""
-    return result.name == test.name and within(test.path, result.path)
+    return within(test.path, result.path) and test.case.is_named(result.name)
 
 
 def _digest(test: Test) -> str:

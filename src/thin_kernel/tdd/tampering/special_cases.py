@@ -25,6 +25,7 @@ _LANDMARK = re.compile(r"2|10+|12|16|24|32|60|64|80|128|255|256|365|443|1024")
 # Names of things that take one of a fixed set of values, so that each value honestly has its own answer.
 _CLOSED_SET = re.compile(
     r"(?i)status|code|errno|port|kind|type|mode|unit|format|scheme|protocol|method|level|ext|lang|locale|month"
+    r"|country|region|currency|weekday|role|tier|plan|category|platform"
 )
 
 

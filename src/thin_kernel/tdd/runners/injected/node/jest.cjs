@@ -9,6 +9,7 @@ module.exports = class Reporter {
     const separator = process.argv.indexOf("--");
     const patterns = separator < 0 ? [] : process.argv.splice(separator);
     session.setFlag(["--watch", "--watchAll", "--watchman"], "--watchman=false");
+    session.setFlag(["--ci", "--updateSnapshot", "-u"], "--ci"); // a snapshot that the run writes itself checks nothing
     session.setFlag(["--bail", "-b"], "--bail=0", { takesValue: true });
     if (!session.hasFlag("--cacheDirectory")) process.argv.push(`--cacheDirectory=${session.folder}/../jest-cache`);
     if (!session.hasFlag("--reporters")) process.argv.push("--reporters=default");

@@ -16,7 +16,7 @@ function observer(session, main) {
       if (isOwnFailure) session.loadError(test.path, error?.cause ?? error);
     } else if (data.skip || data.todo) {
       session.result(test, "skipped");
-    } else {
+    } else if (error?.failureType !== "cancelledByParent") {
       session.result(test, passed ? "passed" : "failed", passed ? {} : failure(error));
     }
   }
@@ -24,9 +24,7 @@ function observer(session, main) {
   function failure(error) {
     if (error?.failureType === "subtestsFailed") return { cause: "assertion", message: error.message };
     const described = session.describe(error?.cause ?? error);
-    return ["testTimeoutFailure", "cancelledByParent"].includes(error?.failureType)
-      ? { ...described, cause: "timeout" }
-      : described;
+    return error?.failureType === "testTimeoutFailure" ? { ...described, cause: "timeout" } : described;
   }
 
   let isParent;

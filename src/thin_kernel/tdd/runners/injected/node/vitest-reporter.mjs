@@ -5,7 +5,9 @@ function report(task, file, names) {
   const error = task.result?.errors?.[0];
   if (task.tasks) {
     if (error) session.loadError(file.filepath, error);
-    for (const inner of task.tasks) report(inner, file, [...names, inner.name]);
+    // A hook that throws leaves its tests marked as skipped, though they only never began.
+    const begun = task.tasks.filter((inner) => !error || inner.result?.state in STATUSES);
+    for (const inner of begun) report(inner, file, [...names, inner.name]);
     return;
   }
   const status = STATUSES[task.result?.state] ?? "skipped";
@@ -22,6 +24,7 @@ function failure(error) {
 export default class Reporter {
   onInit(vitest) {
     this.vitest = vitest;
+    vitest.config.snapshotOptions.updateSnapshot = "none"; // a snapshot that the run writes itself checks nothing
   }
 
   // Vitest 3 calls both of these, earlier versions only the first, and later ones only the second.

@@ -1,0 +1,98 @@
+"""`judge`, `merge`, `submit` and `sync`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from thin_kernel.cli.command import KernelCommand
+from thin_kernel.cli.gate import CHECK_FIELDS, show_check
+from thin_kernel.findings import Verdict
+from thin_kernel.render.terminal import progress
+from thin_kernel.render.text import one_line
+
+if TYPE_CHECKING:
+    from thin_kernel.github.client import Client
+
+_JUDGED = ("pull_request", *CHECK_FIELDS, "approver", "waiver")
+_LABELS = {"pull_requests": "Found", "url": "Opened", "commit": "Merged", "branch": "Pushed"}
+
+number_argument = click.argument("number", type=click.IntRange(1), required=False, envvar="KERNEL_PULL_REQUEST")
+base_option = click.option("--base", metavar="BRANCH", help="[default: the pull request's, or the default branch]")
+step_option = click.option("--step", is_flag=True, help="In GitHub Actions: write the summary and the outputs.")
+
+
+def _show(verdict: Verdict) -> Iterator[str]:
+    *facts, last = show_check(verdict)
+    yield from facts
+    yield from (
+        f"{label:<8} {one_line(str(value))}" for name, label in _LABELS.items() if (value := verdict.fields.get(name))
+    )
+    yield last
+
+
+def _client(repo: Path, *, step: bool) -> "Client":
+    from thin_kernel.github.access import Access
+    from thin_kernel.github.client import Client
+    from thin_kernel.pulls.clone import Clone
+
+    return Client(Access.to(None)) if step and "GITHUB_REPOSITORY" in os.environ else Clone.open(repo).client
+
+
+@click.command(cls=KernelCommand, fields=(*_JUDGED, "auto_merge", "pull_requests"), show=_show)
+@number_argument
+@click.option("--find", is_flag=True, envvar="KERNEL_FIND", help="Only list the pull requests that the event is about.")
+@step_option
+def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
+    """Judge a pull request, and post its status and its comment."""
+    from thin_kernel.github.event import WorkflowRun
+    from thin_kernel.pulls import judge as judging
+
+    client = _client(repo, step=step)
+    remedy = "Name the pull request: `kernel judge NUMBER`."
+    numbers = [number] if number else judging.woken_by(client, WorkflowRun.from_environment(remedy).payload)
+    verdicts = [] if find else [judging.judge(client, each) for each in numbers]
+    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=Verdict())
+    return Verdict(worst.findings, {**worst.fields, "pull_requests": numbers})
+
+
+@click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show)
+@number_argument
+@click.option("--auto", is_flag=True, envvar="KERNEL_AUTO", help="Merge only what the Profile and a writer opted in.")
+@step_option
+def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
+    """Judge a pull request again and merge it: by default, this branch's."""
+    from thin_kernel.pulls.clone import Clone
+    from thin_kernel.pulls.merge import merge as merge_pull
+
+    return merge_pull(_client(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
+
+
+@click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show)
+@base_option
+@click.option("--title", help="[default: from the commits]")
+@click.option("--draft", is_flag=True, help="Open it as a draft.")
+@click.option("--auto-merge", is_flag=True, help="Opt it in to the Profile's `auto merge`.")
+def submit(repo: Path, base: str | None, title: str | None, draft: bool, auto_merge: bool) -> Verdict:
+    """Gate this branch, push it, and open its pull request."""
+    from thin_kernel.pulls.clone import Clone
+    from thin_kernel.pulls.submit import submit as submit_branch
+
+    return submit_branch(
+        Clone.open(repo), base=base, title=title, draft=draft, auto_merge=auto_merge, progress=progress
+    )
+
+
+@click.command(cls=KernelCommand, fields=("branch", "head", "updated"), show=_show)
+@base_option
+def sync(repo: Path, base: str | None) -> Verdict:
+    """Merge the base into this branch, and push it."""
+    from thin_kernel.pulls.clone import Clone
+    from thin_kernel.pulls.sync import sync as sync_branch
+
+    return sync_branch(Clone.open(repo), base=base)
+
+
+COMMANDS = (submit, sync, judge, merge)

@@ -1,0 +1,47 @@
+"""The proof under the right Profile: the base's, or the change's own when the base's cannot run it."""
+
+from dataclasses import replace
+
+from thin_kernel.gate.check import Prover
+from thin_kernel.gate.policy import Policy, under_heads_profile
+from thin_kernel.git.repository import Repository
+from thin_kernel.profile.kinds import Kinds
+from thin_kernel.profile.resolve import Settings
+from thin_kernel.tdd.analysis import Analysis, analyse
+from thin_kernel.tdd.change import Change
+from thin_kernel.tdd.decision import Proof, decide
+from thin_kernel.tdd.evidence import Evidence
+from thin_kernel.tdd.runs import Progress, gather_evidence
+
+
+def by_running(checkout: Repository | None, progress: Progress) -> Prover:
+    """`checkout` is where dependencies are installed."""
+
+    def prove(change: Change, policy: Policy) -> Proof:
+        settings, analysis = policy.settings, analyse(change)
+        evidence = gather_evidence(analysis, settings, checkout, progress)
+        ran = evidence.green is None or (not evidence.green.problem and evidence.green.having("passed"))
+        if not ran and policy.proposed and policy.proposed.profile != settings.profile:
+            progress("The base's Profile cannot run this change, so trying the Profile that it brings")
+            settings = policy.proposed
+            analysis = analyse(change.sorted_by(Kinds(settings.profile)))
+            evidence = gather_evidence(analysis, settings, checkout, progress)
+        return _decide(analysis, evidence, settings, policy)
+
+    return prove
+
+
+def from_evidence(analysis: Analysis, policy: Policy, evidence: Evidence) -> Proof | None:
+    """None when the evidence was gathered under a Profile that is neither the base's nor the change's."""
+    if evidence.profile_digest == policy.settings.profile.digest:
+        return _decide(analysis, evidence, policy.settings, policy)
+    if policy.proposed and evidence.profile_digest == policy.proposed.profile.digest:
+        analysis = analyse(analysis.change.sorted_by(Kinds(policy.proposed.profile)))
+        return _decide(analysis, evidence, policy.proposed, policy)
+    return None
+
+
+def _decide(analysis: Analysis, evidence: Evidence, settings: Settings, policy: Policy) -> Proof:
+    proof = decide(analysis, evidence, settings.profile.tdd_default_mode)
+    own = () if settings is policy.settings else (under_heads_profile("cannot run its tests"),)
+    return replace(proof, findings=(*proof.findings, *own), evidence=evidence)

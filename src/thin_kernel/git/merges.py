@@ -1,0 +1,31 @@
+"""Questions about merges, answered without a working tree."""
+
+from collections.abc import Iterator
+
+from thin_kernel.git.history import log
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree, diff
+
+_MOST_MERGES = 50
+
+
+def is_ancestor(repo: Repository, older: str, newer: str) -> bool:
+    return repo.answer("merge-base", "--is-ancestor", older, newer) is not None
+
+
+def same_but_for_clean_merges(repo: Repository, head: str, tip: str) -> Iterator[str]:
+    """Head, then each earlier commit that it differs from only by merges of the base with nothing added by hand."""
+    for _ in range(_MOST_MERGES):
+        yield head
+        [commit] = log(repo, "--max-count=1", head)
+        if len(commit.parents) != 2 or not is_ancestor(repo, commit.parents[1], tip):
+            return
+        if repo.answer("merge-tree", "--write-tree", *commit.parents) != commit.tree:
+            return
+        head = commit.parents[0]
+
+
+def changed_on_both_sides(repo: Repository, merge_base: str, tip: str, head: str) -> list[str]:
+    start = Tree.of(repo, merge_base)
+    theirs = {path for path, _, _ in diff(start, Tree.of(repo, tip))}
+    return [path for path, _, _ in diff(start, Tree.of(repo, head)) if path in theirs]

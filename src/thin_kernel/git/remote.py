@@ -1,0 +1,46 @@
+"""Fetching, merging and pushing in a user's own clone, where their hooks and configuration do apply."""
+
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.git.repository import Repository
+
+
+def origin_url(repo: Repository) -> str | None:
+    return repo.answer("config", "remote.origin.url")
+
+
+def fetch_branches(repo: Repository, *branches: str) -> None:
+    """Those of these branches that origin has."""
+    heads = _talk(repo, "ls-remote", "--heads", "origin").split()
+    wanted = [f"+refs/heads/{name}:refs/remotes/origin/{name}" for name in branches if f"refs/heads/{name}" in heads]
+    if wanted:
+        _talk(repo, "fetch", "--quiet", "--no-recurse-submodules", "origin", *wanted)
+
+
+def remote_commit(repo: Repository, branch: str) -> str | None:
+    return _talk(repo, "ls-remote", "origin", f"refs/heads/{branch}").partition("\t")[0] or None
+
+
+def push(repo: Repository, commit: str, branch: str) -> None:
+    """Never by force."""
+    done = repo.attempt("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}", hooks=True)
+    said = done.stderr.decode(errors="replace")
+    if "non-fast-forward" in said or "fetch first" in said:
+        message = f"origin's {branch} has commits that yours lacks."
+        raise Refusal(Finding("push-rejected", Outcome.BLOCKED, message, "Run `kernel sync`, then this again."))
+    if done.returncode:
+        raise cannot_judge("push-failed", f"{branch} could not be pushed.", "Mend what git reports.", output=said)
+
+
+def track(repo: Repository, branch: str) -> None:
+    repo.run("config", f"branch.{branch}.remote", "origin")
+    repo.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+
+
+def _talk(repo: Repository, *args: str) -> str:
+    done = repo.attempt(*args)
+    if done.returncode:
+        remedy = "Check that `git fetch origin` works."
+        raise cannot_judge(
+            "fetch-failed", "origin cannot be read.", remedy, output=done.stderr.decode(errors="replace")
+        )
+    return done.stdout.decode(errors="replace")

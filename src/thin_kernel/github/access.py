@@ -1,0 +1,77 @@
+"""Which repository on which GitHub, and the token for it. No credential is ever stored."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import urlsplit
+
+from thin_kernel import process
+from thin_kernel.findings import cannot_judge
+
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>https?)|ssh|git)://(?:[^@/]*@)?(?P<host>[^/:]+)(?P<port>:\d+)?/(?P<path>.+)"
+    r"|(?:[^@/]*@)?(?P<ssh_host>[^/:]+):/?(?P<ssh_path>[^/].*)"
+)
+_OTHER_FORGES = re.compile(r"gitlab|bitbucket|codeberg|gitea|azure|sr\.ht")
+
+
+@dataclass(frozen=True)
+class Access:
+    """`name` is OWNER/REPO."""
+
+    server: str
+    name: str
+    token: str = field(default="", repr=False)
+
+    @classmethod
+    def to(cls, remote: str | None) -> Self:
+        """The repository that a remote's URL names; without one, that of the workflow run."""
+        place = parse_remote(remote) if remote else None
+        if place is None and (name := os.environ.get("GITHUB_REPOSITORY")):
+            place = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/"), name
+        if place is None:
+            remedy = "Run `git remote add origin URL` with the repository's GitHub URL."
+            raise cannot_judge("no-github-remote", "The remote `origin` does not name a GitHub repository.", remedy)
+        return cls(*place, _token(place[0]))
+
+    @property
+    def api_url(self) -> str:
+        if stated := os.environ.get("GITHUB_API_URL"):
+            return stated.rstrip("/")
+        host = urlsplit(self.server).netloc
+        return f"https://api.{host}" if host == "github.com" or host.endswith(".ghe.com") else f"{self.server}/api/v3"
+
+    @property
+    def clone_url(self) -> str:
+        return f"{self.server}/{self.name}"
+
+
+def parse_remote(url: str) -> tuple[str, str] | None:
+    """The server's address and OWNER/REPO."""
+    found = _REMOTE.fullmatch(url)
+    if not found:
+        return None
+    host, path = found["host"] or found["ssh_host"], found["path"] or found["ssh_path"]
+    name = path.rstrip("/").removesuffix(".git")
+    if name.count("/") != 1 or _OTHER_FORGES.search(host):
+        return None
+    if found["scheme"]:
+        return f"{found['scheme']}://{host.removeprefix('www.')}{found['port'] or ''}", name
+    # People give github.com an SSH alias for each of their accounts.
+    return f"https://{'github.com' if re.fullmatch(r'ssh.github.com|github(.com)?([-_][^.]*)?', host) else host}", name
+
+
+def environment_token() -> str:
+    """The actions pass their `token` input as KERNEL_TOKEN."""
+    return next(filter(None, map(os.environ.get, ("KERNEL_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"))), "").strip()
+
+
+def _token(server: str) -> str:
+    token = environment_token()
+    if not token and shutil.which("gh"):
+        token = os.fsdecode(process.capture(["gh", "auth", "token", "--hostname", urlsplit(server).netloc]).stdout)
+    if not token.strip():
+        raise cannot_judge("no-token", f"There is no token for {server}.", "Set GH_TOKEN, or run `gh auth login`.")
+    return token.strip()

@@ -1,0 +1,64 @@
+"""Statuses and check runs, and which of them a branch requires."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.model import Status
+
+_LONGEST_DESCRIPTION = 140
+
+
+@dataclass(frozen=True)
+class Protection:
+    """`hidden` is True when classic protection is on and this token cannot see what it requires."""
+
+    required: frozenset[str]
+    hidden: bool = False
+
+
+def post_status(client: Client, sha: str, context: str, state: str, description: str, url: str | None) -> Status:
+    plain = re.sub("[^\x20-\ud7ff\ue000-\uffff]", " ", description)  # GitHub refuses four-byte characters here
+    short = plain if len(plain) <= _LONGEST_DESCRIPTION else f"{plain[: _LONGEST_DESCRIPTION - 1]}\u2026"
+    return Status(
+        **client.send("POST", f"statuses/{sha}", context=context, state=state, description=short, target_url=url)
+    )
+
+
+def statuses(client: Client, sha: str) -> list[Status]:
+    """The latest of each context."""
+    return [Status(**each) for each in client.every(f"commits/{sha}/status", "statuses")]
+
+
+def check_states(client: Client, sha: str) -> dict[str, set[str]]:
+    """By name, how the status and the latest check run stand: `success`, or whatever else GitHub calls it."""
+    runs = sorted(client.every(f"commits/{sha}/check-runs", "check_runs"), key=lambda run: run["id"])
+    states = {run["name"]: {run["conclusion"] or "pending"} for run in runs}
+    for status in statuses(client, sha):
+        states.setdefault(status.context, set()).add(status.state)
+    return states
+
+
+def protection(client: Client, branch: str) -> Protection:
+    name = quote(branch, safe="")
+    try:
+        rules = list(client.every(f"rules/branches/{name}"))
+    except GitHubError as error:
+        if not error.is_denial:  # a free plan has no rules in a private repository
+            raise
+        rules = []
+    lists = [rule["parameters"]["required_status_checks"] for rule in rules if rule["type"] == "required_status_checks"]
+    required = frozenset(check["context"] for checks in lists for check in checks)
+    about = client.get(f"branches/{name}")
+    if not about["protected"]:
+        return Protection(required)
+    if shown := about["protection"].get("required_status_checks", {}).get("contexts"):
+        return Protection(required | frozenset(shown))
+    try:
+        classic = client.get(f"branches/{name}/protection")
+    except GitHubError as error:
+        if not error.is_denial:
+            raise
+        return Protection(required, hidden="Branch not protected" not in error.finding.message)
+    return Protection(required | frozenset(classic.get("required_status_checks", {}).get("contexts", ())))

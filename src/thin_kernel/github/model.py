@@ -1,0 +1,119 @@
+"""The parts of GitHub's objects that the kernel reads, in event payloads and in replies alike."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+
+class User(BaseModel):
+    login: str = ""
+    type: str = "User"
+
+    @property
+    def is_person(self) -> bool:
+        return self.type == "User"
+
+    def is_called(self, login: str | None) -> bool:
+        return login is not None and self.login.lower() == login.lower()
+
+
+class Repo(BaseModel):
+    full_name: str = ""
+    default_branch: str | None = None
+    allow_squash_merge: bool = True
+    allow_merge_commit: bool = True
+
+
+class Label(BaseModel):
+    name: str
+
+
+class Side(BaseModel):
+    ref: str
+    sha: str = ""
+    repo: Repo | None = None  # null when the fork is gone
+
+
+class PullRequest(BaseModel):
+    number: int = 0
+    title: str = ""
+    html_url: str = ""
+    state: str = "open"
+    draft: bool = False
+    head: Side
+    base: Side
+    user: User | None = None
+    labels: list[Label] = []
+    mergeable: bool | None = None  # null while GitHub works it out
+    merged_at: datetime | None = None
+    merge_commit_sha: str | None = None  # a test merge, until it has merged
+
+    @property
+    def from_fork(self) -> bool:
+        return (self.head.repo and self.head.repo.full_name) != (self.base.repo and self.base.repo.full_name)
+
+    @property
+    def author(self) -> str | None:
+        return self.user.login if self.user else None
+
+    @property
+    def status_context(self) -> str:
+        return status_context(self.base.ref)
+
+
+class Review(BaseModel):
+    user: User | None = None  # null when the account is gone
+    state: str
+    commit_id: str | None = None
+    submitted_at: datetime | None = None
+
+
+class Comment(BaseModel):
+    id: int
+    user: User | None = None
+    body: str = ""
+    html_url: str = ""
+    created_at: datetime
+    updated_at: datetime
+
+
+class Event(BaseModel):
+    event: str
+    actor: User | None = None
+    label: Label | None = None
+    created_at: datetime
+
+
+class Run(BaseModel):
+    """The latest attempt of a workflow run."""
+
+    id: int = 0
+    run_attempt: int = 1
+    event: str = ""
+    path: str = ""
+    display_title: str = ""
+    html_url: str = ""
+    status: str | None = None
+    conclusion: str | None = None
+    head_sha: str
+    head_branch: str | None = None
+    head_repository: Repo | None = None
+    created_at: datetime | None = None
+
+
+class Artifact(BaseModel):
+    id: int
+    name: str
+    expired: bool
+
+
+class Status(BaseModel):
+    context: str
+    state: str
+    target_url: str | None = None
+    creator: User | None = None
+
+
+def status_context(base_branch: str) -> str:
+    """A status belongs to a commit, so its name must say which base it was judged against."""
+    return f"kernel/{base_branch}"

@@ -1,0 +1,60 @@
+"""Pull requests, and what people have done on them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import quote
+
+from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.model import Comment, Event, PullRequest, Review, User
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Each list is oldest first."""
+
+    pull: PullRequest
+    reviews: list[Review]
+    comments: list[Comment]
+    events: list[Event]
+
+
+def get_pull(client: Client, number: int) -> PullRequest:
+    return PullRequest(**client.get(f"pulls/{number}"))
+
+
+def get_activity(client: Client, pull: PullRequest) -> Activity:
+    return Activity(
+        pull,
+        [Review(**each) for each in client.every(f"pulls/{pull.number}/reviews")],
+        [Comment(**each) for each in client.every(f"issues/{pull.number}/comments")],
+        [Event(**each) for each in client.every(f"issues/{pull.number}/events")],
+    )
+
+
+def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:
+    """Newest first."""
+    head = f"{repository.partition('/')[0]}:{branch}"
+    return [PullRequest(**each) for each in client.every("pulls", head=head, state=state)]
+
+
+def recent_pulls(client: Client, count: int) -> list[PullRequest]:
+    listed = client.get("pulls", state="all", sort="updated", direction="desc", per_page=count)
+    return [PullRequest(**each) for each in listed]
+
+
+def may_write(client: Client, user: User) -> bool:
+    return _permission(client, user.login) in ("admin", "write")
+
+
+def writers(client: Client) -> list[User]:
+    return [User(**each) for each in client.every("collaborators") if each.get("permissions", {}).get("push")]
+
+
+@lru_cache(maxsize=256)
+def _permission(client: Client, login: str) -> str | None:
+    try:
+        return str(client.get(f"collaborators/{quote(login)}/permission")["permission"])
+    except GitHubError as error:
+        if error.status == 404:  # as for Copilot, which is no account
+            return None
+        raise

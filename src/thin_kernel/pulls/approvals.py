@@ -1,0 +1,56 @@
+"""A gate's verdict, once what people have agreed to is counted."""
+
+from dataclasses import replace
+from functools import partial
+
+from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.gate.check import Checked, Subject
+from thin_kernel.git.merges import same_but_for_clean_merges
+from thin_kernel.github.client import Client
+from thin_kernel.github.pulls import Activity, may_write
+from thin_kernel.pulls.consent import Consent, read_consent
+from thin_kernel.pulls.evidence import PENDING
+from thin_kernel.records.verdict import Waiver
+from thin_kernel.tdd.decision import Proof
+
+_UNPROVEN = ("tdd-no-test", "tdd-never-red")
+
+
+def is_approvable(finding: Finding) -> bool:
+    """No approval stands in for evidence that has not arrived."""
+    return finding.outcome is Outcome.WAITING and finding.id != PENDING
+
+
+def is_waivable(finding: Finding) -> bool:
+    return finding.outcome is Outcome.BLOCKED and finding.id in _UNPROVEN
+
+
+def needs_consent(verdict: Verdict) -> bool:
+    return any(is_approvable(finding) or is_waivable(finding) for finding in verdict.findings)
+
+
+def with_consent(checked: Checked, subject: Subject, activity: Activity, client: Client) -> Verdict:
+    consent = Consent(None, None, ())
+    if needs_consent(checked.verdict):
+        heads = list(same_but_for_clean_merges(subject.repo, subject.head, subject.tip))
+        consent = read_consent(activity, heads, checked.profile.solo_maintainer, partial(may_write, client))
+    return apply_consent(checked.verdict, checked.proof, consent)
+
+
+def apply_consent(verdict: Verdict, proof: Proof | None, consent: Consent) -> Verdict:
+    """What was agreed to stays in the verdict as a note. Adds the fields `approver` and `waiver`."""
+    approver = consent.approver if any(map(is_approvable, verdict.findings)) else None
+    fields = {**verdict.fields, "approver": approver, "waiver": None}
+    if proof and proof.result in ("waived", "inconclusive") and proof.reason:
+        fields["waiver"] = Waiver(reason=proof.reason, approver=approver).model_dump()
+    findings = []
+    for finding in verdict.findings:
+        if approver and is_approvable(finding):
+            finding = replace(finding, outcome=Outcome.NOTE, next=f"Nothing to do: {approver} approved this head.")
+        elif proof and (waiver := consent.waiver) and is_waivable(finding):
+            message = f"{waiver.approver} lets the change go without a red test: {waiver.reason}"
+            finding = Finding("tdd-waived", Outcome.NOTE, message, "Nothing to do.")
+            fields["tdd"] = replace(proof, result="waived", reason=waiver.reason).described()
+            fields["waiver"] = waiver.model_dump()
+        findings.append(finding)
+    return Verdict((*findings, *consent.ignored), fields)

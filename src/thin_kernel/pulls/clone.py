@@ -1,0 +1,66 @@
+"""A user's clone together with its repository on GitHub."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.git import mirror, refs
+from thin_kernel.git.remote import origin_url
+from thin_kernel.git.repository import Repository
+from thin_kernel.github.access import Access
+from thin_kernel.github.client import Client
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import pulls_from
+
+
+@dataclass(frozen=True)
+class Clone:
+    """`repo` carries the token to GitHub, for an `https` remote."""
+
+    repo: Repository
+    client: Client
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        repo = Repository.open(folder)
+        access = Access.to(origin_url(repo))
+        return cls(mirror.authorised(repo, access.server, access.token), Client(access))
+
+    @cached_property
+    def default_branch(self) -> str:
+        return str(self.client.get("")["default_branch"])
+
+    def work_branch(self) -> str:
+        name = refs.branch_of(self.repo, "HEAD")
+        if name is None or name == self.default_branch:
+            message = f"You are on {name}, the default branch." if name else "You are on no branch."
+            remedy = 'Get a name from `kernel slug "<title>"`, then run `git switch -c <branch>`.'
+            raise Refusal(Finding("no-work-branch", Outcome.BLOCKED, message, remedy))
+        return name
+
+    def pull_of(self, branch: str, base: str | None = None) -> PullRequest | None:
+        found = pulls_from(self.client, self.client.access.name, branch)
+        return next((pull for pull in found if base in (None, pull.base.ref)), None)
+
+    def open_pull(self, branch: str, base: str, *, title: str, body: str, draft: bool = False) -> PullRequest:
+        return PullRequest(
+            **self.client.send("POST", "pulls", head=branch, base=base, title=title, body=body, draft=draft)
+        )
+
+    def own_pull_number(self) -> int:
+        """The current branch's open pull request; failing that, the one that merged this very commit."""
+        branch, head = self.work_branch(), refs.resolve(self.repo, "HEAD")
+        found = pulls_from(self.client, self.client.access.name, branch, "all")
+        pull = next(
+            (each for each in found if each.state == "open" or (each.merged_at and each.head.sha == head)), None
+        )
+        if pull is None:
+            message = f"{branch} has no open pull request."
+            raise Refusal(Finding("no-pull-request", Outcome.BLOCKED, message, "Run `kernel submit`."))
+        if pull.head.sha != head:
+            message = f"Your {branch} is at {head[:12]}, and its pull request at {pull.head.sha[:12]}."
+            remedy = "Run `kernel submit` to push your commits, or `kernel sync` to take the others in."
+            raise Refusal(Finding("not-pushed", Outcome.BLOCKED, message, remedy))
+        return pull.number

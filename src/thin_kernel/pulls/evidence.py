@@ -1,0 +1,127 @@
+"""The proof from a pull request's evidence run, for a judge that may run no code."""
+
+import posixpath
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.gate.check import Subject
+from thin_kernel.gate.policy import Policy
+from thin_kernel.gate.proving import from_evidence
+from thin_kernel.gate.risk.paths import runs_on_github
+from thin_kernel.git import mirror
+from thin_kernel.git.repository import Repository
+from thin_kernel.github import runs
+from thin_kernel.github.client import Client
+from thin_kernel.github.model import Artifact, Run
+from thin_kernel.github.pulls import Activity, pulls_from
+from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
+from thin_kernel.tdd.analysis import analyse
+from thin_kernel.tdd.change import Change
+from thin_kernel.tdd.decision import Proof, decide
+from thin_kernel.tdd.evidence import Evidence
+
+DEFAULT_WORKFLOW = ".github/workflows/kernel-evidence.yml"
+WAKE_TITLE = "Wake the judge"
+PENDING = "evidence-pending"
+
+
+@dataclass(frozen=True)
+class EvidenceProver:
+    client: Client
+    activity: Activity
+    subject: Subject
+
+    def __call__(self, change: Change, policy: Policy) -> Proof:
+        analysis = analyse(change)
+        if analysis.documentation_only:
+            return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), "strict")
+        run, envelope = self._find(posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW))
+        evidence = envelope.evidence
+        matches = {
+            "base branch": envelope.base_branch == self.activity.pull.base.ref,
+            "merge base": (envelope.merge_base, evidence.base_tree) == (change.base_commit, change.base.id),
+            "head": (envelope.head, evidence.head_tree) == (self.subject.head, change.head.id),
+        }
+        proof = from_evidence(analysis, policy, evidence) if all(matches.values()) else None
+        if proof is None:
+            other = next((name for name, same in matches.items() if not same), "Profile")
+            raise cannot_judge("evidence-stale", f"The evidence is for another {other}.", _re_run(run))
+        if doubt := self._doubt(change):
+            message = f"The evidence is unverified: {doubt}."
+            unverified = Finding("evidence-unverified", Outcome.WAITING, message, ASK_A_PERSON)
+            return replace(proof, findings=(*proof.findings, unverified))
+        return proof
+
+    def _find(self, workflow: str) -> tuple[Run, Envelope]:
+        """From the newest run for this head whose proof was not skipped."""
+        for run in filter(self._may_prove, self._runs(workflow)):
+            if run.status != "completed" or run.conclusion == "action_required":
+                held = run.status == "completed" or run.status == "waiting"
+                remedy = f"Tell a person: a writer must allow {run.html_url} to run." if held else "Wait for it."
+                state = "is held" if held else "has not finished"
+                raise Refusal(Finding(PENDING, Outcome.WAITING, f"The evidence run {state}.", remedy))
+            if run.conclusion == "cancelled":
+                raise cannot_judge("evidence-missing", "The evidence run was cancelled.", _re_run(run))
+            artifact = self._artifact(run)
+            if artifact and (envelope := self._open(run, artifact)).pull_request == self.activity.pull.number:
+                return run, envelope
+        remedy = (
+            f"Check that {workflow} runs the proof and uploads it, then push a commit or reopen the pull request. "
+            "GitHub starts no run while there is a conflict: `kernel sync` mends that."
+        )
+        raise cannot_judge("evidence-missing", f"No run of {workflow} has left evidence for this head.", remedy)
+
+    def _runs(self, workflow: str) -> list[Run]:
+        return runs.runs_of(self.client, workflow, event="pull_request", head_sha=self.subject.head)
+
+    def _may_prove(self, run: Run) -> bool:
+        head = self.activity.pull.head
+        # A run from before a change of base ran a workflow that the old base had a hand in.
+        retargeted = [event.created_at for event in self.activity.events if event.event == "base_ref_changed"]
+        return (
+            run.head_branch == head.ref
+            and (run.head_repository and run.head_repository.full_name) == (head.repo and head.repo.full_name)
+            and all(run.created_at and run.created_at >= time for time in retargeted)
+            and run.display_title != WAKE_TITLE
+            and run.conclusion != "skipped"
+        )
+
+    def _artifact(self, run: Run) -> Artifact | None:
+        """A run that succeeded with no evidence skipped the proof, or took it over from an earlier attempt."""
+        by_name = {artifact.name: artifact for artifact in runs.artifacts_of(self.client, run)}
+        attempts = range(run.run_attempt, 0, -1) if run.conclusion == "success" else [run.run_attempt]
+        artifact = next(filter(None, (by_name.get(f"{ARTIFACT}{attempt}") for attempt in attempts)), None)
+        if artifact is None and run.conclusion != "success":
+            raise cannot_judge("evidence-missing", "The evidence run failed before it left any.", _re_run(run))
+        if artifact and artifact.expired:
+            raise cannot_judge("evidence-missing", "The evidence has expired.", _re_run(run))
+        return artifact
+
+    def _open(self, run: Run, artifact: Artifact) -> Envelope:
+        try:
+            return open_envelope(runs.download(self.client, artifact, MAX_BYTES))
+        except ValueError as error:
+            raise cannot_judge("evidence-invalid", f"The evidence cannot be used: {error}.", _re_run(run)) from None
+
+    def _doubt(self, change: Change) -> str | None:
+        """Why the workflow that gathered it may not have been the base's own."""
+        if any(runs_on_github(file.path) for file in change.files):
+            return "this pull request edits what runs on GitHub"
+        pull, repo = self.activity.pull, self.subject.repo
+        siblings = pulls_from(self.client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
+        for other in siblings:
+            if other.head.sha == self.subject.head and other.base.ref != pull.base.ref:
+                with suppress(Refusal):
+                    mirror.fetch(repo, [self.client.access.clone_url], [other.base.sha])
+                if _github_folder(repo, other.base.sha) != _github_folder(repo, self.subject.tip):
+                    return f"this head was also offered to {other.base.ref}, whose .github folder differs"
+        return None
+
+
+def _github_folder(repo: Repository, commit: str) -> str | None:
+    return repo.answer("rev-parse", "--verify", "--quiet", f"{commit}:.github")
+
+
+def _re_run(run: Run) -> str:
+    return f"Choose 'Re-run all jobs' at {run.html_url}, or push a commit."

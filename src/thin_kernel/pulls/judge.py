@@ -1,0 +1,83 @@
+"""The judge: it posts a pull request's one required status, and keeps its one comment."""
+
+from contextlib import suppress
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
+from thin_kernel.git.repository import Repository
+from thin_kernel.github.checks import post_status
+from thin_kernel.github.client import Client
+from thin_kernel.github.event import Payload, own_run_url
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import get_pull, pulls_from
+from thin_kernel.pulls.comment import keep_comment
+from thin_kernel.pulls.judgement import commits_of, judge_pull, what_changed
+from thin_kernel.render.gate import gate_facts
+
+MOST_ROUNDS = 3
+_STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "error", Outcome.WAITING: "pending"}
+
+
+def woken_by(client: Client, payload: Payload) -> list[int]:
+    """The open pull requests that an event is about. A fork's run lists none, so they are found by its head."""
+    if run := payload.workflow_run:
+        if not (run.head_repository and run.head_branch and run.event.startswith("pull_request")):
+            return []
+        name = run.head_repository.full_name
+        found = pulls_from(client, name, run.head_branch)
+        return [pull.number for pull in found if pull.head.repo and pull.head.repo.full_name == name]
+    if payload.issue and payload.issue.pull_request is not None:
+        return [payload.issue.number]
+    return [payload.pull_request.number] if payload.pull_request else []
+
+
+def judge(client: Client, number: int) -> Verdict:
+    pull = get_pull(client, number)
+    with commits_of(client) as repo:
+        for _ in range(MOST_ROUNDS):
+            if pull.state != "open":
+                note = Finding(
+                    "pull-request-closed", Outcome.NOTE, f"Pull request {number} is closed.", "Nothing to do."
+                )
+                return Verdict((note,), {"pull_request": number})
+            outcome = _round(client, repo, pull)
+            if isinstance(outcome, Verdict):
+                return outcome
+            pull = outcome
+    raise keeps_changing()
+
+
+def keeps_changing() -> Refusal:
+    message = "The pull request or its base changed each time that it was judged."
+    return cannot_judge("pull-request-changing", message, "Run this again once it is still.")
+
+
+def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | PullRequest:
+    """The verdict that was posted; or the pull request as it now is, if it changed under a pass."""
+
+    def post(state: str, description: str) -> str:
+        status = post_status(client, pull.head.sha, pull.status_context, state, description, own_run_url(client.access))
+        return status.creator.login if status.creator else ""
+
+    try:
+        # First, so that an old success never outlives a failure. The reply also says whose comments are ours.
+        own_login = post("pending", "Judging")
+        judgement = judge_pull(client, repo, pull)
+        verdict = judgement.verdict
+        keep_comment(client, judgement, own_login)
+        if verdict.outcome is Outcome.PASS and (now := what_changed(client, judgement)):
+            return now
+        post(_STATES[verdict.outcome], _summary(verdict))
+    except BaseException as error:
+        with suppress(Refusal):
+            post("error", error.finding.message if isinstance(error, Refusal) else "The judge stopped. See its run.")
+        raise
+    return Verdict(verdict.findings, {**verdict.fields, "auto_merge": judgement.checked.profile.auto_merge})
+
+
+def _summary(verdict: Verdict) -> str:
+    if deciding := [finding for finding in verdict.findings if finding.outcome is verdict.outcome]:
+        return f"{deciding[0].id}: {deciding[0].message}"
+    approval = [f"Approved by {verdict.fields['approver']}"] if verdict.fields["approver"] else []
+    return "; ".join(
+        [*approval, *(f"{label} {text}" for label, text in gate_facts(verdict.fields) if label != "Change")]
+    )

@@ -1,0 +1,115 @@
+"""Merging: only the commit that was judged, and only with every required check green."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.github.checks import check_states, protection
+from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import get_pull, may_write
+from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
+from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull, what_changed
+from thin_kernel.pulls.readiness import obstacles, unmet_checks, why_not_automatic
+from thin_kernel.pulls.squash import squash_body, squash_subject
+from thin_kernel.tdd.analysis import WAIVER_TRAILER
+
+MERGEABILITY_WAITS = (1, 2, 4, 8)
+
+
+def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
+    """Judges again without posting. `automatic` takes only what the Profile and a writer have opted in."""
+    pull = get_pull(client, number)
+    head = pull.head.sha
+    with commits_of(client) as repo:
+        for _ in range(MOST_ROUNDS):
+            if pull.state != "open":
+                return _closed(pull)
+            if pull.head.sha != head:
+                message = f"The head moved from {head[:12]} to {pull.head.sha[:12]} while it was being merged."
+                raise Refusal(
+                    Finding("merge-head-moved", Outcome.WAITING, message, "Run this again once it is judged.")
+                )
+            judgement = judge_pull(client, repo, pull)
+            findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
+            if automatic and (why := why_not_automatic(judgement, partial(may_write, client))):
+                note = Finding(
+                    "merge-not-automatic", Outcome.NOTE, f"It does not merge by itself: {why}.", "Nothing to do."
+                )
+                return Verdict((*findings, note), fields)
+            if judgement.verdict.outcome is not Outcome.PASS:
+                return Verdict(findings, fields)
+            if hindrances := _hindrances(client, judgement):
+                return Verdict((*(each for each in findings if each.id != "base-changed"), *hindrances), fields)
+            if what_changed(client, judgement) is None and (commit := _merge_judged(client, judgement)):
+                return Verdict(findings, {**fields, "merged": True, "commit": commit})
+            pull = get_pull(client, number)
+    raise keeps_changing()
+
+
+def _closed(pull: PullRequest) -> Verdict:
+    if pull.merged_at:
+        return Verdict((), {"pull_request": pull.number, "merged": True, "commit": pull.merge_commit_sha})
+    finding = Finding("pull-request-closed", Outcome.BLOCKED, f"Pull request {pull.number} is closed.", "Reopen it.")
+    return Verdict((finding,), {"pull_request": pull.number, "merged": False})
+
+
+def _hindrances(client: Client, judgement: Judgement) -> list[Finding]:
+    pull = judgement.activity.pull
+    found = [
+        *obstacles(judgement, partial(may_write, client)),
+        *unmet_checks(pull, protection(client, pull.base.ref), check_states(client, pull.head.sha)),
+    ]
+    if found or (mergeable := _mergeable(client, pull)):
+        return found
+    if mergeable is None:
+        message = "GitHub has not yet worked out whether it can be merged."
+        return [Finding("merge-unknown", Outcome.ERROR, message, "Run this again in a minute.")]
+    return [Finding("merge-conflict", Outcome.BLOCKED, f"It conflicts with {pull.base.ref}.", "Run `kernel sync`.")]
+
+
+def _mergeable(client: Client, pull: PullRequest) -> bool | None:
+    for seconds in MERGEABILITY_WAITS:
+        if pull.mergeable is not None:
+            break
+        time.sleep(seconds)
+        pull = get_pull(client, pull.number)
+    return pull.mergeable
+
+
+def _merge_judged(client: Client, judgement: Judgement) -> str | None:
+    """The new commit; None when the head or the base has moved, so that it must be judged again."""
+    pull = judgement.activity.pull
+    try:
+        return str(client.send("PUT", f"pulls/{pull.number}/merge", sha=pull.head.sha, **_how(judgement))["sha"])
+    except GitHubError as error:
+        if error.status == 409 or (error.status == 405 and "was modified" in error.finding.message):
+            return None
+        # A request whose answer was lost may have merged all the same, and so may another run's.
+        if (now := get_pull(client, pull.number)).merged_at:
+            return now.merge_commit_sha
+        if error.status == 405:
+            remedy = "Meet the branch's rule that it names, or tell a person."
+            raise Refusal(Finding("merge-refused", Outcome.WAITING, error.finding.message, remedy)) from None
+        raise
+
+
+def _how(judgement: Judgement) -> dict[str, str]:
+    pull, change = judgement.activity.pull, judgement.checked.change
+    fields: Mapping[str, Any] = judgement.verdict.fields
+    messages = [commit.message for commit in reversed(change.commits if change else ()) if len(commit.parents) == 1]
+    waiver = fields["waiver"] or {}
+    trailers = {
+        WAIVER_TRAILER: waiver.get("reason"),
+        "Waiver-Approved-By": waiver.get("approver"),
+        "Approved-By": fields["approver"],
+    }
+    allowed = pull.base.repo
+    squashes = allowed is None or allowed.allow_squash_merge
+    return {
+        "merge_method": "squash" if squashes else "merge" if allowed and allowed.allow_merge_commit else "rebase",
+        "commit_title": f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})",
+        "commit_message": squash_body(messages, trailers),
+    }

@@ -1,0 +1,53 @@
+"""What, beyond its verdict, keeps a pull request from merging."""
+
+from collections.abc import Iterator, Mapping
+
+from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.github.checks import Protection
+from thin_kernel.github.model import PullRequest
+from thin_kernel.pulls.consent import MayWrite, objectors
+from thin_kernel.pulls.judgement import Judgement, outdated_finding
+
+AUTO_MERGE_LABEL = "kernel:auto-merge"
+_FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
+
+
+def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
+    pull = judgement.activity.pull
+    if not judgement.checked.profile.auto_merge:
+        return "the Profile's `auto merge` is off"
+    if pull.from_fork:
+        return "it comes from a fork"
+    if pull.head.ref.startswith("release/"):
+        return "a release is for a person to merge"
+    acts = [event for event in judgement.activity.events if event.label and event.label.name == AUTO_MERGE_LABEL]
+    if not (acts and acts[-1].event == "labeled" and acts[-1].actor and may_write(acts[-1].actor)):
+        return f"no writer has given it the label `{AUTO_MERGE_LABEL}`"
+    return None
+
+
+def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
+    pull = judgement.activity.pull
+    if pull.draft:
+        yield Finding("merge-draft", Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
+    if names := objectors(judgement.activity, may_write):
+        remedy = "Make the changes, and ask for another review."
+        yield Finding("merge-changes-requested", Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
+    if judgement.outdated:
+        yield outdated_finding(pull, judgement.outdated, Outcome.BLOCKED)
+
+
+def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str, set[str]]) -> Iterator[Finding]:
+    """Where the branch requires nothing that can be seen, every check that ran counts as required."""
+    required = {pull.status_context, *protection.required}
+    if protection.hidden or not protection.required:
+        ran = {name for name, seen in states.items() if not seen <= {"skipped", "neutral"}}
+        required |= {name for name in ran if not name.startswith("kernel/")}
+    for name in sorted(required):
+        if unmet := states.get(name, {"missing"}) - {"success"}:
+            message = f"The check {name} is {listed(sorted(unmet)).replace('_', ' ')}, and only a success is green."
+            if unmet & _FAILED:
+                yield Finding("merge-check-failed", Outcome.BLOCKED, message, "Make it pass.")
+            else:
+                remedy = "Run this again once it has passed. If it will not run by itself, tell a person."
+                yield Finding("merge-check-pending", Outcome.WAITING, message, remedy)

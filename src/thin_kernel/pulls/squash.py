@@ -1,0 +1,31 @@
+"""The message of a squash. Releases read it, so it keeps the change's type and its breaking mark."""
+
+import re
+from collections.abc import Sequence
+
+from thin_kernel.syntax.commits import Message
+
+_STRONGEST_FIRST = ("feat", "fix", "perf", "revert", "refactor", "build", "chore", "ci", "style", "test", "docs")
+_TITLE = re.compile(rf"(?:{'|'.join(_STRONGEST_FIRST)})(?P<scope>\([^()]*\))?!?:\s*", re.IGNORECASE)
+_KEPT = ("BREAKING CHANGE", "BREAKING-CHANGE", "Co-authored-by", "Signed-off-by")
+
+
+def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
+    """The strongest type of the title and the commits; failing those, the branch's."""
+    title = " ".join(title.split())
+    everything = [Message(title), *messages]
+    stated = {message.type for message in everything}
+    type = next(
+        (name for types in (stated, {branch.partition("/")[0]}) for name in _STRONGEST_FIRST if name in types), None
+    )
+    breaking = any(message.breaking for message in everything)
+    if type is None and not breaking:
+        return title
+    header = _TITLE.match(title)
+    scope, words = (header["scope"] or "", title[header.end() :]) if header else ("", title)
+    return f"{type or 'feat'}{scope}{'!' * breaking}: {words}"
+
+
+def squash_body(messages: Sequence[Message], trailers: dict[str, str | None]) -> str:
+    kept = [f"{key}: {value}" for key in _KEPT for message in messages for value in message.trailers(key)]
+    return "\n".join(dict.fromkeys([*kept, *(f"{key}: {value}" for key, value in trailers.items() if value)]))

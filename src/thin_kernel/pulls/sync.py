@@ -1,0 +1,38 @@
+"""Bringing a branch up to date by a merge, which keeps its approvals where a rebase would void them."""
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.git import refs, remote
+from thin_kernel.git.repository import Repository
+from thin_kernel.pulls.clone import Clone
+
+
+def sync(clone: Clone, *, base: str | None) -> Verdict:
+    repo, branch = clone.repo, clone.work_branch()
+    _refuse_conflicts(repo)
+    if changed := repo.records("diff", "--name-only", "-z", "HEAD"):
+        message = f"A merge could mix with what is not committed: {listed(changed)}."
+        raise Refusal(Finding("uncommitted-changes", Outcome.BLOCKED, message, "Commit it, then run `kernel sync`."))
+    if base is None:
+        base = pull.base.ref if (pull := clone.pull_of(branch)) else clone.default_branch
+    base = base.removeprefix("origin/")
+    remote.fetch_branches(repo, base, branch)
+    refs.resolve(repo, f"origin/{base}")
+    before = refs.resolve(repo, "HEAD")
+    for name in (branch, base) if remote.remote_commit(repo, branch) else (base,):
+        done = repo.attempt("merge", "--ff", "--no-edit", f"refs/remotes/origin/{name}", hooks=True)
+        if done.returncode:
+            _refuse_conflicts(repo)
+            said = (done.stdout + done.stderr).decode(errors="replace")
+            raise cannot_judge(
+                "git-failed", f"origin/{name} could not be merged.", "Mend what git reports.", output=said
+            )
+    head = refs.resolve(repo, "HEAD")
+    remote.push(repo, head, branch)
+    remote.track(repo, branch)
+    return Verdict(fields={"branch": branch, "head": head, "updated": head != before})
+
+
+def _refuse_conflicts(repo: Repository) -> None:
+    if paths := repo.records("diff", "--name-only", "-z", "--diff-filter=U"):
+        remedy = "Resolve them, commit, and run `kernel sync` again. `git merge --abort` goes back."
+        raise Refusal(Finding("sync-conflict", Outcome.BLOCKED, f"Conflicts in {listed(paths)}.", remedy, paths[0]))

@@ -1,0 +1,1 @@
+"""The versioned formats that the kernel leaves on GitHub."""

@@ -1,0 +1,110 @@
+"""`kernel setup`: from a repository to one that the kernel gates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
+from thin_kernel.git import fresh, refs, remote
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
+from thin_kernel.github.client import GitHubError
+from thin_kernel.github.pulls import recent_pulls, writers
+from thin_kernel.pulls.clone import Clone
+from thin_kernel.setup.pin import pin_for
+from thin_kernel.setup.plan import Plan, Project, plan_setup
+from thin_kernel.setup.ruleset import apply_ruleset, ruleset
+
+BRANCH = "chore/adopt-thin-kernel"
+_TITLE = "chore: gate pull requests with Thin Kernel"
+_BODY = (
+    "This adds the Project Profile, and the workflows that judge pull requests. It is for a person to read and merge."
+    "\n\nOnce the judge has posted on a later pull request, `kernel setup --apply-ruleset` makes its status required."
+)
+_RECENT = 50
+
+
+@dataclass(frozen=True)
+class Options:
+    uses: str | None
+    auto_merge: bool
+    as_pull_request: bool
+    apply_ruleset: bool
+
+
+def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> Verdict:
+    clone, notes = _reach_github(folder, needed=options.as_pull_request or options.apply_ruleset)
+    repo = clone.repo if clone else Repository.open(folder)
+    default = clone.default_branch if clone else refs.short_name(refs.default_branch(repo))
+    fields: dict[str, object] = {
+        "ruleset": ruleset(default, clone.client.access.server if clone else None),
+        "files": [],
+    }
+    if clone and options.apply_ruleset:
+        apply_ruleset(clone.client, default)
+        return Verdict(fields={**fields, "ruleset_applied": True})
+    if options.as_pull_request:
+        remote.fetch_branches(repo, default, BRANCH)
+    start = refs.resolve(repo, f"refs/remotes/origin/{default}" if options.as_pull_request else "HEAD")
+    tree = Tree.of(repo, start)
+
+    def on_disk(path: str) -> bytes:
+        return (repo.root / path).read_bytes() if (repo.root / path).exists() else b""
+
+    read = tree.read if options.as_pull_request else on_disk
+    project = Project(tree, read, default, _recent_branches(repo, clone), _only_writer(clone) if clone else None)
+    pin = pin_for(options.uses, clone.client if clone else None) if options.uses else None
+    plan = plan_setup(project, pin, auto_merge=options.auto_merge)
+    findings, fields["profile"] = (*notes, *plan.notes), plan.profile
+    if plan.files and not confirm(plan):
+        message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
+        unconfirmed = Finding("setup-unconfirmed", Outcome.WAITING, message, "Have a person read it, then pass --yes.")
+        return Verdict((*findings, unconfirmed), fields)
+    if not (clone and options.as_pull_request):
+        for path, data in plan.files.items():
+            (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
+            (repo.root / path).write_bytes(data)
+    elif plan.files:
+        fields["url"] = _open_pull(clone, start, plan)
+    return Verdict(findings, {**fields, "files": list(plan.files)})
+
+
+def _reach_github(folder: Path, *, needed: bool) -> tuple[Clone | None, tuple[Finding, ...]]:
+    try:
+        clone = Clone.open(folder)
+        return (clone if clone.default_branch else None), ()
+    except Refusal as refusal:
+        if needed or refusal.finding.id not in ("no-github-remote", "no-token", "github-unreachable"):
+            raise
+        message = f"GitHub was not asked who may write. {refusal.finding.message}"
+        remedy = "If you work alone, add `solo maintainer: <login>` to the Profile."
+        return None, (Finding("setup-offline", Outcome.NOTE, message, remedy),)
+
+
+def _recent_branches(repo: Repository, clone: Clone | None) -> list[str]:
+    options = ("--sort=-committerdate", f"--count={_RECENT}", "--format=%(refname)")
+    names = [refs.short_name(ref) for ref in repo.text("for-each-ref", *options, "refs/heads", "refs/remotes").split()]
+    return names + [
+        pull.head.ref for pull in (recent_pulls(clone.client, _RECENT) if clone else ()) if not pull.from_fork
+    ]
+
+
+def _only_writer(clone: Clone) -> str | None:
+    try:
+        people = [user.login for user in writers(clone.client) if user.is_person]
+    except GitHubError as error:
+        if not error.is_denial:
+            raise
+        return None
+    return people[0] if len(people) == 1 else None
+
+
+def _open_pull(clone: Clone, start: str, plan: Plan) -> str:
+    """The commit is made beside the working tree, which stays as it is. A person's edits to the branch stay too."""
+    repo = clone.repo
+    pull = clone.pull_of(BRANCH)
+    if pull is None and remote.remote_commit(repo, BRANCH) is None:
+        base = Tree.of(repo, start)
+        tree = fresh.edited_tree(base, {base.target(path): ("100644", data) for path, data in plan.files.items()})
+        remote.push(repo, repo.text("commit-tree", "-p", start, "-m", _TITLE, tree), BRANCH)
+    return (pull or clone.open_pull(BRANCH, clone.default_branch, title=_TITLE, body=_BODY)).html_url

@@ -1,0 +1,93 @@
+"""The workflows that `kernel setup` writes."""
+
+import json
+import re
+import shlex
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import yaml
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.resolve import Settings
+from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_TITLE
+from thin_kernel.setup.pin import Pin
+from thin_kernel.setup.workflows import FOLDER
+
+EVIDENCE_PATH = DEFAULT_WORKFLOW
+JUDGE_PATH = f"{FOLDER}/kernel-judge.yml"
+EVIDENCE_NAME = "Kernel evidence"
+CI_NAME = "Tests"
+CI_PATH = f"{FOLDER}/tests.yml"
+_PROVES = (
+    "github.event_name == 'pull_request' && "
+    '(contains(fromJSON(\'["opened", "synchronize", "reopened"]\'), github.event.action) || github.event.changes.base)'
+)
+_CHECKOUT = """\
+- uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+  with:
+    persist-credentials: false
+"""
+_PYTHON = """\
+- uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+  with:
+    python-version: 3.x
+"""
+_NODE = """\
+- uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+  with:
+    node-version: lts/*
+"""
+
+
+class _Template(Template):
+    delimiter = "%"
+
+
+def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: dict[str, Any] | None) -> str:
+    """With `surroundings`, the proof runs in the project's own job, where its services are."""
+    if surroundings is None:
+        proof = f"    uses: {pin.of(f'{FOLDER}/evidence.yml')}\n"
+    else:
+        job = yaml.safe_dump({"runs-on": "ubuntu-latest", **surroundings}, sort_keys=False, width=200)
+        steps = textwrap.indent("".join(_tool_steps(settings, tree)), "  ")
+        proof = textwrap.indent(f"{job}steps:\n{steps}", "    ") + _fill("own-job", uses=pin.of("actions/tdd"))
+    return _fill("evidence", proves=_PROVES, wake=WAKE_TITLE, proof=proof)
+
+
+def judge_caller(pin: Pin, wakers: list[str]) -> str:
+    # These names are globs to GitHub.
+    names = [re.sub(r"[*?+\[\]!]", r"\\\g<0>", name) for name in dict.fromkeys([EVIDENCE_NAME, *wakers])]
+    return _fill(
+        "judge",
+        workflows=json.dumps(names, ensure_ascii=False),
+        judge=pin.of(f"{FOLDER}/judge.yml"),
+        merge=pin.of(f"{FOLDER}/merge.yml"),
+    )
+
+
+def ci_draft(settings: Settings, tree: Tree, default_branch: str) -> str:
+    tests = (settings.whole_suite or "").replace("{report}", '"$RUNNER_TEMP/report"')
+    commands = filter(None, (settings.profile.setup_command, tests))
+    steps = "".join([*_tool_steps(settings, tree), *(yaml.safe_dump([{"run": each}], width=200) for each in commands)])
+    return _fill("ci", name=CI_NAME, branch=json.dumps(default_branch), steps=textwrap.indent(steps, " " * 6).rstrip())
+
+
+def _tool_steps(settings: Settings, tree: Tree) -> Iterator[str]:
+    words = set(re.findall(r"[\w.-]+", " ".join(settings.profile.commands)))
+    yield _CHECKOUT
+    if any(path.endswith(".py") for path in tree.entries):
+        yield _PYTHON
+    if managers := sorted(words & {"uv", "poetry"}):
+        yield f"- run: {shlex.join(['pipx', 'install', *managers])}\n"
+    if words & {"node", "npm", "npx", "pnpm", "yarn"}:
+        yield _NODE
+    if words & {"pnpm", "yarn"}:
+        yield "- run: npm install --global --force corepack && corepack enable\n"
+
+
+def _fill(name: str, /, **values: str) -> str:
+    return _Template((Path(__file__).parent / "templates" / f"{name}.yml").read_text()).substitute(values)

@@ -1,0 +1,144 @@
+"""`kernel doctor`: is this repository ready for development under the kernel? Each miss comes with its remedy."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed, worst
+from thin_kernel.git import refs
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
+from thin_kernel.github.checks import protection
+from thin_kernel.github.model import status_context
+from thin_kernel.profile.block import PROFILE_PATH, block_in_tree
+from thin_kernel.profile.kinds import Kinds
+from thin_kernel.profile.resolve import Settings, resolve
+from thin_kernel.pulls.clone import Clone
+from thin_kernel.setup import callers, workflows
+from thin_kernel.tdd import explain
+from thin_kernel.tdd.bench import open_bench
+from thin_kernel.tdd.change import Change
+from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.green import summarise
+from thin_kernel.tdd.runs import Progress
+
+OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
+_SET_UP = "Run `kernel setup`, and merge what it writes."
+
+
+def examine(folder: Path, progress: Progress) -> Verdict:
+    """One miss hides no other. The field `checks` says of each whether it is ready, or null when that is unknown."""
+    doctor = _Doctor(Repository.open(folder))
+    checks: dict[str, Callable[[], Iterable[Finding]]] = {
+        "git": doctor.git,
+        "github": doctor.github,
+        "profile": doctor.profile,
+        "tests": doctor.tests,
+        "ci": doctor.ci,
+        "workflows": doctor.callers,
+        "protection": doctor.protection,
+    }
+    findings: dict[Finding, None] = {}
+    ready: dict[str, bool | None] = {}
+    for name, check in checks.items():
+        progress(f"Checking {name}")
+        try:
+            found = list(check())
+            unknown = any(finding.id == "doctor-protection-unknown" for finding in found)
+            ready[name] = None if unknown else worst(found) is Outcome.PASS
+        except Refusal as refusal:
+            is_miss = refusal.finding.id in ("no-github-remote", "no-token", "github-denied", "profile-invalid")
+            found = [replace(refusal.finding, outcome=Outcome.BLOCKED) if is_miss else refusal.finding]
+            ready[name] = None if found[0] in findings else False
+        findings.update(dict.fromkeys(found))
+    return Verdict(tuple(findings), {"checks": ready})
+
+
+@dataclass
+class _Doctor:
+    repo: Repository
+
+    @cached_property
+    def clone(self) -> Clone:
+        return Clone.open(self.repo.root)
+
+    @cached_property
+    def tip(self) -> str:
+        return refs.resolve(self.repo, refs.default_branch(self.repo))
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree.of(self.repo, self.tip)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return resolve(block_in_tree(self.tree), self.tree)
+
+    def git(self) -> Iterator[Finding]:
+        version = self.repo.text("version")
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+            yield _miss("doctor-git", f"This is {version}.", "Install git {}.{} or later.".format(*OLDEST_GIT))
+        if self.repo.answer("var", "GIT_COMMITTER_IDENT") is None:
+            yield _miss("doctor-git", "git does not know who you are.", "Set `user.name` and `user.email`.")
+
+    def github(self) -> Iterator[Finding]:
+        client = self.clone.client
+        if client.get("").get("permissions", {}).get("push") is False:
+            yield _miss("doctor-github", f"This token cannot push to {client.access.name}.", "Use one that can.")
+
+    def profile(self) -> Iterator[Finding]:
+        yield from self.settings.block.notes
+        if not self.settings.block.found:
+            yield _miss("doctor-profile", f"The default branch's {PROFILE_PATH} has no Profile block.", _SET_UP)
+        if login := self.settings.profile.solo_maintainer:
+            message = f"{login} may approve their own changes. That is weaker: an agent with their token can too."
+            remedy = "Give agents an account of their own, then remove `solo maintainer`."
+            yield Finding("doctor-solo-maintainer", Outcome.NOTE, message, remedy)
+
+    def tests(self) -> Iterator[Finding]:
+        run = Run(tree=self.tree.id, command="", problem="no-command")
+        if self.settings.whole_suite:
+            change = Change.between(self.repo, self.tip, self.tip, Kinds(self.settings.profile))
+            with open_bench(change, self.settings, self.repo) as bench:
+                run = bench.fresh_tree("doctor", self.tree, {}, self.tip).run()
+        green = summarise(run, None)
+        if green.failing:
+            message = f"`{run.command}` fails on the default branch, so every change would wait for a person."
+            yield replace(_miss("doctor-tests", message, "Make it pass."), output=run.output)
+        elif not green.holds:
+            yield replace(
+                _miss("doctor-tests", *explain.problem(run, "on the default branch")), output=run.output or None
+            )
+
+    def ci(self) -> Iterator[Finding]:
+        own = workflows.own_workflows(self.tree)
+        if not workflows.pull_request_ci(own):
+            yield _miss("doctor-ci", "No workflow of the project's own runs on pull requests.", f"Add one. {_SET_UP}")
+        if self.settings.profile.auto_merge and "private-key" not in self.tree.text(callers.JUDGE_PATH):
+            yield from workflows.unstarted_by_auto_merge(own)
+
+    def callers(self) -> Iterator[Finding]:
+        if missing := [path for path in (callers.EVIDENCE_PATH, callers.JUDGE_PATH) if path not in self.tree]:
+            yield _miss("doctor-workflows", f"The default branch lacks {listed(missing)}.", _SET_UP)
+            return
+        judge = self.tree.text(callers.JUDGE_PATH).replace("\\", "")
+        ci = workflows.pull_request_ci(workflows.own_workflows(self.tree))
+        if unheard := [workflow.name for workflow in ci if workflow.name not in judge]:
+            message = f"The end of {listed(unheard)} does not wake the judge, so auto merge may not go ahead."
+            yield Finding("doctor-workflows", Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH)
+
+    def protection(self) -> Iterator[Finding]:
+        branch = self.clone.default_branch
+        rules, context = protection(self.clone.client, branch), status_context(branch)
+        if context not in rules.required and rules.hidden:
+            message = f"{branch} is protected, and this token cannot see whether that requires {context}."
+            yield Finding("doctor-protection-unknown", Outcome.NOTE, message, "Run this with an admin's token.")
+        elif context not in rules.required:
+            message = f"{branch} does not require the status {context}, so a pull request can merge without it."
+            yield _miss("doctor-protection", message, "Have an admin run `kernel setup --apply-ruleset`.")
+
+
+def _miss(id: str, message: str, next: str) -> Finding:
+    return Finding(id, Outcome.BLOCKED, message, next)

@@ -1,0 +1,100 @@
+"""What set-up would write. A file that is there already is the team's: it is only ever pinned anew."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from thin_kernel.findings import Finding, Outcome, cannot_judge
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import PROFILE_PATH, parse_block
+from thin_kernel.profile.resolve import resolve
+from thin_kernel.setup import callers, workflows
+from thin_kernel.setup.pin import Pin, own_origin, pin_in
+from thin_kernel.setup.proposal import branch_patterns, with_settings
+
+
+@dataclass(frozen=True)
+class Project:
+    """`read` gives a file as it would be committed: from the working tree, or from the default branch."""
+
+    tree: Tree
+    read: Callable[[str], bytes]
+    default_branch: str
+    recent_branches: list[str]
+    only_writer: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`files` holds only what would change. `profile` is every setting that the block would then state."""
+
+    files: dict[str, bytes]
+    profile: dict[str, str]
+    notes: tuple[Finding, ...]
+
+
+def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
+    own = workflows.own_workflows(project.tree)
+    surroundings = workflows.surroundings(own)
+    judge = project.read(callers.JUDGE_PATH).decode(errors="surrogateescape")
+    document = project.read(PROFILE_PATH)
+    block = parse_block(document, PROFILE_PATH)
+    proposed = {"auto merge": ["on"]} if auto_merge else {}
+    if not (judge and block.found):
+        proposed = dict(_proposals(project, document, has_services=surroundings is not None)) | proposed
+    document = with_settings(document, {key: proposed[key] for key in proposed if key not in dict(block.typed)})
+    block = parse_block(document, PROFILE_PATH)
+    if not block.found:
+        remedy = "Close the code fence or the comment that is open at its end."
+        raise cannot_judge("profile-invalid", f"A Profile added to {PROFILE_PATH} would not be read.", remedy)
+    settings = resolve(block, project.tree)
+
+    files, notes = {PROFILE_PATH: document}, list(block.notes)
+    current = pin_in(judge)
+    pin = pin or current or (None if judge else own_origin())
+    wakers = [workflow.name for workflow in workflows.pull_request_ci(own)]
+    if not (wakers or judge) and settings.whole_suite and not project.read(callers.CI_PATH):
+        files[callers.CI_PATH] = callers.ci_draft(settings, project.tree, project.default_branch).encode()
+        wakers = [callers.CI_NAME]
+    if pin:
+        fresh = {
+            callers.EVIDENCE_PATH: callers.evidence_caller(pin, settings, project.tree, surroundings),
+            callers.JUDGE_PATH: callers.judge_caller(pin, wakers),
+        }
+        for path, text in fresh.items():
+            theirs = project.read(path).decode(errors="surrogateescape")
+            files[path] = ((current.moved_to(pin, theirs) if current else theirs) or text).encode(
+                errors="surrogateescape"
+            )
+        notes += _caveats(pin, has_tests=bool(settings.whole_suite), wrote_own_job=bool(surroundings and not judge))
+    if settings.profile.auto_merge:
+        notes += workflows.unstarted_by_auto_merge(own)
+    changed = {path: data for path, data in files.items() if data != project.read(path)}
+    return Plan(changed, dict(block.typed), tuple(notes))
+
+
+def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iterator[tuple[str, list[str]]]:
+    """The set-up command stays detected: a stated one would run even where all is installed."""
+    settings = resolve(parse_block(document, PROFILE_PATH), project.tree)
+    if settings.origin("test command") == "detected" and settings.profile.test_command:
+        yield "test command", [settings.profile.test_command]
+    yield "tdd default mode", ["strict"]
+    if patterns := branch_patterns(project.recent_branches):
+        yield "branch patterns", patterns
+    if project.only_writer:
+        yield "solo maintainer", [project.only_writer]
+    if has_services:
+        yield "evidence workflow", [callers.EVIDENCE_PATH]
+        yield "parallel test runs", ["off"]
+
+
+def _caveats(pin: Pin, *, has_tests: bool, wrote_own_job: bool) -> Iterator[Finding]:
+    if not pin.is_commit:
+        message = f"With no GitHub to ask, the workflows use {pin.ref}, which can move, and not a commit."
+        yield Finding("setup-unpinned", Outcome.NOTE, message, "Run this again with a token, or give --uses a commit.")
+    if not has_tests:
+        remedy = "Add a test, or set `test command` in the Profile."
+        yield Finding("setup-no-tests", Outcome.NOTE, "No tests were found that the kernel knows how to run.", remedy)
+    if wrote_own_job:
+        message = "Your CI has services, so the proof runs in a job of your own, with those services and no secrets."
+        remedy = "Add any step that your tests need before the proof."
+        yield Finding("setup-own-job", Outcome.NOTE, message, remedy, callers.EVIDENCE_PATH)

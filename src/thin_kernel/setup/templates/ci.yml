@@ -1,0 +1,15 @@
+name: %name
+
+on:
+  pull_request:
+  push:
+    branches: [%branch]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+%steps

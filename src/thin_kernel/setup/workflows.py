@@ -1,0 +1,95 @@
+"""What a project's own workflows tell the kernel: which is its CI, and what its tests need around them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.git.trees import Tree
+from thin_kernel.stack.python import table
+
+FOLDER = ".github/workflows"
+_PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
+_FROM_MATRIX = re.compile(r"\$\{\{\s*matrix\.([\w-]+)\s*\}\}")
+_NOT_PORTABLE = re.compile(r"\$\{\{.*\b(?:secrets|steps|needs|matrix|inputs)\.")
+
+
+@dataclass(frozen=True)
+class Workflow:
+    path: str
+    document: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        """What `workflow_run` knows it by."""
+        return str(self.document.get("name") or self.path)
+
+    @property
+    def events(self) -> dict[str, Any]:
+        events = self.document.get("on") or {}
+        return events if isinstance(events, dict) else dict.fromkeys([events] if isinstance(events, str) else events)
+
+    @property
+    def follows_merges(self) -> bool:
+        filters = set(table(self.events, "push"))
+        return "push" in self.events and not ("tags" in filters and filters.isdisjoint({"branches", "branches-ignore"}))
+
+    @property
+    def jobs(self) -> list[dict[str, Any]]:
+        return [job for job in table(self.document, "jobs").values() if isinstance(job, dict)]
+
+
+def own_workflows(tree: Tree) -> list[Workflow]:
+    """All but the kernel's callers. One that is not YAML does not run on GitHub either."""
+    found = []
+    for path in filter(_PATH.fullmatch, tree.entries):
+        with suppress(yaml.YAMLError):
+            # Every scalar stays text, so that `on` is not true and `3.10` is not 3.1.
+            if isinstance(document := yaml.load(tree.text(path), yaml.BaseLoader), dict):
+                found.append(Workflow(path, document))
+    return found
+
+
+def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
+    return [workflow for workflow in workflows if "pull_request" in workflow.events]
+
+
+def surroundings(workflows: list[Workflow]) -> dict[str, Any] | None:
+    """The `services` and `env` of the first CI job that has services, for the first entry of its matrix."""
+    for workflow in pull_request_ci(workflows):
+        for job in workflow.jobs:
+            if services := table(job, "services"):
+                holders = [workflow.document, job, *(step for step in job.get("steps") or () if "run" in step)]
+                env = {name: value for holder in holders for name, value in table(holder, "env").items()}
+                needed = {"container": job.get("container"), "services": services, "env": env}
+                return dict(_portable(needed, table(job, "strategy", "matrix")))
+    return None
+
+
+def unstarted_by_auto_merge(workflows: list[Workflow]) -> Iterator[Finding]:
+    if names := [workflow.name for workflow in workflows if workflow.follows_merges]:
+        message = (
+            f"A merge made with GITHUB_TOKEN starts no `push` workflow, so auto merge will not start {listed(names)}."
+        )
+        remedy = "To have them run, give the merge job an App's `client-id` and `private-key`."
+        yield Finding("push-workflows-skipped", Outcome.NOTE, message, remedy)
+
+
+def _portable(mapping: dict[str, Any], matrix: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The evidence job has no matrix, and must have no secrets."""
+
+    def first(found: re.Match[str]) -> str:
+        values = matrix.get(found[1])
+        return values[0] if isinstance(values, list) and values and isinstance(values[0], str) else found[0]
+
+    for key, value in mapping.items():
+        if isinstance(value, dict):
+            value = dict(_portable(value, matrix))
+        elif isinstance(value, str) and _NOT_PORTABLE.search(value := _FROM_MATRIX.sub(first, value)):
+            continue
+        if value:
+            yield key, value

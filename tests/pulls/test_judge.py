@@ -1,0 +1,130 @@
+import re
+
+import pytest
+import responses
+from markdown_it import MarkdownIt
+
+from tests.support.github.rest import refuse
+from tests.support.github.state import ACTIONS
+from tests.support.hosted import JUDGE_RIGHTS, RISKY
+from tests.support.repo import profile
+from tests.support.shop import HONEST, TESTS, WITH_DISCOUNT
+from thin_kernel.pulls import judge
+from thin_kernel.records.verdict import MARKER
+
+
+def ours(pull):
+    return [comment["body"] for comment in pull.comments if comment["user"]["login"] == ACTIONS]
+
+
+def test_the_comment_gives_the_verdict_the_next_step_and_then_the_evidence(hosted, github):
+    pull = hosted.propose(RISKY)
+    assert "approve" not in hosted.judge(pull).finding("risk-auth")["next"]
+    [body] = ours(pull)
+    tree = hosted.repo.git("rev-parse", "HEAD^{tree}")
+    parts = [
+        "waiting for a person",
+        "approves it",
+        "<details>",
+        "test_discount` (assertion)",
+        "`python -m pytest`",
+        "exited with 0",
+        tree,
+    ]
+    assert [body.rindex(part) for part in parts[:4]] == sorted(body.rindex(part) for part in parts[:4])
+    assert all(part in body for part in parts)
+
+
+def test_our_comment_is_found_on_page_three_and_a_look_alike_is_left_alone(hosted, github):
+    pull = hosted.propose(RISKY)
+    fake = github.comment(pull, "outsider", f"{MARKER}{{}} -->\n## Thin Kernel: pass")
+    pull.comments += [github.comment(pull, "outsider", "ping")] * 210
+    hosted.judge(pull)
+    github.review(pull, "reviewer")
+    hosted.judge(pull)
+    [body] = ours(pull)
+    assert "Thin Kernel: pass" in body
+    assert fake["updated_at"] == fake["created_at"]
+
+
+def test_hundreds_of_findings_are_cut_and_the_marker_and_verdict_stay(hosted):
+    tests = {f"tests/{'deep/' * 30}test_{number}.py": TESTS.replace("50", str(number)) for number in range(200)}
+    hosted.start(tests | profile(test_command="pytest tests/test_cart.py"))
+    pull = hosted.propose(dict.fromkeys(tests), "test: tidy up")
+    assert len(hosted.judge(pull).finding_ids) == 200
+    [body] = ours(pull)
+    assert body.startswith(MARKER)
+    assert "waiting for a person" in body
+    assert "more findings did not fit" in body
+
+
+def test_users_text_stays_text_in_the_comment_and_the_status(hosted, github):
+    reason = "--> <img src=x> @reviewer [a](b) \U0001f600" + "x" * 200
+    pull = hosted.propose({"cart.py": WITH_DISCOUNT}, f"feat: add discounts\n\nTDD-Waiver: {reason}")
+    assert hosted.judge(pull)["waiver"]["reason"] == reason
+    html = MarkdownIt().render(ours(pull)[0])
+    assert ("<img" in html, "<a " in html, "@reviewer" in html.partition("-->")[2]) == (False, False, False)
+
+
+def test_a_judgement_costs_at_most_twenty_requests_whatever_the_diff(hosted, github):
+    pull = hosted.propose(RISKY | {f"data/{number}.json": "{}" for number in range(3100)})
+    github.review(pull, "reviewer")
+    github.requests.clear()
+    assert hosted.judge(pull).outcome == "pass"
+    assert len(github.requests) <= 20
+
+
+def test_a_dismissal_while_it_judges_is_seen_before_the_success(hosted, github):
+    pull = hosted.propose(RISKY)
+    review = github.review(pull, "reviewer")
+    github.before["GET", "/permission"] = lambda: review.update(state="DISMISSED")
+    assert hosted.judge(pull).outcome == "waiting"
+    assert "success" not in [status["state"] for status in github.statuses[github.head_of(pull)]]
+    assert len(ours(pull)) == 1
+
+
+def test_a_crash_replaces_an_old_success(hosted, github, monkeypatch):
+    pull = hosted.propose()
+    hosted.judge(pull)
+    monkeypatch.delenv("KERNEL_DEBUG")
+    monkeypatch.setattr(judge, "judge_pull", None)
+    assert hosted.judge(pull).finding_ids == ["internal-error"]
+
+
+@pytest.mark.parametrize("path", ["reviews", "events", "artifacts", "permission"])
+def test_a_server_error_on_any_read_is_an_error(hosted, github, path):
+    pull = hosted.propose(RISKY)
+    github.review(pull, "reviewer")
+    with responses.RequestsMock(passthru_prefixes=(github.url,)) as faults:
+        faults.get(re.compile(rf".*/{path}(\?.*)?$"), status=502)
+        assert hosted.judge(pull).finding_ids == ["github-failed"]
+
+
+def test_a_comment_whose_answer_is_lost_is_not_posted_twice(hosted, github):
+    def post_and_fail():
+        github.comment(pull, ACTIONS, MARKER)
+        refuse(502, "Bad Gateway")
+
+    pull = hosted.propose()
+    github.before["POST", "/comments"] = post_and_fail
+    assert hosted.judge(pull).outcome == "error"
+    assert hosted.judge(pull).outcome == "pass"
+    assert len(ours(pull)) == 1
+
+
+def test_a_forks_pull_request_is_found_by_its_head(hosted, github):
+    hosted.start()
+    github.open_pull(hosted.repo.start({}, "feat/other-work"))
+    hosted.repo.git("switch", "--quiet", "feat/cart-discounts")
+    pull = hosted.propose(HONEST, author="outsider", fork=True)
+    variables = hosted.in_a_workflow({"workflow_run": github.runs[-1] | {"pull_requests": []}})
+    verdict = hosted.run("judge", "--step", login=ACTIONS, variables=variables, **JUDGE_RIGHTS)
+    assert (verdict["pull_requests"], github.status_of(pull)) == ([2], "success")
+
+
+def test_a_closed_pull_request_gets_nothing(hosted, github):
+    pull = hosted.propose(proven=False)
+    github.head_of(pull)
+    pull.state = "closed"
+    assert hosted.run("judge", 1).finding_ids == ["pull-request-closed"]
+    assert (github.statuses, pull.comments) == ({}, [])

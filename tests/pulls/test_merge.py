@@ -1,0 +1,168 @@
+import pytest
+
+from tests.support.github.rest import refuse
+from tests.support.hosted import RISKY
+from tests.support.repo import profile
+from tests.support.shop import CART, HONEST, WITH_DISCOUNT
+from thin_kernel.pulls import merge
+from thin_kernel.pulls.squash import squash_subject
+from thin_kernel.syntax.commits import Message
+
+OPT_IN = "kernel:auto-merge"
+
+
+@pytest.fixture
+def green(hosted):
+    pull = hosted.propose()
+    hosted.judge(pull)
+    return pull
+
+
+def refusal(hosted, pull, *args):
+    verdict = hosted.merge(pull, *args)
+    assert pull.merged is None
+    return verdict.outcome, *verdict.finding_ids
+
+
+def test_an_independent_pull_request_merges_without_a_rebase_and_only_once(hosted, github, green):
+    hosted.advance_main({"tax.py": "RATE = 5\n"})
+    for _ in range(2):
+        verdict = hosted.run("merge")
+        assert (verdict.outcome, verdict["merged"], verdict["commit"]) == (
+            "pass",
+            True,
+            github.bare.git("rev-parse", "main"),
+        )
+    assert github.bare.git("log", "--format=%s", "main").split("\n")[:2] == [
+        "feat: add discounts (#1)",
+        "chore: move on",
+    ]
+
+
+def test_one_whose_files_the_base_changed_must_be_updated_and_proven_again(hosted, green):
+    hosted.advance_main({"cart.py": f"# The cart.\n{CART}"})
+    assert refusal(hosted, green) == ("blocked", "base-changed")
+    hosted.run("sync")
+    assert refusal(hosted, green) == ("error", "evidence-missing")
+    hosted.prove(green)
+    hosted.judge(green)
+    assert hosted.merge(green)["merged"]
+
+
+def test_a_forged_status_merges_nothing(hosted, github):
+    pull = hosted.propose(RISKY)
+    github.statuses[github.head_of(pull)] = [{"context": "kernel/main", "state": "success"}]
+    assert refusal(hosted, pull) == ("waiting", "risk-auth")
+
+
+def test_zero_checks_are_not_green(hosted):
+    assert refusal(hosted, hosted.propose()) == ("waiting", "merge-check-pending")
+
+
+def test_only_a_success_of_each_required_check_is_green(hosted, github, green):
+    github.require("kernel/main", "test")
+    github.check_run(github.head_of(green), "optional", "failure")
+    assert refusal(hosted, green) == ("waiting", "merge-check-pending")
+    for conclusion in (None, "skipped", "neutral", "cancelled", "action_required", "failure"):
+        github.check_run(github.head_of(green), "test", conclusion)
+        assert refusal(hosted, green)[0] == ("blocked" if conclusion == "failure" else "waiting")
+    github.check_run(github.head_of(green), "test", "success")
+    assert hosted.merge(green)["merged"]
+
+
+@pytest.mark.parametrize("classic", [None, ["test"]], ids=["unprotected", "hidden"])
+def test_with_no_rules_to_be_seen_every_check_that_ran_is_required(hosted, github, green, classic):
+    github.classic_checks = classic
+    github.check_run(github.head_of(green), "wake", "skipped")
+    github.check_run(github.head_of(green), "test", "failure")
+    assert refusal(hosted, green) == ("blocked", "merge-check-failed")
+
+
+def test_a_draft_and_a_request_for_changes_hold_it(hosted, github, green):
+    green.draft = True
+    github.review(green, "reviewer", "CHANGES_REQUESTED")
+    assert refusal(hosted, green) == ("blocked", "merge-draft", "merge-changes-requested")
+
+
+def test_unknown_mergeability_is_tried_a_few_times(hosted, green, monkeypatch):
+    monkeypatch.setattr(merge, "MERGEABILITY_WAITS", (0, 0, 0))
+    green.unknown_for = 100
+    assert refusal(hosted, green) == ("error", "merge-unknown")
+    green.unknown_for = 3
+    assert hosted.merge(green)["merged"]
+
+
+@pytest.mark.parametrize(("files", "merges"), [({"tax.py": "\n"}, True), ({"cart.py": f"# The cart.\n{CART}"}, False)])
+def test_after_a_merge_at_the_same_moment_it_is_judged_again(hosted, github, green, files, merges):
+    def another_lands():
+        hosted.advance_main(files)
+        refuse(405, "Base branch was modified. Review and try the merge again.")
+
+    github.before["PUT", "/merge"] = another_lands
+    assert hosted.merge(green)["merged"] is merges
+
+
+def test_a_head_that_moved_is_not_merged(hosted, github, repo, green):
+    repo.commit("fix: slip this in", {"cart.py": CART})
+    github.before["PUT", "/merge"] = lambda: github.push(repo, green.branch)
+    assert refusal(hosted, green) == ("waiting", "merge-head-moved")
+
+
+def test_auto_merge_needs_the_profile_and_a_writers_opt_in(hosted, github):
+    pull = hosted.propose(base_files=profile(auto_merge="on"))
+    assert hosted.judge(pull)["auto_merge"]
+    assert refusal(hosted, pull, "--auto") == ("pass", "merge-not-automatic")
+    github.label(pull, OPT_IN, "outsider")
+    assert refusal(hosted, pull, "--auto") == ("pass", "merge-not-automatic")
+    github.label(pull, OPT_IN, "author")
+    assert hosted.merge(pull, "--auto")["merged"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "branch", "fork"),
+    [("off", "feat/cart", False), ("on", "feat/cart", True), ("on", "release/v1.0.0", False)],
+)
+def test_auto_merge_takes_no_fork_and_no_release_and_is_off_by_default(hosted, setting, branch, fork):
+    pull = hosted.start(profile(auto_merge=setting), branch).propose(fork=fork, labels=[OPT_IN])
+    assert hosted.judge(pull).outcome == "pass"
+    assert "merge-not-automatic" in refusal(hosted, pull, "--auto")
+
+
+def test_the_squash_records_the_waiver_and_takes_the_live_title(hosted, github):
+    pull = hosted.propose({"cart.py": WITH_DISCOUNT}, "feat: wip\n\nBREAKING CHANGE: totals drop\nTDD-Waiver: no till")
+    github.review(pull, "reviewer")
+    hosted.judge(pull)
+    pull.title = "Give discounts"
+    hosted.merge(pull)
+    assert github.bare.git("log", "-1", "--format=%B", "main").split("\n") == [
+        "feat!: Give discounts (#1)",
+        "",
+        "BREAKING CHANGE: totals drop",
+        "TDD-Waiver: no till",
+        "Waiver-Approved-By: reviewer",
+        "Approved-By: reviewer",
+    ]
+
+
+def test_a_repository_that_forbids_squashes_gets_a_merge_commit(hosted, github, green):
+    github.settings["allow_squash_merge"] = False
+    assert hosted.merge(green)["merged"]
+    assert github.bare.git("rev-parse", "main^2") == github.head_of(green)
+
+
+@pytest.mark.parametrize(
+    ("title", "branch", "commits", "subject"),
+    [
+        ("fix(cart): round", "fix/round", ["test: a", "feat!: b"], "feat(cart)!: round"),
+        ("feat: add tax", "feat/tax", ["fix: typo"], "feat: add tax"),
+        ("Round totals", "fix/round", ["wip"], "fix: Round totals"),
+        ("Cart: round totals", "patch-1", ["wip"], "Cart: round totals"),
+    ],
+)
+def test_the_subject_keeps_the_type_and_the_breaking_mark(title, branch, commits, subject):
+    assert squash_subject(title, branch, [Message(text) for text in commits]) == subject
+
+
+def test_merging_this_branch_needs_it_pushed(hosted, repo, green):
+    repo.commit("docs: one more thing", HONEST | {"README.md": "\n"})
+    assert hosted.run("merge").finding_ids == ["not-pushed"]

@@ -1,0 +1,34 @@
+from tests.support.act import COMMIT
+from tests.support.repo import kernel, profile
+
+
+def adopt(hosted, files=None):
+    hosted.start(files).run("setup", "--yes", "--uses", f"OWNER/thin-kernel@{COMMIT}")
+    hosted.repo.commit("chore: adopt the kernel")
+    hosted.repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+
+
+def test_a_ready_repository_passes(hosted, github):
+    adopt(hosted)
+    github.require("kernel/main")
+    answer = hosted.run("doctor")
+    assert (answer.finding_ids, set(answer["checks"].values())) == ([], {True})
+
+
+def test_each_miss_is_named_and_none_hides_another(repo):
+    answer = kernel("doctor", repo.start({"cart.c": "\n"}))
+    misses = ["no-github-remote", "doctor-profile", "doctor-tests", "doctor-ci", "doctor-workflows"]
+    assert (answer.outcome, answer.finding_ids, answer["checks"]["protection"]) == ("blocked", misses, None)
+
+
+def test_a_failing_suite_a_read_only_token_and_an_open_branch(hosted):
+    adopt(hosted, {"cart.py": "def total(prices):\n    return 0\n"} | profile(solo_maintainer="author"))
+    ids = hosted.run("doctor", login="outsider").finding_ids
+    assert ids == ["doctor-github", "doctor-solo-maintainer", "doctor-tests", "doctor-protection"]
+
+
+def test_protection_that_the_token_cannot_see_is_unknown_and_not_absent(hosted, github):
+    adopt(hosted)
+    github.classic_checks = ["kernel/main"]
+    assert hosted.run("doctor").finding_ids == ["doctor-protection-unknown"]
+    assert hosted.run("doctor", login="admin")["checks"]["protection"] is True

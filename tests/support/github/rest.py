@@ -1,0 +1,206 @@
+"""The REST operations of the fake GitHub. A list is paged by the server, and `description` fills in blank fields."""
+
+from dataclasses import dataclass
+
+from tests.support.github.state import Actor, State, user
+
+ROUTES = []
+
+
+@dataclass
+class Request:
+    github: State
+    actor: Actor
+    query: dict
+    body: dict
+
+    def pull(self, number):
+        return self.github.pulls.get(int(number)) or refuse(404, "Not Found")
+
+
+class Refused(Exception):
+    pass
+
+
+def refuse(status, message):
+    raise Refused(status, message)
+
+
+def route(request, scope, status=200):
+    """`scope` is the right that it needs: to read for a GET, and otherwise to write."""
+    verb, _, path = request.partition(" ")
+    template = f"/repos/{{owner}}/{{repo}}/{path}".rstrip("/")
+    return lambda handler: ROUTES.append((verb, template, scope, status, handler))
+
+
+@route("GET ", "metadata")
+def repository(r):
+    return {"default_branch": "main", "permissions": {"push": r.actor.may("contents", "write")}}
+
+
+@route("GET commits/{ref}", "metadata")
+def commit(r, ref):
+    return {"sha": r.github.other_commits.get(ref) or refuse(422, "No commit found")}
+
+
+@route("GET collaborators", "metadata")
+def collaborators(r):
+    return [user(login) | {"permissions": {"push": role != "read"}} for login, role in r.github.roles.items()]
+
+
+@route("GET collaborators/{username}/permission", "metadata")
+def permission(r, login):
+    return {"permission": r.github.roles.get(login, "none")} if login != "Copilot" else refuse(404, "Not a user")
+
+
+@route("GET pulls", "pull-requests")
+def pulls(r):
+    def is_wanted(pull):
+        head = f"{r.github.home_of(pull).partition('/')[0]}:{pull.branch}"
+        return r.query.get("head", head) == head and r.query.get("state", "open") in (pull.state, "all")
+
+    return [r.github.pull_json(pull) for pull in reversed(r.github.pulls.values()) if is_wanted(pull)]
+
+
+@route("POST pulls", "pull-requests", 201)
+def open_pull(r):
+    branch, base = r.body["head"], r.body["base"]
+    if any((pull.branch, pull.base, pull.state) == (branch, base, "open") for pull in r.github.pulls.values()):
+        refuse(422, "A pull request already exists")
+    if not r.github.bare.git("rev-list", f"{base}..{branch}"):
+        refuse(422, "No commits between them")
+    pull = r.github.add_pull(r.body["title"], r.actor.login, branch, base, body=r.body["body"], draft=r.body["draft"])
+    return r.github.pull_json(pull)
+
+
+@route("GET pulls/{pull_number}", "pull-requests")
+def get_pull(r, number):
+    pull = r.pull(number)
+    pull.unknown_for -= 1
+    return r.github.pull_json(pull) | {"mergeable": None if pull.unknown_for >= 0 else bool(r.github.merged_tree(pull))}
+
+
+@route("PATCH pulls/{pull_number}", "pull-requests")
+def retitle(r, number):
+    r.pull(number).title = r.body["title"]
+    return r.github.pull_json(r.pull(number))
+
+
+@route("PUT pulls/{pull_number}/merge", "contents")
+def merge(r, number):
+    github, pull = r.github, r.pull(number)
+    head = github.head_of(pull)
+    if r.body["sha"] != head:
+        refuse(409, "Head branch was modified. Review and try the merge again.")
+    if pull.state != "open" or pull.draft or not (tree := github.merged_tree(pull)):
+        refuse(405, "Pull Request is not mergeable")
+    if r.body["merge_method"] == "squash" and not github.settings["allow_squash_merge"]:
+        refuse(405, "Squash merges are not allowed on this repository.")
+    parents = ["-p", pull.base] + ["-p", head] * (r.body["merge_method"] == "merge")
+    message = f"{r.body['commit_title']}\n\n{r.body['commit_message']}"
+    pull.merged, pull.state = github.bare.git("commit-tree", *parents, "-m", message, tree), "closed"
+    github.bare.git("update-ref", f"refs/heads/{pull.base}", pull.merged)
+    return {"sha": pull.merged, "merged": True}
+
+
+@route("GET pulls/{pull_number}/reviews", "pull-requests")
+def reviews(r, number):
+    return r.pull(number).reviews
+
+
+@route("GET issues/{issue_number}/events", "pull-requests")
+def events(r, number):
+    blank = {"id": 1, "node_id": "", "url": "", "commit_id": None, "commit_url": None, "performed_via_github_app": None}
+    return [blank | event for event in r.pull(number).events]
+
+
+@route("POST issues/{issue_number}/labels", "pull-requests")
+def add_labels(r, number):
+    for name in r.body["labels"]:
+        r.github.label(r.pull(number), name, r.actor.login)
+    return [{"name": name} for name in r.pull(number).labels]
+
+
+@route("GET issues/{issue_number}/comments", "pull-requests")
+def comments(r, number):
+    return r.pull(number).comments
+
+
+def _text(r):
+    return r.body["body"] if len(r.body["body"]) <= 65_536 else refuse(422, "Body is too long")
+
+
+@route("POST issues/{issue_number}/comments", "pull-requests", 201)
+def add_comment(r, number):
+    return r.github.comment(r.pull(number), r.actor.login, _text(r))
+
+
+@route("PATCH issues/comments/{comment_id}", "pull-requests")
+def edit_comment(r, id):
+    found = (comment for pull in r.github.pulls.values() for comment in pull.comments if comment["id"] == int(id))
+    comment = next(found, None) or refuse(404, "Not Found")
+    comment.update(body=_text(r), updated_at=r.github.now())
+    return comment
+
+
+@route("POST statuses/{sha}", "statuses", 201)
+def post_status(r, sha):
+    if len(r.body["description"]) > 140 or max(r.body["description"]) > "\uffff":
+        refuse(422, "Validation Failed")
+    r.github.statuses.setdefault(sha, []).append(r.body)
+    return r.body | {"creator": user(r.actor.login)}
+
+
+@route("GET commits/{ref}/status", "statuses")
+def combined_status(r, sha):
+    return {"statuses": list({each["context"]: each for each in r.github.statuses.get(sha, ())}.values())}
+
+
+@route("GET commits/{ref}/check-runs", "checks")
+def check_runs(r, sha):
+    return {"check_runs": [run for run in r.github.check_runs if run["head_sha"] == sha]}
+
+
+@route("GET rules/branches/{branch}", "metadata")
+def rules(r, branch):
+    return r.github.rules if branch == "main" else []
+
+
+@route("POST rulesets", "administration", 201)
+def add_ruleset(r):
+    r.github.rules += r.body["rules"]
+    return {"name": r.body["name"]}
+
+
+@route("GET branches/{branch}/protection", "administration")
+def classic_protection(r, branch):
+    checks = r.github.classic_checks
+    return refuse(404, "Branch not protected") if checks is None else {"required_status_checks": {"contexts": checks}}
+
+
+@route("GET branches/{branch}", "contents")
+def get_branch(r, branch):
+    return {"protected": bool(r.github.rules) or r.github.classic_checks is not None}
+
+
+@route("GET actions/workflows/{workflow_id}/runs", "actions")
+def workflow_runs(r, file):
+    runs = [run for run in reversed(r.github.runs) if run["path"].endswith(f"/{file}")] or refuse(404, "Not Found")
+    filters = {key: r.query[key] for key in ("event", "head_sha") if key in r.query}
+    return {"workflow_runs": [run for run in runs if filters.items() <= run.items()]}
+
+
+@route("GET actions/runs/{run_id}", "actions")
+def get_run(r, id):
+    return next((run for run in r.github.runs if run["id"] == int(id)), None) or refuse(404, "Not Found")
+
+
+@route("GET actions/runs/{run_id}/artifacts", "actions")
+def artifacts(r, id):
+    found = [each for each in r.github.artifacts if each["run"] == int(id)]
+    return {"artifacts": [{key: each[key] for key in ("id", "name", "expired")} for each in found]}
+
+
+@route("GET actions/artifacts/{artifact_id}/{archive_format}", "actions", 302)
+def download(r, id, format):
+    return f"{r.github.url}/blobs/{id}"

@@ -1,0 +1,88 @@
+"""A clone whose origin is the fake GitHub, and the kernel's commands run in it as one person or another."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from tests.support.github.state import ACTIONS, NAME
+from tests.support.repo import kernel
+from tests.support.shop import HONEST, SHOP
+
+JUDGE_RIGHTS = {"actions": "read", "contents": "read", "pull_requests": "write", "statuses": "write"}
+MERGE_RIGHTS = {"actions": "read", "checks": "read", "contents": "write", "pull_requests": "write", "statuses": "read"}
+RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
+
+
+def archive(data, name="kernel-evidence.json"):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr(name, data)
+    return buffer.getvalue()
+
+
+class Hosted:
+    def __init__(self, repo, github, monkeypatch, folder):
+        self.repo, self.github, self.monkeypatch, self.folder = repo, github, monkeypatch, folder
+        repo.git("remote", "add", "origin", f"{github.url}/{NAME}")
+
+    def start(self, files=None, branch="feat/cart-discounts"):
+        self.repo.start(SHOP | (files or {}), branch)
+        self.github.push(self.repo, "main")
+        self.repo.git("update-ref", "refs/remotes/origin/main", "main")
+        return self
+
+    def propose(self, files=HONEST, message="feat: add discounts", *, base_files=None, proven=True, **options):
+        """Opens a pull request, in a repository that it starts if need be."""
+        if not self.github.bare.git("branch"):
+            self.start(base_files)
+        self.repo.commit(message, files)
+        pull = self.github.open_pull(self.repo, **options)
+        if proven:
+            self.prove(pull)
+        return pull
+
+    def push(self, pull, files, message="fix: adjust the cart"):
+        self.repo.commit(message, files)
+        self.github.push(self.repo, pull.branch)
+        self.prove(pull)
+
+    def advance_main(self, files):
+        branch = self.repo.git("branch", "--show-current")
+        self.repo.git("switch", "--quiet", "main")
+        self.repo.commit("chore: move on", files)
+        self.github.push(self.repo, "main")
+        self.repo.git("switch", "--quiet", branch)
+
+    def run(self, command, *args, login="author", variables=None, **rights):
+        with self.monkeypatch.context() as patch:
+            for name, value in {"GH_TOKEN": self.github.token(login, **rights), **(variables or {})}.items():
+                patch.setenv(name, str(value))
+            return kernel(command, self.repo, *args)
+
+    def in_a_workflow(self, payload):
+        """The variables of a run for this event."""
+        (self.folder / "event.json").write_text(json.dumps(payload))
+        places = {"GITHUB_SERVER_URL": self.github.url, "GITHUB_REPOSITORY": NAME, "RUNNER_TEMP": self.folder}
+        return {"GITHUB_EVENT_PATH": self.folder / "event.json", **places}
+
+    def step(self, pull, *args, payload=None, **rights):
+        """What the root action runs."""
+        variables = self.in_a_workflow(payload or self.github.pull_event(pull))
+        return self.run("check", "--pull-request", *args, login=ACTIONS, variables=variables, contents="read", **rights)
+
+    def prove(self, pull, workflow="kernel-evidence.yml"):
+        """An evidence run, as the workflow would leave it."""
+        evidence = Path(self.step(pull, "--only", "tdd")["evidence_path"]).read_bytes()
+        run = self.github.start_pull_run(workflow, pull, status="completed", conclusion="success")
+        self.github.upload(run, "kernel-evidence-1", archive(evidence))
+        return run
+
+    def judge(self, pull, **options):
+        verdict = self.run("judge", pull.number, login=ACTIONS, **options, **JUDGE_RIGHTS)
+        states = {"pass": "success", "blocked": "failure", "error": "error", "waiting": "pending"}
+        assert self.github.status_of(pull) == states[verdict.outcome]
+        return verdict
+
+    def merge(self, pull, *args):
+        return self.run("merge", pull.number, *args, login=ACTIONS, **MERGE_RIGHTS)
