@@ -45,7 +45,7 @@ jobs:
           package-manager-cache: false
       - name: Provide pnpm and Yarn
         if: hashFiles('**/pnpm-lock.yaml', '**/pnpm-workspace.yaml', '**/yarn.lock') != ''
-        run: npm install --global --force corepack && corepack enable
+        run: npm install --global --force corepack@0.34.0 && corepack enable # zizmor: ignore[adhoc-packages]
       - name: Prove red, then green
         id: tdd
         uses: $/actions/tdd

@@ -97,7 +97,7 @@ def test_a_server_error_on_any_read_is_an_error(hosted, github, path):
     github.review(pull, "reviewer")
     with responses.RequestsMock(passthru_prefixes=(github.url,)) as faults:
         faults.get(re.compile(rf".*/{path}(\?.*)?$"), status=502)
-        assert hosted.judge(pull).finding_ids == ["github-failed"]
+        assert hosted.judge(pull).finding("github-failed")["outcome"] == "error"
 
 
 def test_a_comment_whose_answer_is_lost_is_not_posted_twice(hosted, github):

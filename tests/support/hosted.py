@@ -81,7 +81,7 @@ class Hosted:
     def judge(self, pull, **options):
         verdict = self.run("judge", pull.number, login=ACTIONS, **options, **JUDGE_RIGHTS)
         states = {"pass": "success", "blocked": "failure", "error": "error", "waiting": "pending"}
-        assert self.github.status_of(pull) == states[verdict.outcome]
+        assert self.github.status_of(pull) == states[verdict.outcome], verdict
         return verdict
 
     def merge(self, pull, *args):

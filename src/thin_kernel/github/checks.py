@@ -51,7 +51,7 @@ def protection(client: Client, branch: str) -> Protection:
     lists = [rule["parameters"]["required_status_checks"] for rule in rules if rule["type"] == "required_status_checks"]
     required = frozenset(check["context"] for checks in lists for check in checks)
     about = client.get(f"branches/{name}")
-    if not about["protected"]:
+    if not about["protection"].get("enabled", about["protected"]):  # a ruleset alone makes it `protected`
         return Protection(required)
     if shown := about["protection"].get("required_status_checks", {}).get("contexts"):
         return Protection(required | frozenset(shown))

@@ -101,7 +101,9 @@ class Client:
             unreached = "NewConnectionError" in repr(error) or "NameResolutionError" in repr(error)
             message = f"{self.access.api_url} gave no answer to {verb} {url} ({type(error).__name__})."
             raise _error("github-unreachable" if unreached else "github-failed", message, _AGAIN) from None
-        if isinstance(data, dict) and list(data) == ["data"] and "location" not in headers:  # PyGithub's "not JSON"
+        if (
+            isinstance(data, dict) and isinstance(data.get("data"), str) and "location" not in headers
+        ):  # PyGithub's "not JSON"
             message = f"{self.access.api_url} did not answer {verb} {url} as GitHub's API does."
             raise _error("github-failed", message, "Check that `origin` is on GitHub, or set GITHUB_API_URL.")
         return headers, data

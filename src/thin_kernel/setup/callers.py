@@ -86,7 +86,7 @@ def _tool_steps(settings: Settings, tree: Tree) -> Iterator[str]:
     if words & {"node", "npm", "npx", "pnpm", "yarn"}:
         yield _NODE
     if words & {"pnpm", "yarn"}:
-        yield "- run: npm install --global --force corepack && corepack enable\n"
+        yield "- run: npm install --global --force corepack@0.34.0 && corepack enable\n"
 
 
 def _fill(name: str, /, **values: str) -> str:

@@ -40,12 +40,15 @@ def _as_json_schema(node, *, closed):
 def _filled(node, value):
     """The value, with a blank for each required field that it leaves out."""
     node = _target(node)
-    node = _target(next((node[key][0] for key in ("oneOf", "anyOf", "allOf") if key in node and not value), node))
+    if variants := [_target(each) for key in ("oneOf", "anyOf", "allOf") for each in node.get(key, ())]:
+        fitting = [each for each in variants if value is ... or set(value) <= set(each.get("properties", ()))]
+        node = min(fitting, key=lambda each: len(each.get("required", ())), default=node)
     if value is ...:
         value = None if node.get("nullable") else node.get("enum", [_BLANKS[node.get("type", "object")]])[0]
     if isinstance(value, dict) and "properties" in node:
         given = dict.fromkeys(node.get("required", ()), ...) | value
-        return {key: _filled(node["properties"][key], each) for key, each in given.items()}
+        described = {key: {"nullable": True} for key in node.get("required", ())} | node["properties"]
+        return {key: _filled(described[key], each) for key, each in given.items()}
     return [_filled(node["items"], each) for each in value] if isinstance(value, list) else value
 
 

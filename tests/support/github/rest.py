@@ -110,8 +110,7 @@ def reviews(r, number):
 
 @route("GET issues/{issue_number}/events", "pull-requests")
 def events(r, number):
-    blank = {"id": 1, "node_id": "", "url": "", "commit_id": None, "commit_url": None, "performed_via_github_app": None}
-    return [blank | event for event in r.pull(number).events]
+    return r.pull(number).events
 
 
 @route("POST issues/{issue_number}/labels", "pull-requests")
@@ -180,7 +179,8 @@ def classic_protection(r, branch):
 
 @route("GET branches/{branch}", "contents")
 def get_branch(r, branch):
-    return {"protected": bool(r.github.rules) or r.github.classic_checks is not None}
+    classic = r.github.classic_checks is not None
+    return {"protected": bool(r.github.rules) or classic, "protection": {"enabled": classic}}
 
 
 @route("GET actions/workflows/{workflow_id}/runs", "actions")

@@ -128,10 +128,18 @@ class State:
     def start_run(self, workflow, event, sha, branch, repository=NAME, **details):
         id = next(self.ids)
         run = {
-            "id": id, "run_attempt": 1, "path": f".github/workflows/{workflow}", "event": event,
-            "head_sha": sha, "head_branch": branch, "head_repository": {"full_name": repository},
-            "status": "in_progress", "conclusion": None, "created_at": self.now(),
-            "html_url": f"{self.url}/{NAME}/actions/runs/{id}", **details,
+            "id": id,
+            "run_attempt": 1,
+            "path": f".github/workflows/{workflow}",
+            "event": event,
+            "head_sha": sha,
+            "head_branch": branch,
+            "head_repository": {"full_name": repository},
+            "status": "in_progress",
+            "conclusion": None,
+            "created_at": self.now(),
+            "html_url": f"{self.url}/{NAME}/actions/runs/{id}",
+            **details,
         }
         self.runs.append(run)
         return run
@@ -168,7 +176,11 @@ class State:
     def pull_json(self, pull):
         repository = {"full_name": NAME, "default_branch": "main", **self.settings}
         return {
-            "number": pull.number, "title": pull.title, "body": pull.body, "state": pull.state, "draft": pull.draft,
+            "number": pull.number,
+            "title": pull.title,
+            "body": pull.body,
+            "state": pull.state,
+            "draft": pull.draft,
             "html_url": f"{self.url}/{NAME}/pull/{pull.number}",
             "user": user(pull.author),
             "labels": [{"name": name} for name in pull.labels],

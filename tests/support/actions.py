@@ -1,0 +1,75 @@
+"""GitHub Actions for the fake GitHub: each event starts the workflows that listen for it, under act."""
+
+import tempfile
+from pathlib import Path
+
+import yaml
+
+from tests.support.act import Act
+from tests.support.github.state import ACTIONS, NAME, user
+
+
+class Actions:
+    """`log` holds what the latest chain of runs printed."""
+
+    def __init__(self, github, folder):
+        self.github, self.folder, self.act, self.log = github, folder, Act(github, folder), ""
+
+    def pull_request(self, pull, action="opened", event="pull_request"):
+        """Runs the pull request's own copy of each workflow. One judge follows: a concurrency group drops the rest."""
+        self.log, sha, ended = "", self.github.test_merge(pull), None
+        for file, workflow in self._listening(sha, event, action):
+            run = self.github.start_pull_run(file, pull, event)
+            self._run(run, workflow, self.github.pull_event(pull, action), sha, f"refs/pull/{pull.number}/merge")
+            if any(workflow.get("name") in judge["on"]["workflow_run"]["workflows"] for _, judge in self._judges()):
+                ended = run
+        if ended:
+            self._on_main("workflow_run", "completed", {"workflow_run": ended | {"pull_requests": []}})
+
+    def review(self, pull, login):
+        self.github.review(pull, login)
+        self.pull_request(pull, "submitted", "pull_request_review")
+
+    def comment(self, pull, login, body):
+        self.github.comment(pull, login, body)
+        issue = {"number": pull.number, "pull_request": {"url": "pull"}}
+        self._on_main("issue_comment", "created", {"issue": issue, "comment": {"body": body, "user": user(login)}})
+
+    def _judges(self):
+        return self._listening("main", "workflow_run", "completed")
+
+    def _on_main(self, event, action, payload):
+        sha = self.github.bare.git("rev-parse", "main")
+        payload |= {"action": action, "repository": {"full_name": NAME, "default_branch": "main"}}
+        for file, workflow in self._listening(sha, event, action):
+            self._run(self.github.start_run(file, event, sha, "main"), workflow, payload, sha, "refs/heads/main")
+
+    def _listening(self, sha, event, action):
+        """act ignores event filters, so they are applied here."""
+        for path in self.github.bare.git("ls-tree", "--name-only", sha, ".github/workflows/").split():
+            workflow = yaml.load(self.github.bare.git("show", f"{sha}:{path}"), yaml.BaseLoader)
+            filters = workflow["on"].get(event) or {}
+            if event in workflow["on"] and action in filters.get("types", ["opened", "synchronize", "reopened"]):
+                yield Path(path).name, workflow
+
+    def _run(self, run, workflow, payload, sha, ref):
+        """act has one token a run, so it gets every right that any of the jobs asks for."""
+        asked = [holder.get("permissions", {}) for holder in (workflow, *workflow["jobs"].values())]
+        rights = dict(sorted(pair for permissions in asked for pair in permissions.items()))
+        uploads = Path(tempfile.mkdtemp(dir=self.folder))
+        ran = self.act.run(
+            Path(run["path"]).name,
+            run["event"],
+            payload,
+            sha=sha,
+            ref=ref,
+            token=self.github.token(ACTIONS, **rights),
+            variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads},
+        )
+        self.log += f"== {run['path']}\n{ran}\n"
+        assert ran.jobs, self.log
+        for archive in uploads.iterdir():
+            self.github.upload(run, archive.name, archive.read_bytes())
+        run.update(status="completed", conclusion="failure" if "failure" in ran.jobs.values() else "success")
+        for job, result in ran.jobs.items():
+            self.github.check_run(run["head_sha"], job, result)

@@ -1,0 +1,139 @@
+"""The files that `kernel setup` writes, under act."""
+
+import pytest
+
+from tests.support.act import COMMIT
+from tests.support.actions import Actions
+from tests.support.repo import profile
+from tests.support.stacks import UNITTEST
+
+SET_UP = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v1", "--auto-merge")
+EVIDENCE = ".github/workflows/kernel-evidence.yml"
+HONEST = UNITTEST.change()
+RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
+UNTESTED = {"cart.py": HONEST["cart.py"]}
+GUTTED = """\
+name: Kernel evidence
+on:
+  pull_request:
+jobs:
+  proof:
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo proven
+"""
+CI_WITH_A_SERVICE = """\
+name: CI
+on:
+  pull_request:
+    types: [labeled]
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    services:
+      db:
+        image: postgres:17
+    env:
+      DATABASE_URL: postgres://localhost/shop
+    steps:
+      - run: python -m unittest discover -s tests
+"""
+
+
+@pytest.fixture
+def actions(github, tmp_path):
+    github.other_commits["v1"] = COMMIT
+    return Actions(github, tmp_path)
+
+
+@pytest.fixture
+def adopt(hosted, github, repo, actions):
+    """Puts what set-up writes on main, and begins a branch."""
+
+    def run(files=None):
+        hosted.start(UNITTEST.base | (files or {}), "chore/adopt-the-kernel").run(*SET_UP)
+        repo.commit("chore: adopt the kernel")
+        github.push(repo, "HEAD:main")
+        repo.git("switch", "--quiet", "--create", "feat/cart-discounts")
+
+    return run
+
+
+def submit(hosted, actions, files):
+    hosted.repo.commit("feat: add discounts", files)
+    pull = hosted.github.pulls[hosted.run("submit", "--auto-merge")["pull_request"]]
+    actions.pull_request(pull)
+    return pull
+
+
+def standing(actions, pull):
+    """The required status, and whether it has merged. The log shows when a test fails."""
+    print(actions.log)
+    return actions.github.status_of(pull), bool(pull.merged)
+
+
+def test_adoption_from_nothing_and_then_low_risk_merges_by_itself(hosted, github, repo, actions):
+    hosted.start(UNITTEST.base).run(*SET_UP, "--pr")
+    assert hosted.run("setup", "--apply-ruleset", login="admin").finding_ids == ["ruleset-too-early"]
+    github.bare.git("update-ref", "refs/heads/main", github.head_of(github.pulls[1]))  # a person merges it
+    github.pulls[1].state = "closed"
+    assert hosted.run("sync")["updated"]
+
+    pull = submit(hosted, actions, HONEST)
+    assert standing(actions, pull) == ("success", True)
+    assert github.bare.git("log", "-1", "--format=%s", "main") == "feat: add discounts (#2)"
+    assert {run["name"]: run["conclusion"] for run in github.check_runs}["test"] == "success"
+    assert hosted.run("setup", "--apply-ruleset", login="admin")["ruleset_applied"]
+    assert hosted.run("doctor").outcome == "pass"
+
+
+def test_evidence_comes_from_the_projects_own_job(hosted, repo, actions, adopt):
+    adopt({".github/workflows/ci.yml": CI_WITH_A_SERVICE})
+    assert "services" in repo.read(EVIDENCE)
+    needs_the_job = "self.assertIn('DATABASE_URL', __import__('os').environ)"
+    pull = hosted.propose(UNITTEST.change(UNITTEST.asserts("total", 200, 180), needs_the_job), proven=False)
+    actions.pull_request(pull)
+    assert standing(actions, pull) == ("success", False)
+
+
+def test_high_risk_waits_a_push_voids_its_approval_and_a_new_one_merges_it(hosted, github, repo, actions, adopt):
+    adopt()
+    pull = submit(hosted, actions, RISKY)
+    assert standing(actions, pull) == ("pending", False)
+
+    pull.draft = True  # so that it stays open once it is green
+    actions.review(pull, "reviewer")
+    assert standing(actions, pull) == ("success", False)
+
+    pull.draft = False
+    repo.commit("fix: fewer rounds", {"auth.py": "ROUNDS = 1\n"})
+    github.push(repo, pull.branch)
+    actions.pull_request(pull, "synchronize")
+    assert standing(actions, pull) == ("pending", False)
+    assert "stale" in pull.comments[0]["body"]
+
+    actions.review(pull, "reviewer")
+    assert standing(actions, pull) == ("success", True)
+    assert len(pull.comments) == 1
+
+
+def test_editing_the_profile_gains_nothing_and_a_persons_comment_waives_the_test(hosted, github, actions, adopt):
+    adopt()
+    pull = hosted.propose(UNTESTED | profile(tdd_default_mode="bypass"), proven=False, labels=["kernel:auto-merge"])
+    actions.pull_request(pull)
+    assert standing(actions, pull) == ("failure", False)
+    actions.comment(pull, "reviewer", f"/kernel waive {github.head_of(pull)} no till here")
+    assert standing(actions, pull) == ("pending", False)
+    assert "risk-policy" in pull.comments[0]["body"]
+
+
+def test_gutting_the_workflows_leaves_no_evidence_which_is_refused_even_when_approved(
+    hosted, github, repo, actions, adopt
+):
+    adopt()
+    files = UNTESTED | {EVIDENCE: GUTTED, ".github/workflows/kernel-judge.yml": None}
+    pull = hosted.propose(files, proven=False, labels=["kernel:auto-merge"])
+    github.review(pull, "reviewer")
+    actions.pull_request(pull)
+    assert standing(actions, pull) == ("error", False)
+    assert "evidence-missing" in pull.comments[0]["body"]
