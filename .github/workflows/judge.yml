@@ -29,6 +29,7 @@ jobs:
     timeout-minutes: 10
     permissions:
       pull-requests: read
+      statuses: write # to void an old success if it fails
     outputs:
       pull-requests: ${{ steps.find.outputs.pull-requests }}
     steps:

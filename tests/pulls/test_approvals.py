@@ -148,3 +148,22 @@ def test_the_one_step_action_reads_live_labels_and_approvals(hosted, github):
     github.review(pull, "reviewer")
     assert hosted.step(pull, payload=payload, pull_requests="read").outcome == "pass"
     assert hosted.step(pull).finding_ids == ["risk-declared", "approvals-unread"]
+
+
+@pytest.mark.parametrize("branch", ["feat/cart-discounts", "feat/same-commit"])
+def test_a_second_pull_request_does_not_shed_the_label(hosted, github, repo, branch):
+    first = hosted.propose(proven=False)
+    github.label(first, "risk:high", "reviewer")
+    github.head_of(first)
+    first.state = "closed" if branch == first.branch else "open"
+    repo.git("switch", "--quiet", "--force-create", branch)
+    second = github.open_pull(repo)
+    hosted.prove(second)
+    assert hosted.judge(second).finding_ids == ["risk-declared"]
+
+
+def test_a_later_request_for_changes_takes_a_waiver_back(hosted, github):
+    pull = hosted.propose(UNTESTED)
+    github.comment(pull, "reviewer", f"/kernel waive {github.head_of(pull)} no till")
+    github.review(pull, "reviewer", "CHANGES_REQUESTED")
+    assert "asked for changes since" in why_ignored(hosted.judge(pull))

@@ -5,7 +5,7 @@ import responses
 from markdown_it import MarkdownIt
 
 from tests.support.github.rest import refuse
-from tests.support.github.state import ACTIONS
+from tests.support.github.state import ACTIONS, NAME
 from tests.support.hosted import JUDGE_RIGHTS, RISKY
 from tests.support.repo import profile
 from tests.support.shop import HONEST, TESTS, WITH_DISCOUNT
@@ -112,12 +112,15 @@ def test_a_comment_whose_answer_is_lost_is_not_posted_twice(hosted, github):
     assert len(ours(pull)) == 1
 
 
-def test_a_forks_pull_request_is_found_by_its_head(hosted, github):
+@pytest.mark.parametrize("home", ["outsider/shop", NAME])
+def test_a_forks_pull_request_is_found_by_its_head(hosted, github, home):
     hosted.start()
     github.open_pull(hosted.repo.start({}, "feat/other-work"))
     hosted.repo.git("switch", "--quiet", "feat/cart-discounts")
     pull = hosted.propose(HONEST, author="outsider", fork=True)
-    variables = hosted.in_a_workflow({"workflow_run": github.runs[-1] | {"pull_requests": []}})
+    variables = hosted.in_a_workflow(
+        {"workflow_run": github.runs[-1] | {"pull_requests": [], "head_repository": {"full_name": home}}}
+    )
     verdict = hosted.run("judge", "--step", login=ACTIONS, variables=variables, **JUDGE_RIGHTS)
     assert (verdict["pull_requests"], github.status_of(pull)) == ([2], "success")
 
@@ -128,3 +131,12 @@ def test_a_closed_pull_request_gets_nothing(hosted, github):
     pull.state = "closed"
     assert hosted.run("judge", 1).finding_ids == ["pull-request-closed"]
     assert (github.statuses, pull.comments) == ({}, [])
+
+
+def test_an_old_success_is_voided_even_when_the_pull_request_cannot_be_read(hosted, github):
+    pull = hosted.propose()
+    hosted.judge(pull)
+    variables = hosted.in_a_workflow({"workflow_run": github.runs[-1] | {"pull_requests": [github.pull_json(pull)]}})
+    github.before["GET", "/pulls/1"] = lambda: refuse(401, "Bad credentials")
+    assert hosted.run("judge", 1, "--step", login=ACTIONS, variables=variables, **JUDGE_RIGHTS).outcome == "error"
+    assert github.status_of(pull) == "error"

@@ -70,9 +70,10 @@ def test_only_a_success_of_each_required_check_is_green(hosted, github, green):
     assert hosted.merge(green)["merged"]
 
 
-@pytest.mark.parametrize("classic", [None, ["test"]], ids=["unprotected", "hidden"])
-def test_with_no_rules_to_be_seen_every_check_that_ran_is_required(hosted, github, green, classic):
+@pytest.mark.parametrize("classic", [None, ["test"]], ids=["none", "hidden"])
+def test_with_no_other_required_check_to_be_seen_every_check_that_ran_is_required(hosted, github, green, classic):
     github.classic_checks = classic
+    github.require("kernel/main")
     github.check_run(github.head_of(green), "wake", "skipped")
     github.check_run(github.head_of(green), "test", "failure")
     assert refusal(hosted, green) == ("blocked", "merge-check-failed")
@@ -156,6 +157,7 @@ def test_a_repository_that_forbids_squashes_gets_a_merge_commit(hosted, github, 
         ("fix(cart): round", "fix/round", ["test: a", "feat!: b"], "feat(cart)!: round"),
         ("feat: add tax", "feat/tax", ["fix: typo"], "feat: add tax"),
         ("Round totals", "fix/round", ["wip"], "fix: Round totals"),
+        ("Add discounts", "feat/cart", ["test: cover them", "Add discounts"], "feat: Add discounts"),
         ("Cart: round totals", "patch-1", ["wip"], "Cart: round totals"),
     ],
 )
@@ -166,3 +168,18 @@ def test_the_subject_keeps_the_type_and_the_breaking_mark(title, branch, commits
 def test_merging_this_branch_needs_it_pushed(hosted, repo, green):
     repo.commit("docs: one more thing", HONEST | {"README.md": "\n"})
     assert hosted.run("merge").finding_ids == ["not-pushed"]
+
+
+def test_a_failure_gives_way_only_to_a_later_run_of_the_same_workflow_and_event(hosted, github, green):
+    for event, conclusion, merges in [
+        ("push", "failure", False),
+        ("pull_request", "success", False),
+        ("push", "success", True),
+    ]:
+        github.check_run(github.head_of(green), "test", conclusion, github.start_pull_run("ci.yml", green, event))
+        assert hosted.merge(green)["merged"] is merges
+
+
+def test_a_base_that_changes_the_same_files_after_the_judgement_is_seen(hosted, github, green):
+    github.before["GET", "/check-runs"] = lambda: hosted.advance_main({"cart.py": f"# The cart.\n{CART}"})
+    assert refusal(hosted, green) == ("blocked", "base-changed")

@@ -69,3 +69,22 @@ def test_sync_leaves_uncommitted_work_alone(hosted, repo):
     repo.write(HONEST)
     assert hosted.run("sync").finding("uncommitted-changes")["outcome"] == "blocked"
     assert repo.read("cart.py") == WITH_DISCOUNT
+
+
+def test_sync_does_not_bring_back_what_an_amend_took_out(hosted, repo):
+    repo.commit("docs: explain", {"README.md": "# Shop\n", "NOTES.md": "Private.\n"})
+    hosted.run("submit")
+    repo.git("rm", "--quiet", "NOTES.md")
+    repo.git("commit", "--quiet", "--amend", "--no-edit")
+    for command in ("submit", "sync"):
+        assert "--force-with-lease" in hosted.run(command).finding("push-rejected")["next"]
+
+
+def test_a_branch_that_has_merged_is_not_opened_again(hosted, github, repo):
+    repo.commit("docs: explain\n\nCloses #12", {"README.md": "# Shop\n"})
+    repo.commit("docs: license", {"LICENSE": "MIT\n"})
+    assert hosted.run("submit", "--auto-merge").finding_ids == ["merge-not-automatic"]
+    assert github.pulls[1].body.endswith("\n\nCloses #12")
+    hosted.judge(github.pulls[1])
+    assert hosted.run("merge")["merged"]
+    assert (hosted.run("submit").finding_ids, len(github.pulls)) == (["pull-request-closed"], 1)

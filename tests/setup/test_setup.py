@@ -1,3 +1,4 @@
+import io
 import subprocess
 
 import pytest
@@ -31,7 +32,7 @@ jobs:
     steps:
       - run: pytest
         env:
-          DATABASE_URL: postgres://localhost/shop
+          DATABASE_URL: postgres://localhost:${{ job.services.db.ports['5432'] }}/shop
           KEY: ${{ secrets.KEY }}
 """
 
@@ -86,7 +87,9 @@ def test_services_give_the_own_job_form_with_serial_runs_and_no_secrets(hosted, 
     answer = hosted.start({".github/workflows/ci.yml": CI}).run("setup", "--yes", "--auto-merge", *USES)
     job = yaml.safe_load(repo.read(EVIDENCE))["jobs"]["proof"]
     assert job["services"] == {"db": {"image": "postgres:16.10", "ports": ["5432:5432"]}}
-    assert job["env"] == {"DATABASE_URL": "postgres://localhost/shop"}
+    [step] = [step for step in job["steps"] if "env" in step]
+    assert step["env"] == {"DATABASE_URL": "postgres://localhost:${{ job.services.db.ports['5432'] }}/shop"}
+    assert "Give KEY a plain value" in answer.finding("setup-own-job")["next"]
     assert (answer["profile"]["parallel test runs"], TESTS in answer["files"]) == ("`off`", False)
     assert "CI [fast]" in answer.finding("push-workflows-skipped")["message"]
     assert yaml.safe_load(repo.read(JUDGE))[True]["workflow_run"]["workflows"][1] == r"CI \[fast\]"
@@ -117,6 +120,22 @@ def test_a_setup_pr_leaves_the_working_tree_alone_and_is_opened_once(hosted, git
     assert repo.git("status", "--porcelain") == "M cart.py"
     changed = github.bare.git("diff", "--name-only", "main", github.pulls[1].branch).split()
     assert changed == [EVIDENCE, JUDGE, TESTS, "AGENTS.md"]
+
+
+def test_an_upgrade_does_not_reuse_the_first_setup_prs_branch(hosted, github):
+    hosted.start().run("setup", "--yes", "--pr", *USES)
+    github.bare.git("update-ref", "refs/heads/main", github.head_of(github.pulls[1]))
+    github.pulls[1].state = "closed"
+    hosted.run("setup", "--yes", "--pr", "--uses", "OWNER/thin-kernel@v2")
+    assert "# v2" in github.bare.git("show", f"{github.pulls[2].branch}:{JUDGE}")
+
+
+@pytest.mark.parametrize(("typed", "outcome"), [("y\n", "pass"), ("n\n", "waiting"), ("", "error")])
+def test_a_terminal_is_asked(hosted, repo, monkeypatch, capsys, typed, outcome):
+    monkeypatch.setattr("sys.stdin", type("Terminal", (io.StringIO,), {"isatty": lambda _: True})(typed))
+    assert hosted.start().run("setup", *USES).outcome == outcome
+    assert "- test command: `python -m pytest`" in capsys.readouterr().err
+    assert (repo.path / JUDGE).exists() == (outcome == "pass")
 
 
 def test_the_ruleset_is_applied_only_after_the_judge_has_posted_from_the_default_branch(hosted, github):

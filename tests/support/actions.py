@@ -72,4 +72,4 @@ class Actions:
             self.github.upload(run, archive.name, archive.read_bytes())
         run.update(status="completed", conclusion="failure" if "failure" in ran.jobs.values() else "success")
         for job, result in ran.jobs.items():
-            self.github.check_run(run["head_sha"], job, result)
+            self.github.check_run(run["head_sha"], job, result, run)

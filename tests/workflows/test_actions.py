@@ -77,7 +77,7 @@ def test_a_pull_request_whose_test_proves_nothing_fails(gate):
 
 def test_the_risk_action_waits_on_a_label(gate):
     seen = gate(HONEST, action="/actions/risk", labels=["risk:high"])
-    assert seen == (["failure", "waiting", "high", ""], ["risk-declared"])
+    assert seen == (["failure", "waiting", "high", ""], ["risk-declared", "approvals-unread"])
 
 
 def test_the_slug_action_judges_only_the_name(gate):

@@ -54,7 +54,7 @@ def _guarded(work: Callable[[], Verdict]) -> Verdict:
         return work()
     except Refusal as refusal:
         finding = refusal.finding
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         finding = INTERRUPTED
     except click.UsageError:
         raise

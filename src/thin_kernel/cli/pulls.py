@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from thin_kernel.github.client import Client
 
 _JUDGED = ("pull_request", *CHECK_FIELDS, "approver", "waiver")
-_LABELS = {"pull_requests": "Found", "url": "Opened", "commit": "Merged", "branch": "Pushed"}
+_LABELS = {"pull_requests": "Found", "url": "Link", "commit": "Merged", "branch": "Pushed"}
 
 number_argument = click.argument("number", type=click.IntRange(1), required=False, envvar="KERNEL_PULL_REQUEST")
 base_option = click.option("--base", metavar="BRANCH", help="[default: the pull request's, or the default branch]")
@@ -47,15 +47,12 @@ def _client(repo: Path, *, step: bool) -> "Client":
 @step_option
 def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
     """Judge a pull request, and post its status and its comment."""
-    from thin_kernel.github.event import WorkflowRun
-    from thin_kernel.pulls import judge as judging
+    from thin_kernel.github.event import Payload, WorkflowRun
+    from thin_kernel.pulls.judge import judge_event
 
-    client = _client(repo, step=step)
     remedy = "Name the pull request: `kernel judge NUMBER`."
-    numbers = [number] if number else judging.woken_by(client, WorkflowRun.from_environment(remedy).payload)
-    verdicts = [] if find else [judging.judge(client, each) for each in numbers]
-    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=Verdict())
-    return Verdict(worst.findings, {**worst.fields, "pull_requests": numbers})
+    payload = WorkflowRun.from_environment(remedy).payload if step or not number else Payload()
+    return judge_event(_client(repo, step=step), payload, number, only_find=find)
 
 
 @click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show)
@@ -73,7 +70,7 @@ def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
 @click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show)
 @base_option
 @click.option("--title", help="[default: from the commits]")
-@click.option("--draft", is_flag=True, help="Open it as a draft.")
+@click.option("--draft", is_flag=True, help="If it is not open yet, open it as a draft.")
 @click.option("--auto-merge", is_flag=True, help="Opt it in to the Profile's `auto merge`.")
 def submit(repo: Path, base: str | None, title: str | None, draft: bool, auto_merge: bool) -> Verdict:
     """Gate this branch, push it, and open its pull request."""

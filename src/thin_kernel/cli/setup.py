@@ -44,7 +44,7 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
     if fields["files"]:
         yield f"Next: have a person merge {one_line(fields['url'] or 'these files')}."
     else:
-        yield "Nothing to change."
+        yield f"Merge or close {one_line(fields['url'])} first." if fields["url"] else "Nothing to change."
     yield ""
     yield "Once the judge has posted on a pull request, add this ruleset, or run `kernel setup --apply-ruleset`:"
     yield json.dumps(fields["ruleset"])

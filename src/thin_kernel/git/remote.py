@@ -1,6 +1,7 @@
 """Fetching, merging and pushing in a user's own clone, where their hooks and configuration do apply."""
 
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 
 
@@ -25,10 +26,21 @@ def push(repo: Repository, commit: str, branch: str) -> None:
     done = repo.attempt("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}", hooks=True)
     said = done.stderr.decode(errors="replace")
     if "non-fast-forward" in said or "fetch first" in said:
+        refuse_if_rewritten(repo, branch)
         message = f"origin's {branch} has commits that yours lacks."
         raise Refusal(Finding("push-rejected", Outcome.BLOCKED, message, "Run `kernel sync`, then this again."))
     if done.returncode:
         raise cannot_judge("push-failed", f"{branch} could not be pushed.", "Mend what git reports.", output=said)
+
+
+def refuse_if_rewritten(repo: Repository, branch: str) -> None:
+    """After an amend or a rebase, a merge of the remote branch would bring back what was taken out."""
+    theirs = remote_commit(repo, branch)
+    once_ours = (repo.answer("log", "--walk-reflogs", "--format=%H", f"refs/heads/{branch}", "--") or "").split()
+    if theirs in once_ours and not is_ancestor(repo, theirs, f"refs/heads/{branch}"):
+        message = f"{branch} was rewritten after it was pushed, and the kernel never pushes by force."
+        remedy = "Run `git push --force-with-lease`, which voids any approval, then this again."
+        raise Refusal(Finding("push-rejected", Outcome.BLOCKED, message, remedy))
 
 
 def track(repo: Repository, branch: str) -> None:

@@ -32,12 +32,23 @@ def statuses(client: Client, sha: str) -> list[Status]:
 
 
 def check_states(client: Client, sha: str) -> dict[str, set[str]]:
-    """By name, how the status and the latest check run stand: `success`, or whatever else GitHub calls it."""
-    runs = sorted(client.every(f"commits/{sha}/check-runs", "check_runs"), key=lambda run: run["id"])
-    states = {run["name"]: {run["conclusion"] or "pending"} for run in runs}
+    """By name, how the checks stand: `success`, or whatever else GitHub calls it.
+
+    A job's result gives way only to a later one from the same workflow and event.
+    """
+    runs = client.every("actions/runs", "workflow_runs", head_sha=sha)
+    origins = {run.get("check_suite_id"): (run["path"], run["event"]) for run in runs}
+    latest = {}
+    for check in sorted(client.every(f"commits/{sha}/check-runs", "check_runs"), key=lambda check: check["id"]):
+        origin = origins.get(check["check_suite"]["id"]) if check["check_suite"] else None
+        latest[check["name"], origin] = check["conclusion"] or "pending"
+    states: dict[str, set[str]] = {}
+    for (name, _), state in latest.items():
+        states.setdefault(name, set()).add(state)
     for status in statuses(client, sha):
         states.setdefault(status.context, set()).add(status.state)
-    return states
+    # A job that one event skips and another passes has passed.
+    return {name: seen - {"skipped"} or seen for name, seen in states.items()}
 
 
 def protection(client: Client, branch: str) -> Protection:

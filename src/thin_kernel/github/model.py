@@ -99,6 +99,7 @@ class Run(BaseModel):
     head_branch: str | None = None
     head_repository: Repo | None = None
     created_at: datetime | None = None
+    pull_requests: list[PullRequest] | None = None  # none for a fork
 
 
 class Artifact(BaseModel):

@@ -27,8 +27,24 @@ def get_activity(client: Client, pull: PullRequest) -> Activity:
         pull,
         [Review(**each) for each in client.every(f"pulls/{pull.number}/reviews")],
         [Comment(**each) for each in client.every(f"issues/{pull.number}/comments")],
-        [Event(**each) for each in client.every(f"issues/{pull.number}/events")],
+        get_events(client, pull),
     )
+
+
+def get_events(client: Client, pull: PullRequest) -> list[Event]:
+    return [Event(**each) for each in client.every(f"issues/{pull.number}/events")]
+
+
+def siblings_of(client: Client, pull: PullRequest) -> list[PullRequest]:
+    """Other pull requests from the same branch or with the same head, open or not."""
+    found = pulls_from(client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
+    holding = (PullRequest(**each) for each in client.every(f"commits/{pull.head.sha}/pulls"))
+    found += [other for other in holding if other.head.sha == pull.head.sha]
+    return list({other.number: other for other in found if other.number != pull.number}.values())
+
+
+def open_pulls(client: Client) -> list[PullRequest]:
+    return [PullRequest(**each) for each in client.every("pulls", state="open")]
 
 
 def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:

@@ -40,9 +40,13 @@ class Clone:
             raise Refusal(Finding("no-work-branch", Outcome.BLOCKED, message, remedy))
         return name
 
-    def pull_of(self, branch: str, base: str | None = None) -> PullRequest | None:
-        found = pulls_from(self.client, self.client.access.name, branch)
-        return next((pull for pull in found if base in (None, pull.base.ref)), None)
+    def pull_of(self, branch: str, base: str | None = None, *, merged_at: str | None = None) -> PullRequest | None:
+        """The branch's open pull request; failing that, the one that merged it when it was at this commit."""
+        found = pulls_from(self.client, self.client.access.name, branch, "all")
+        found = sorted((pull for pull in found if base in (None, pull.base.ref)), key=lambda pull: pull.state != "open")
+        return next(
+            (pull for pull in found if pull.state == "open" or (pull.merged_at and pull.head.sha == merged_at)), None
+        )
 
     def open_pull(self, branch: str, base: str, *, title: str, body: str, draft: bool = False) -> PullRequest:
         return PullRequest(
@@ -50,12 +54,8 @@ class Clone:
         )
 
     def own_pull_number(self) -> int:
-        """The current branch's open pull request; failing that, the one that merged this very commit."""
         branch, head = self.work_branch(), refs.resolve(self.repo, "HEAD")
-        found = pulls_from(self.client, self.client.access.name, branch, "all")
-        pull = next(
-            (each for each in found if each.state == "open" or (each.merged_at and each.head.sha == head)), None
-        )
+        pull = self.pull_of(branch, merged_at=head)
         if pull is None:
             message = f"{branch} has no open pull request."
             raise Refusal(Finding("no-pull-request", Outcome.BLOCKED, message, "Run `kernel submit`."))

@@ -28,10 +28,14 @@ _RUNS = {
 
 
 def keep_comment(client: Client, judgement: Judgement, own_login: str) -> None:
-    """Anyone can copy the marker, so ours is the one that we wrote."""
+    """Anyone can copy the marker, so ours is the one that this token, or the workflow's, wrote."""
     body = comment_body(judgement)
     for comment in judgement.activity.comments:
-        if comment.user and comment.user.is_called(own_login) and comment.body.startswith(MARKER):
+        if (
+            comment.user
+            and comment.user.login in (own_login, "github-actions[bot]")
+            and comment.body.startswith(MARKER)
+        ):
             try:
                 if comment.body != body:
                     client.send("PATCH", f"issues/comments/{comment.id}", body=body)

@@ -11,6 +11,7 @@ from thin_kernel.gate.risk import HIGH_LABEL, is_high_label
 from thin_kernel.github.model import Review, User
 from thin_kernel.github.pulls import Activity
 from thin_kernel.records.verdict import Waiver
+from thin_kernel.tdd.analysis import LONGEST_REASON
 
 MayWrite = Callable[[User], bool]
 
@@ -95,7 +96,7 @@ def _approving_reviews(activity: Activity) -> Iterator[_Act]:
 def _commands(activity: Activity, solo: str | None) -> Iterator[_Act]:
     for comment in activity.comments:
         if comment.user and (found := _COMMAND.fullmatch(comment.body.strip())):
-            verb, sha, reason = found["verb"], found["sha"].lower(), " ".join(found["reason"].split())[:1000]
+            verb, sha, reason = found["verb"], found["sha"].lower(), " ".join(found["reason"].split())[:LONGEST_REASON]
             flaws = {
                 "the comment was edited, so post a new one": comment.updated_at != comment.created_at,
                 "only the Profile's `solo maintainer` approves by comment; others submit a review": (
@@ -116,6 +117,9 @@ def _flaw(act: _Act, activity: Activity, heads: Collection[str], solo: str | Non
     for event in activity.events:
         if event.event in _RESETS and event.created_at >= act.time:
             return f"it is stale, since {_RESETS[event.event]} came after it"
+    for user, review in _latest_reviews(activity):
+        if user == act.user and review.state == "CHANGES_REQUESTED" and (review.submitted_at or act.time) > act.time:
+            return "they have asked for changes since"
     if not act.sha or not any(head.startswith(act.sha) for head in heads):
         return f"it is stale, since it was for {act.sha[:12] or 'an unknown commit'} and more has been pushed"
     return None if may_write(act.user) else "they have no write access"

@@ -13,8 +13,8 @@ from thin_kernel.git import mirror
 from thin_kernel.git.repository import Repository
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Artifact, Run
-from thin_kernel.github.pulls import Activity, pulls_from
+from thin_kernel.github.model import Artifact, PullRequest, Run
+from thin_kernel.github.pulls import Activity
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
 from thin_kernel.tdd.analysis import analyse
 from thin_kernel.tdd.change import Change
@@ -31,6 +31,7 @@ class EvidenceProver:
     client: Client
     activity: Activity
     subject: Subject
+    siblings: list[PullRequest]
 
     def __call__(self, change: Change, policy: Policy) -> Proof:
         analysis = analyse(change)
@@ -109,8 +110,7 @@ class EvidenceProver:
         if any(runs_on_github(file.path) for file in change.files):
             return "this pull request edits what runs on GitHub"
         pull, repo = self.activity.pull, self.subject.repo
-        siblings = pulls_from(self.client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
-        for other in siblings:
+        for other in self.siblings:
             if other.head.sha == self.subject.head and other.base.ref != pull.base.ref:
                 with suppress(Refusal):
                     mirror.fetch(repo, [self.client.access.clone_url], [other.base.sha])

@@ -8,7 +8,7 @@ from thin_kernel.github.checks import post_status
 from thin_kernel.github.client import Client
 from thin_kernel.github.event import Payload, own_run_url
 from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import get_pull, pulls_from
+from thin_kernel.github.pulls import get_pull, open_pulls, pulls_from
 from thin_kernel.pulls.comment import keep_comment
 from thin_kernel.pulls.judgement import commits_of, judge_pull, what_changed
 from thin_kernel.render.gate import gate_facts
@@ -17,14 +17,35 @@ MOST_ROUNDS = 3
 _STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "error", Outcome.WAITING: "pending"}
 
 
-def woken_by(client: Client, payload: Payload) -> list[int]:
-    """The open pull requests that an event is about. A fork's run lists none, so they are found by its head."""
+def judge_event(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> Verdict:
+    """The worst verdict of the pull requests that an event is about, or of the one that is named."""
+    try:
+        numbers = [number] if number else _woken_by(client, payload)
+        verdicts = [] if only_find else [judge(client, each) for each in numbers]
+    except Refusal as refusal:
+        _void_old_status(client, payload, refusal)
+        raise
+    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=Verdict())
+    return Verdict(worst.findings, {**worst.fields, "pull_requests": numbers})
+
+
+def _void_old_status(client: Client, payload: Payload, refusal: Refusal) -> None:
+    """When not even the pull request can be read, the event may still say where an old success stands."""
+    run = payload.workflow_run
+    for pull in run.pull_requests or () if run else ():
+        with suppress(Refusal):
+            post_status(client, pull.head.sha, pull.status_context, "error", refusal.finding.message, None)
+
+
+def _woken_by(client: Client, payload: Payload) -> list[int]:
+    """A fork's run lists no pull request, so they are found by its branch, and failing that by its commit."""
     if run := payload.workflow_run:
-        if not (run.head_repository and run.head_branch and run.event.startswith("pull_request")):
-            return []
-        name = run.head_repository.full_name
-        found = pulls_from(client, name, run.head_branch)
-        return [pull.number for pull in found if pull.head.repo and pull.head.repo.full_name == name]
+        name = run.head_repository.full_name if run.head_repository else ""
+        found = pulls_from(client, name, run.head_branch) if name and run.head_branch else []
+        found = [pull for pull in found if pull.head.repo and pull.head.repo.full_name == name]
+        if not found and run.event.startswith("pull_request"):
+            found = [pull for pull in open_pulls(client) if pull.head.sha == run.head_sha]
+        return [pull.number for pull in found]
     if payload.issue and payload.issue.pull_request is not None:
         return [payload.issue.number]
     return [payload.pull_request.number] if payload.pull_request else []

@@ -13,7 +13,7 @@ from thin_kernel.git.merges import changed_on_both_sides
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import Activity, get_activity, get_pull, may_write
+from thin_kernel.github.pulls import Activity, get_activity, get_events, get_pull, may_write, siblings_of
 from thin_kernel.pulls.approvals import with_consent
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.evidence import EvidenceProver
@@ -21,12 +21,12 @@ from thin_kernel.pulls.evidence import EvidenceProver
 
 @dataclass(frozen=True)
 class Judgement:
-    """`outdated` are the change's files that the base has changed since."""
+    """`tip` is the commit that the base was at."""
 
     verdict: Verdict
     checked: Checked
     activity: Activity
-    outdated: list[str]
+    tip: str
 
 
 @contextmanager
@@ -37,18 +37,26 @@ def commits_of(client: Client) -> Iterator[Repository]:
 
 
 def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement:
-    activity = get_activity(client, pull)
-    # The pull request's own `base.sha` may be stale.
-    mirror.fetch(repo, [client.access.clone_url], [f"+refs/heads/{pull.base.ref}:refs/heads/base", pull.head.sha])
-    tip = refs.resolve(repo, "refs/heads/base")
-    labels = labels_in_force(activity, partial(may_write, client))
+    activity, siblings = get_activity(client, pull), siblings_of(client, pull)
+    tip = fetch_tip(client, repo, pull)
+    # A status belongs to a commit, so a second pull request must not shed what the first was labelled.
+    others = [Activity(other, [], [], get_events(client, other)) for other in siblings if not other.merged_at]
+    labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
     subject = Subject(repo, tip, pull.head.sha, branch_of(pull), labels)
-    checked = check(subject, EvidenceProver(client, activity, subject))
+    checked = check(subject, EvidenceProver(client, activity, subject, siblings))
     verdict = with_consent(checked, subject, activity, client)
-    outdated = changed_on_both_sides(repo, checked.change.base_commit, tip, subject.head) if checked.change else []
-    notes = (outdated_finding(pull, outdated, Outcome.NOTE),) if outdated else ()
-    fields = {"pull_request": pull.number, **verdict.fields}
-    return Judgement(Verdict((*verdict.findings, *notes), fields), checked, activity, outdated)
+    findings = verdict.findings
+    if checked.change and (paths := changed_on_both_sides(repo, checked.change.base_commit, tip, subject.head)):
+        message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
+        remedy = "Run `kernel sync`, or choose 'Update branch' on GitHub."
+        findings += (Finding("base-changed", Outcome.BLOCKED, message, remedy, paths[0]),)
+    return Judgement(Verdict(findings, {"pull_request": pull.number, **verdict.fields}), checked, activity, tip)
+
+
+def fetch_tip(client: Client, repo: Repository, pull: PullRequest) -> str:
+    """Where the base is now. The pull request's own `base.sha` may be stale."""
+    mirror.fetch(repo, [client.access.clone_url], [f"+refs/heads/{pull.base.ref}:refs/heads/base", pull.head.sha])
+    return refs.resolve(repo, "refs/heads/base")
 
 
 def what_changed(client: Client, judgement: Judgement) -> PullRequest | None:
@@ -64,11 +72,6 @@ def branch_of(pull: PullRequest) -> Branch:
         from_fork=pull.from_fork,
         by_bot=bool(pull.user and pull.user.type == "Bot"),
     )
-
-
-def outdated_finding(pull: PullRequest, paths: list[str], outcome: Outcome) -> Finding:
-    message = f"{pull.base.ref} has changed {listed(paths)} since, so the kernel will not merge this on its old proof."
-    return Finding("base-changed", outcome, message, "Run `kernel sync`, and it is proven again.", paths[0])
 
 
 def _decisive(activity: Activity) -> object:

@@ -11,8 +11,8 @@ from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import get_pull, may_write
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
-from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull, what_changed
-from thin_kernel.pulls.readiness import obstacles, unmet_checks, why_not_automatic
+from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
+from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
 from thin_kernel.pulls.squash import squash_body, squash_subject
 from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
@@ -35,15 +35,13 @@ def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
             judgement = judge_pull(client, repo, pull)
             findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
             if automatic and (why := why_not_automatic(judgement, partial(may_write, client))):
-                note = Finding(
-                    "merge-not-automatic", Outcome.NOTE, f"It does not merge by itself: {why}.", "Nothing to do."
-                )
-                return Verdict((*findings, note), fields)
+                return Verdict((*findings, not_automatic(why)), fields)
             if judgement.verdict.outcome is not Outcome.PASS:
                 return Verdict(findings, fields)
             if hindrances := _hindrances(client, judgement):
-                return Verdict((*(each for each in findings if each.id != "base-changed"), *hindrances), fields)
-            if what_changed(client, judgement) is None and (commit := _merge_judged(client, judgement)):
+                return Verdict((*findings, *hindrances), fields)
+            is_current = what_changed(client, judgement) is None and fetch_tip(client, repo, pull) == judgement.tip
+            if is_current and (commit := _merge_judged(client, judgement)):
                 return Verdict(findings, {**fields, "merged": True, "commit": commit})
             pull = get_pull(client, number)
     raise keeps_changing()

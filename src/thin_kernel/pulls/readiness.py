@@ -6,10 +6,14 @@ from thin_kernel.findings import Finding, Outcome, listed
 from thin_kernel.github.checks import Protection
 from thin_kernel.github.model import PullRequest
 from thin_kernel.pulls.consent import MayWrite, objectors
-from thin_kernel.pulls.judgement import Judgement, outdated_finding
+from thin_kernel.pulls.judgement import Judgement
 
 AUTO_MERGE_LABEL = "kernel:auto-merge"
 _FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
+
+
+def not_automatic(why: str) -> Finding:
+    return Finding("merge-not-automatic", Outcome.NOTE, f"It does not merge by itself: {why}.", "Run `kernel merge`.")
 
 
 def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
@@ -33,14 +37,12 @@ def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
     if names := objectors(judgement.activity, may_write):
         remedy = "Make the changes, and ask for another review."
         yield Finding("merge-changes-requested", Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
-    if judgement.outdated:
-        yield outdated_finding(pull, judgement.outdated, Outcome.BLOCKED)
 
 
 def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str, set[str]]) -> Iterator[Finding]:
-    """Where the branch requires nothing that can be seen, every check that ran counts as required."""
+    """Where the branch requires no other check that can be seen, every check that ran counts as required."""
     required = {pull.status_context, *protection.required}
-    if protection.hidden or not protection.required:
+    if protection.hidden or required == {pull.status_context}:
         ran = {name for name, seen in states.items() if not seen <= {"skipped", "neutral"}}
         required |= {name for name in ran if not name.startswith("kernel/")}
     for name in sorted(required):

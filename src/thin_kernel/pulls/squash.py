@@ -15,6 +15,8 @@ def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
     title = " ".join(title.split())
     everything = [Message(title), *messages]
     stated = {message.type for message in everything}
+    if Message(title).type is None and stated <= {"test", "docs", None} and not all(each.type for each in messages):
+        stated.add(branch.partition("/")[0])  # the commits with no type are the change itself
     type = next(
         (name for types in (stated, {branch.partition("/")[0]}) for name in _STRONGEST_FIRST if name in types), None
     )

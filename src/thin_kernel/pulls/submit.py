@@ -1,16 +1,22 @@
 """From a branch to its pull request: gate it, push it, open it."""
 
-from thin_kernel.findings import Finding, Outcome, Verdict
+import re
+from contextlib import suppress
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.history import log
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.clone import Clone
-from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL
+from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL, not_automatic
 from thin_kernel.pulls.squash import squash_subject
 from thin_kernel.syntax.commits import Message
 from thin_kernel.tdd.runs import Progress
 
+_CLOSING = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (?:[\w.-]+/[\w.-]+)?#\d+")
 _LONGEST_TITLE = 256
 _LONGEST_BODY = 60_000
 
@@ -21,10 +27,13 @@ def submit(
     """A change that waits for a person is submitted too: the pull request is where they decide."""
     repo, branch = clone.repo, clone.work_branch()
     base = base and base.removeprefix("origin/")
-    pull = clone.pull_of(branch, base)
+    head = refs.resolve(repo, "HEAD")
+    pull = clone.pull_of(branch, base, merged_at=head)
+    if pull and pull.merged_at:
+        note = Finding("pull-request-closed", Outcome.NOTE, "This commit has merged already.", "Start a new branch.")
+        return Verdict((note,), {"head": head, "pull_request": pull.number, "url": pull.html_url})
     base = pull.base.ref if pull else base or clone.default_branch
     remote.fetch_branches(repo, base)
-    head = refs.resolve(repo, "HEAD")
     verdict = check_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
     )
@@ -47,16 +56,26 @@ def submit(
         clone.client.send("PATCH", f"pulls/{pull.number}", title=title)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
         clone.client.send("POST", f"issues/{pull.number}/labels", labels=[AUTO_MERGE_LABEL])
-    return Verdict(verdict.findings, {**verdict.fields, "pull_request": pull.number, "url": pull.html_url})
+    findings = verdict.findings
+    if auto_merge and not _allows_auto_merge(Tree.of(repo, f"refs/remotes/origin/{base}")):
+        findings += (not_automatic("the Profile's `auto merge` is off"),)
+    return Verdict(findings, {**verdict.fields, "pull_request": pull.number, "url": pull.html_url})
+
+
+def _allows_auto_merge(tip: Tree) -> bool:
+    with suppress(Refusal):
+        return block_in_tree(tip).profile.auto_merge
+    return False
 
 
 def _main_subject(messages: list[Message], branch: str) -> str:
     """That of the first commit of the change's own type, and not of the test that came before it."""
     type = Message(squash_subject("", branch, messages)).type
-    return next((message for message in messages if message.type == type), messages[0]).subject
+    return min(messages, key=lambda message: (message.type != type, message.type is not None)).subject
 
 
 def _body(messages: list[Message]) -> str:
     if len(messages) == 1:
         return messages[0].text.strip().partition("\n")[2].strip()[:_LONGEST_BODY]
-    return "\n".join(f"- {message.subject}" for message in messages)[:_LONGEST_BODY]
+    closing = dict.fromkeys(line for message in messages for line in _CLOSING.findall(message.text))
+    return "\n".join([*(f"- {message.subject}" for message in messages), "", *closing]).strip()[:_LONGEST_BODY]

@@ -17,6 +17,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
     base = base.removeprefix("origin/")
     remote.fetch_branches(repo, base, branch)
     refs.resolve(repo, f"origin/{base}")
+    remote.refuse_if_rewritten(repo, branch)
     before = refs.resolve(repo, "HEAD")
     for name in (branch, base) if remote.remote_commit(repo, branch) else (base,):
         done = repo.attempt("merge", "--ff", "--no-edit", f"refs/remotes/origin/{name}", hooks=True)

@@ -9,7 +9,7 @@ from thin_kernel.git import fresh, refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import GitHubError
-from thin_kernel.github.pulls import recent_pulls, writers
+from thin_kernel.github.pulls import open_pulls, recent_pulls, writers
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.setup.pin import pin_for
 from thin_kernel.setup.plan import Plan, Project, plan_setup
@@ -44,7 +44,7 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
         apply_ruleset(clone.client, default)
         return Verdict(fields={**fields, "ruleset_applied": True})
     if options.as_pull_request:
-        remote.fetch_branches(repo, default, BRANCH)
+        remote.fetch_branches(repo, default)
     start = refs.resolve(repo, f"refs/remotes/origin/{default}" if options.as_pull_request else "HEAD")
     tree = Tree.of(repo, start)
 
@@ -60,13 +60,14 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
         unconfirmed = Finding("setup-unconfirmed", Outcome.WAITING, message, "Have a person read it, then pass --yes.")
         return Verdict((*findings, unconfirmed), fields)
+    fields["files"] = list(plan.files)
     if not (clone and options.as_pull_request):
         for path, data in plan.files.items():
             (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
             (repo.root / path).write_bytes(data)
     elif plan.files:
-        fields["url"] = _open_pull(clone, start, plan)
-    return Verdict(findings, {**fields, "files": list(plan.files)})
+        fields |= _open_pull(clone, start, plan)
+    return Verdict(findings, fields)
 
 
 def _reach_github(folder: Path, *, needed: bool) -> tuple[Clone | None, tuple[Finding, ...]]:
@@ -99,12 +100,15 @@ def _only_writer(clone: Clone) -> str | None:
     return people[0] if len(people) == 1 else None
 
 
-def _open_pull(clone: Clone, start: str, plan: Plan) -> str:
-    """The commit is made beside the working tree, which stays as it is. A person's edits to the branch stay too."""
+def _open_pull(clone: Clone, start: str, plan: Plan) -> dict[str, object]:
+    """The commit is made beside the working tree. A Setup PR that is open already stays as people left it."""
     repo = clone.repo
-    pull = clone.pull_of(BRANCH)
-    if pull is None and remote.remote_commit(repo, BRANCH) is None:
-        base = Tree.of(repo, start)
-        tree = fresh.edited_tree(base, {base.target(path): ("100644", data) for path, data in plan.files.items()})
-        remote.push(repo, repo.text("commit-tree", "-p", start, "-m", _TITLE, tree), BRANCH)
-    return (pull or clone.open_pull(BRANCH, clone.default_branch, title=_TITLE, body=_BODY)).html_url
+    for pull in open_pulls(clone.client):
+        if pull.head.ref.startswith(BRANCH) and not pull.from_fork:
+            return {"url": pull.html_url, "files": []}
+    base = Tree.of(repo, start)
+    tree = fresh.edited_tree(base, {base.target(path): ("100644", data) for path, data in plan.files.items()})
+    commit = repo.text("commit-tree", "-p", start, "-m", _TITLE, tree)
+    branch = f"{BRANCH}-{commit[:7]}" if remote.remote_commit(repo, BRANCH) else BRANCH
+    remote.push(repo, commit, branch)
+    return {"url": clone.open_pull(branch, clone.default_branch, title=_TITLE, body=_BODY).html_url}

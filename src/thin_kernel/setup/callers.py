@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import yaml
 
@@ -15,7 +14,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_TITLE
 from thin_kernel.setup.pin import Pin
-from thin_kernel.setup.workflows import FOLDER
+from thin_kernel.setup.workflows import FOLDER, Surroundings
 
 EVIDENCE_PATH = DEFAULT_WORKFLOW
 JUDGE_PATH = f"{FOLDER}/kernel-judge.yml"
@@ -47,14 +46,16 @@ class _Template(Template):
     delimiter = "%"
 
 
-def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: dict[str, Any] | None) -> str:
+def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: Surroundings | None) -> str:
     """With `surroundings`, the proof runs in the project's own job, where its services are."""
     if surroundings is None:
         proof = f"    uses: {pin.of(f'{FOLDER}/evidence.yml')}\n"
     else:
-        job = yaml.safe_dump({"runs-on": "ubuntu-latest", **surroundings}, sort_keys=False, width=200)
+        job = yaml.safe_dump(surroundings.job, sort_keys=False, width=200)
+        env = yaml.safe_dump({"env": surroundings.step_env}, width=200) if surroundings.step_env else ""
         steps = textwrap.indent("".join(_tool_steps(settings, tree)), "  ")
-        proof = textwrap.indent(f"{job}steps:\n{steps}", "    ") + _fill("own-job", uses=pin.of("actions/tdd"))
+        proof = textwrap.indent(f"{job}steps:\n{steps}", "    ")
+        proof += _fill("own-job", uses=pin.of("actions/tdd"), env=textwrap.indent(env, " " * 8))
     return _fill("evidence", proves=_PROVES, wake=WAKE_TITLE, proof=proof)
 
 

@@ -115,7 +115,8 @@ class _Doctor:
     def ci(self) -> Iterator[Finding]:
         own = workflows.own_workflows(self.tree)
         if not workflows.pull_request_ci(own):
-            yield _miss("doctor-ci", "No workflow of the project's own runs on pull requests.", f"Add one. {_SET_UP}")
+            remedy = "Add `pull_request` to the events of your CI. With no CI, the first `kernel setup` drafts one."
+            yield _miss("doctor-ci", "No workflow of the project's own runs on pull requests.", remedy)
         if self.settings.profile.auto_merge and "private-key" not in self.tree.text(callers.JUDGE_PATH):
             yield from workflows.unstarted_by_auto_merge(own)
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, cannot_judge
+from thin_kernel.findings import Finding, Outcome, cannot_judge, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import PROFILE_PATH, parse_block
 from thin_kernel.profile.resolve import resolve
+from thin_kernel.pulls.readiness import not_automatic
 from thin_kernel.setup import callers, workflows
 from thin_kernel.setup.pin import Pin, own_origin, pin_in
 from thin_kernel.setup.proposal import branch_patterns, with_settings
@@ -65,9 +66,11 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
             files[path] = ((current.moved_to(pin, theirs) if current else theirs) or text).encode(
                 errors="surrogateescape"
             )
-        notes += _caveats(pin, has_tests=bool(settings.whole_suite), wrote_own_job=bool(surroundings and not judge))
+        notes += _caveats(pin, has_tests=bool(settings.whole_suite), own_job=None if judge else surroundings)
     if settings.profile.auto_merge:
         notes += workflows.unstarted_by_auto_merge(own)
+    elif auto_merge:
+        notes.append(not_automatic("the Profile states that `auto merge` is off, and a stated value is kept"))
     changed = {path: data for path, data in files.items() if data != project.read(path)}
     return Plan(changed, dict(block.typed), tuple(notes))
 
@@ -87,14 +90,16 @@ def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iter
         yield "parallel test runs", ["off"]
 
 
-def _caveats(pin: Pin, *, has_tests: bool, wrote_own_job: bool) -> Iterator[Finding]:
+def _caveats(pin: Pin, *, has_tests: bool, own_job: workflows.Surroundings | None) -> Iterator[Finding]:
     if not pin.is_commit:
         message = f"With no GitHub to ask, the workflows use {pin.ref}, which can move, and not a commit."
         yield Finding("setup-unpinned", Outcome.NOTE, message, "Run this again with a token, or give --uses a commit.")
     if not has_tests:
         remedy = "Add a test, or set `test command` in the Profile."
         yield Finding("setup-no-tests", Outcome.NOTE, "No tests were found that the kernel knows how to run.", remedy)
-    if wrote_own_job:
+    if own_job:
         message = "Your CI has services, so the proof runs in a job of your own, with those services and no secrets."
         remedy = "Add any step that your tests need before the proof."
+        if own_job.dropped:
+            remedy = f"Give {listed(own_job.dropped)} a plain value there: it was left out. {remedy}"
         yield Finding("setup-own-job", Outcome.NOTE, message, remedy, callers.EVIDENCE_PATH)

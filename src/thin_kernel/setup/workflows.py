@@ -58,15 +58,27 @@ def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
     return [workflow for workflow in workflows if "pull_request" in workflow.events]
 
 
-def surroundings(workflows: list[Workflow]) -> dict[str, Any] | None:
-    """The `services` and `env` of the first CI job that has services, for the first entry of its matrix."""
+@dataclass(frozen=True)
+class Surroundings:
+    """What a CI job gives its tests. `dropped` names the values that the evidence job cannot have."""
+
+    job: dict[str, Any]
+    step_env: dict[str, Any]
+    dropped: list[str]
+
+
+def surroundings(workflows: list[Workflow]) -> Surroundings | None:
+    """Those of the first CI job that has services, for the first entry of its matrix."""
     for workflow in pull_request_ci(workflows):
-        for job in workflow.jobs:
-            if services := table(job, "services"):
-                holders = [workflow.document, job, *(step for step in job.get("steps") or () if "run" in step)]
-                env = {name: value for holder in holders for name, value in table(holder, "env").items()}
-                needed = {"container": job.get("container"), "services": services, "env": env}
-                return dict(_portable(needed, table(job, "strategy", "matrix")))
+        for job in (job for job in workflow.jobs if table(job, "services")):
+            needed = {key: job.get(key) for key in ("runs-on", "container", "services")}
+            needed["env"] = table(workflow.document, "env") | table(job, "env")
+            runs = [step for step in job.get("steps") or () if "run" in step]
+            needed["steps"] = {name: value for step in runs for name, value in table(step, "env").items()}
+            dropped: list[str] = []
+            kept = dict(_portable(needed, table(job, "strategy", "matrix"), dropped))
+            step_env = kept.pop("steps", {})
+            return Surroundings({"runs-on": "ubuntu-latest", **kept}, step_env, dropped)
     return None
 
 
@@ -79,7 +91,7 @@ def unstarted_by_auto_merge(workflows: list[Workflow]) -> Iterator[Finding]:
         yield Finding("push-workflows-skipped", Outcome.NOTE, message, remedy)
 
 
-def _portable(mapping: dict[str, Any], matrix: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _portable(mapping: dict[str, Any], matrix: dict[str, Any], dropped: list[str]) -> Iterator[tuple[str, Any]]:
     """The evidence job has no matrix, and must have no secrets."""
 
     def first(found: re.Match[str]) -> str:
@@ -88,8 +100,9 @@ def _portable(mapping: dict[str, Any], matrix: dict[str, Any]) -> Iterator[tuple
 
     for key, value in mapping.items():
         if isinstance(value, dict):
-            value = dict(_portable(value, matrix))
+            value = dict(_portable(value, matrix, dropped))
         elif isinstance(value, str) and _NOT_PORTABLE.search(value := _FROM_MATRIX.sub(first, value)):
+            dropped.append(key)
             continue
         if value:
             yield key, value

@@ -16,6 +16,7 @@ from thin_kernel.tdd.change import Change, Edit
 from thin_kernel.tdd.evidence import Result, within
 
 WAIVER_TRAILER = "TDD-Waiver"
+LONGEST_REASON = 1000
 _IMPORT = re.compile(rb"^\s*(?:import|from|use)\b|\brequire\(")
 _MOCKED = re.compile(rb"""\b(?:jest|vi)\.mock\(\s*["'][^"'\n]*?([\w-]+)(?:\.\w+)?["']""")
 
@@ -110,7 +111,7 @@ def analyse(change: Change) -> Analysis:
         edits=edits,
         inert=inert,
         undone=tuple(undone_commits(change.base_commit, change.head, paths, claimed)) if edits else (),
-        waiver=next(iter(change.trailers(WAIVER_TRAILER)), None),
+        waiver=next((reason[:LONGEST_REASON] for reason in change.trailers(WAIVER_TRAILER)), None),
         claims_preservation=exemptions.claims_preservation(change),
         brought=brought,
         brought_modules=modules,

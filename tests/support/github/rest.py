@@ -62,6 +62,11 @@ def pulls(r):
     return [r.github.pull_json(pull) for pull in reversed(r.github.pulls.values()) if is_wanted(pull)]
 
 
+@route("GET commits/{commit_sha}/pulls", "pull-requests")
+def pulls_holding(r, sha):
+    return [r.github.pull_json(pull) for pull in r.github.pulls.values() if r.github.head_of(pull) == sha]
+
+
 @route("POST pulls", "pull-requests", 201)
 def open_pull(r):
     branch, base = r.body["head"], r.body["base"]
@@ -188,6 +193,11 @@ def workflow_runs(r, file):
     runs = [run for run in reversed(r.github.runs) if run["path"].endswith(f"/{file}")] or refuse(404, "Not Found")
     filters = {key: r.query[key] for key in ("event", "head_sha") if key in r.query}
     return {"workflow_runs": [run for run in runs if filters.items() <= run.items()]}
+
+
+@route("GET actions/runs", "actions")
+def runs_of_commit(r):
+    return {"workflow_runs": [run for run in r.github.runs if run["head_sha"] == r.query["head_sha"]]}
 
 
 @route("GET actions/runs/{run_id}", "actions")

@@ -129,6 +129,7 @@ class State:
         id = next(self.ids)
         run = {
             "id": id,
+            "check_suite_id": id,
             "run_attempt": 1,
             "path": f".github/workflows/{workflow}",
             "event": event,
@@ -150,10 +151,11 @@ class State:
     def upload(self, run, name, archive):
         self.artifacts.append({"id": next(self.ids), "run": run["id"], "name": name, "expired": False, "zip": archive})
 
-    def check_run(self, sha, name, conclusion):
+    def check_run(self, sha, name, conclusion, run=None):
         status = "completed" if conclusion else "in_progress"
         self.check_runs.append(
             {"id": next(self.ids), "head_sha": sha, "name": name, "status": status, "conclusion": conclusion}
+            | {"check_suite": run and {"id": run["check_suite_id"]}}
         )
 
     def require(self, *contexts):

@@ -21,6 +21,8 @@ jobs:
     if: >-
       github.event_name == 'workflow_dispatch' ||
       startsWith(github.event.workflow_run.event, 'pull_request') ||
+      (github.event.workflow_run.event == 'push' &&
+      github.event.workflow_run.head_branch != github.event.repository.default_branch) ||
       (github.event.issue.pull_request &&
       (startsWith(github.event.comment.body, '/kernel') || startsWith(github.event.changes.body.from, '/kernel')))
     permissions:
