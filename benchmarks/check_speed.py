@@ -42,7 +42,7 @@ def main() -> int:
         print(f"plain run        {plain:.1f} s\nkernel check     {ratio:.2f} times that (target {TARGET})")
         if shutil.which("rgp"):
             # It wants the test committed and the fix not.
-            repo.commit("test: keep only the test", {"cart.py": CART})
+            repo.commit("test: keep only the test", {"cart.py": CART, ".gitignore": SHOP[".gitignore"] + ".rgproof/\n"})
             repo.write(HONEST)
             other = ["rgp", "tests/test_cart.py::test_discount"]
             print(f"""red-green-proof  {seconds(other, repo, '"proven"') / plain:.2f} times that""")

@@ -3,7 +3,8 @@ import pytest
 from tests.support.repo import kernel, profile
 from tests.support.shop import SHOP
 from thin_kernel.findings import Refusal
-from thin_kernel.profile.block import MAX_BYTES, parse_block
+from thin_kernel.profile.block import parse_block
+from thin_kernel.profile.lines import MAX_BYTES
 
 CLEAN = """\
 ## Project Profile

@@ -4,7 +4,7 @@ import json
 
 from tests.support.hosted import archive
 from thin_kernel.pulls.envelope import open_envelope
-from thin_kernel.records.verdict import MARKER, VerdictRecord
+from thin_kernel.records.verdict import VerdictRecord
 
 RUN = {
     "tree": "3c",
@@ -49,5 +49,5 @@ def test_evidence_version_1_opens_whole():
 
 
 def test_verdict_record_version_1_is_json_inside_one_html_comment():
-    text, end, rest = VerdictRecord(**VERDICT_1).as_comment().removeprefix(MARKER).partition("-->")
+    text, end, rest = VerdictRecord(**VERDICT_1).as_comment().removeprefix("<!-- thin-kernel:verdict ").partition("-->")
     assert (json.loads(text), end, rest) == (VERDICT_1, "-->", "")

@@ -1,9 +1,8 @@
 """GitHub Actions for the fake GitHub: each event starts the workflows that listen for it, under act."""
 
 import tempfile
+import threading
 from pathlib import Path
-
-import yaml
 
 from tests.support.act import Act
 from tests.support.github.state import ACTIONS, NAME, user
@@ -14,15 +13,16 @@ class Actions:
 
     def __init__(self, github, folder):
         self.github, self.folder, self.act, self.log = github, folder, Act(github, folder), ""
+        self.threads, github.on_run = [], self._start_at_tag
 
     def pull_request(self, pull, action="opened", event="pull_request"):
         """Runs the pull request's own copy of each workflow. One judge follows: a concurrency group drops the rest."""
-        self.log, sha, ended = "", self.github.test_merge(pull), None
+        self.log, sha, ended = "", pull.merged or self.github.test_merge(pull), None
         for file, workflow in self._listening(sha, event, action):
             run = self.github.start_pull_run(file, pull, event)
             self._run(run, workflow, self.github.pull_event(pull, action), sha, f"refs/pull/{pull.number}/merge")
             if any(workflow.get("name") in judge["on"]["workflow_run"]["workflows"] for _, judge in self._judges()):
-                ended = run
+                ended = run | {"name": workflow["name"]}
         if ended:
             self._on_main("workflow_run", "completed", {"workflow_run": ended | {"pull_requests": []}})
 
@@ -35,6 +35,25 @@ class Actions:
         issue = {"number": pull.number, "pull_request": {"url": "pull"}}
         self._on_main("issue_comment", "created", {"issue": issue, "comment": {"body": body, "user": user(login)}})
 
+    def dispatch(self, file, **inputs):
+        self.log, sha = "", self.github.bare.git("rev-parse", "main")
+        run = self.github.start_run(file, "workflow_dispatch", sha, "main")
+        self._run(run, self.github.workflows(sha)[file], {"inputs": inputs}, sha, "refs/heads/main")
+        return run
+
+    def join(self):
+        while self.threads:
+            self.threads.pop().join()
+
+    def _start_at_tag(self, run):
+        """Beside the run that follows it."""
+        workflow = self.github.workflows(run["head_sha"])[Path(run["path"]).name]
+        ref = f"refs/tags/{run['head_branch']}"
+        self.threads.append(
+            threading.Thread(target=self._run, args=[run, workflow, {"ref": ref}, run["head_sha"], ref])
+        )
+        self.threads[-1].start()
+
     def _judges(self):
         return self._listening("main", "workflow_run", "completed")
 
@@ -42,15 +61,16 @@ class Actions:
         sha = self.github.bare.git("rev-parse", "main")
         payload |= {"action": action, "repository": {"full_name": NAME, "default_branch": "main"}}
         for file, workflow in self._listening(sha, event, action):
+            if event == "workflow_run" and payload[event]["name"] not in workflow["on"][event]["workflows"]:
+                continue
             self._run(self.github.start_run(file, event, sha, "main"), workflow, payload, sha, "refs/heads/main")
 
     def _listening(self, sha, event, action):
         """act ignores event filters, so they are applied here."""
-        for path in self.github.bare.git("ls-tree", "--name-only", sha, ".github/workflows/").split():
-            workflow = yaml.load(self.github.bare.git("show", f"{sha}:{path}"), yaml.BaseLoader)
+        for file, workflow in self.github.workflows(sha).items():
             filters = workflow["on"].get(event) or {}
             if event in workflow["on"] and action in filters.get("types", ["opened", "synchronize", "reopened"]):
-                yield Path(path).name, workflow
+                yield file, workflow
 
     def _run(self, run, workflow, payload, sha, ref):
         """act has one token a run, so it gets every right that any of the jobs asks for."""

@@ -23,9 +23,9 @@ class Repo:
             self.path.mkdir(parents=True, exist_ok=True)
             self.git("init", "--quiet", f"--initial-branch={branch}", *["--bare"] * bare)
 
-    def git(self, *args):
+    def git(self, *args, stdin=""):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-        done = subprocess.run(["git", *identity, *args], cwd=self.path, capture_output=True)
+        done = subprocess.run(["git", *identity, *args], cwd=self.path, input=stdin.encode(), capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
         return os.fsdecode(done.stdout).strip()
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.act import COMMIT
+from tests.support.actions import Actions
 from tests.support.tools import PROJECT, lacking, need, node_package
 from tests.support.wheels import wheelhouse
 
@@ -34,6 +36,12 @@ class Isolated(pytest.Item):
 
     def reportinfo(self):
         return self.path, 0, self.name
+
+
+@pytest.fixture
+def actions(github, tmp_path):
+    github.other_commits["v1"] = COMMIT
+    return Actions(github, tmp_path)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.support.act import COMMIT
-from tests.support.actions import Actions
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
@@ -38,12 +36,6 @@ jobs:
     steps:
       - run: python -m unittest discover -s tests
 """
-
-
-@pytest.fixture
-def actions(github, tmp_path):
-    github.other_commits["v1"] = COMMIT
-    return Actions(github, tmp_path)
 
 
 @pytest.fixture

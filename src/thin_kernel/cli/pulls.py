@@ -33,7 +33,7 @@ def _show(verdict: Verdict) -> Iterator[str]:
     yield last
 
 
-def _client(repo: Path, *, step: bool) -> "Client":
+def client_for(repo: Path, *, step: bool) -> "Client":
     from thin_kernel.github.access import Access
     from thin_kernel.github.client import Client
     from thin_kernel.pulls.clone import Clone
@@ -52,7 +52,7 @@ def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
 
     remedy = "Name the pull request: `kernel judge NUMBER`."
     payload = WorkflowRun.from_environment(remedy).payload if step or not number else Payload()
-    return judge_event(_client(repo, step=step), payload, number, only_find=find)
+    return judge_event(client_for(repo, step=step), payload, number, only_find=find)
 
 
 @click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show)
@@ -64,7 +64,7 @@ def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.merge import merge as merge_pull
 
-    return merge_pull(_client(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
+    return merge_pull(client_for(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
 
 
 @click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show)

@@ -57,7 +57,7 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
 @click.option("--pr", is_flag=True, help="Open the files as a pull request, and leave the working tree alone.")
 @click.option("--apply-ruleset", is_flag=True, help="Only make the status required, once the judge has posted it.")
 def setup(repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool) -> Verdict:
-    """Write the Profile and the workflows that gate this repository."""
+    """Write the Profile and the workflows that gate and release this repository."""
     from thin_kernel.setup.adopt import Options, set_up
 
     return set_up(repo, Options(uses, auto_merge, pr, apply_ruleset), lambda plan: yes or _ask(plan))
@@ -67,12 +67,15 @@ def _show_doctor(verdict: Verdict) -> Iterator[str]:
     fields: Mapping[str, Any] = verdict.fields
     words = {True: "ready", False: "not ready", None: "unknown"}
     yield from (f"{name:<11} {words[ready]}" for name, ready in (fields["checks"] or {}).items())
+    if fields["checks"]:
+        yield f"\n{'Development':<11} {words[fields['development_ready']]}"
+        yield f"{'Release':<11} {words[fields['release_ready']]}"
     yield f"{'Verdict':<11} {badge(verdict.outcome)}"
 
 
-@click.command(cls=KernelCommand, fields=("checks",), show=_show_doctor)
+@click.command(cls=KernelCommand, fields=("checks", "development_ready", "release_ready"), show=_show_doctor)
 def doctor(repo: Path) -> Verdict:
-    """Say whether this repository is ready for development, and how to make it so."""
+    """Say whether this repository is ready for development and to release, and how to make it so."""
     from thin_kernel.setup.doctor import examine
 
     return examine(repo, progress)

@@ -8,6 +8,7 @@ from thin_kernel.findings import Finding, Refusal, Verdict
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.branch import Branch, check_branch
 from thin_kernel.gate.policy import Policy, read_policy
+from thin_kernel.gate.release import check_release
 from thin_kernel.gate.risk import rate
 from thin_kernel.git.refs import merge_base
 from thin_kernel.git.repository import Repository
@@ -17,6 +18,7 @@ from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof
+from thin_kernel.tdd.evidence import Evidence
 
 Prover = Callable[[Change, Policy], Proof]
 """Gets the proof: by running the tests, or from the evidence of a run."""
@@ -60,14 +62,20 @@ def check(
         if "slug" in parts:
             messages = [commit.message for commit in reversed(change.commits)]
             findings += check_branch(subject.branch, policy.settings.profile.branch_patterns, messages)
+        release = check_release(subject.branch, change, subject.tip, profile)
         if "risk" in parts:
             risk = rate(change, policy, subject.labels)
             fields["risk"] = risk.described()
-            findings += risk.findings
+            findings += [*risk.findings, *(release.findings if release else ())]
         if "tdd" in parts:
-            proof = prove(change, policy)
+            proof = _no_proof(change, profile) if release and not release.needs_proof else prove(change, policy)
             fields["tdd"] = proof.described()
             findings += proof.findings
     except Refusal as refusal:
         findings.append(refusal.finding)
     return Checked(Verdict(tuple(findings), fields), profile, change, proof)
+
+
+def _no_proof(change: Change, profile: Profile) -> Proof:
+    evidence = Evidence(base_tree=change.base.id, head_tree=change.head.id, profile_digest=profile.digest)
+    return Proof("not-applicable", reason="a release changes only the version and its notes", evidence=evidence)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import PROFILE_PATH, Block, block_in_file, block_in_tree
+from thin_kernel.profile.block import Block, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import Settings, resolve
 
 

@@ -1,11 +1,13 @@
 """Statuses and check runs, and which of them a branch requires."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from thin_kernel.github.client import Client, GitHubError
-from thin_kernel.github.model import Status
+from thin_kernel.github.model import Run, Status
+from thin_kernel.github.runs import runs_at
 
 _LONGEST_DESCRIPTION = 140
 
@@ -31,17 +33,18 @@ def statuses(client: Client, sha: str) -> list[Status]:
     return [Status(**each) for each in client.every(f"commits/{sha}/status", "statuses")]
 
 
-def check_states(client: Client, sha: str) -> dict[str, set[str]]:
+def check_states(client: Client, sha: str, only: Collection[Run] | None = None) -> dict[str, set[str]]:
     """By name, how the checks stand: `success`, or whatever else GitHub calls it.
 
-    A job's result gives way only to a later one from the same workflow and event.
+    A job's result gives way only to a later one from the same workflow and event. With `only`, the jobs of other
+    workflow runs are left out.
     """
-    runs = client.every("actions/runs", "workflow_runs", head_sha=sha)
-    origins = {run.get("check_suite_id"): (run["path"], run["event"]) for run in runs}
+    runs = {run.check_suite_id: run for run in runs_at(client, sha)}
     latest = {}
     for check in sorted(client.every(f"commits/{sha}/check-runs", "check_runs"), key=lambda check: check["id"]):
-        origin = origins.get(check["check_suite"]["id"]) if check["check_suite"] else None
-        latest[check["name"], origin] = check["conclusion"] or "pending"
+        run = runs.get(check["check_suite"]["id"]) if check["check_suite"] else None
+        if run is None or only is None or any(run.id == each.id for each in only):
+            latest[check["name"], run and (run.path, run.event)] = check["conclusion"] or "pending"
     states: dict[str, set[str]] = {}
     for (name, _), state in latest.items():
         states.setdefault(name, set()).add(state)

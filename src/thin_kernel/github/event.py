@@ -9,16 +9,11 @@ from pydantic import BaseModel, ValidationError
 
 from thin_kernel.findings import cannot_judge
 from thin_kernel.github.access import Access, environment_token
-from thin_kernel.github.model import PullRequest, Repo, Run
+from thin_kernel.github.model import Issue, PullRequest, Repo, Run
 
 
 class MergeGroup(BaseModel):
     base_ref: str
-
-
-class Issue(BaseModel):
-    number: int
-    pull_request: dict[str, object] | None = None
 
 
 class Payload(BaseModel):
@@ -26,6 +21,7 @@ class Payload(BaseModel):
     merge_group: MergeGroup | None = None
     workflow_run: Run | None = None
     issue: Issue | None = None
+    after: str | None = None  # of a push
     repository: Repo = Repo()
 
 

@@ -37,6 +37,7 @@ class Side(BaseModel):
 class PullRequest(BaseModel):
     number: int = 0
     title: str = ""
+    body: str | None = None
     html_url: str = ""
     state: str = "open"
     draft: bool = False
@@ -46,6 +47,7 @@ class PullRequest(BaseModel):
     labels: list[Label] = []
     mergeable: bool | None = None  # null while GitHub works it out
     merged_at: datetime | None = None
+    merged_by: User | None = None  # not in a list
     merge_commit_sha: str | None = None  # a test merge, until it has merged
 
     @property
@@ -59,6 +61,16 @@ class PullRequest(BaseModel):
     @property
     def status_context(self) -> str:
         return status_context(self.base.ref)
+
+
+class Issue(BaseModel):
+    id: int = 0
+    number: int
+    title: str = ""
+    body: str | None = None
+    html_url: str = ""
+    state: str = "open"
+    pull_request: dict[str, object] | None = None
 
 
 class Review(BaseModel):
@@ -100,6 +112,23 @@ class Run(BaseModel):
     head_repository: Repo | None = None
     created_at: datetime | None = None
     pull_requests: list[PullRequest] | None = None  # none for a fork
+    check_suite_id: int | None = None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it waits for a person's click."""
+        return self.conclusion == "action_required" or self.status in ("waiting", "action_required")
+
+    @property
+    def is_the_kernels(self) -> bool:
+        return self.path.startswith(".github/workflows/kernel-")
+
+
+class Job(BaseModel):
+    id: int
+    name: str
+    conclusion: str | None = None
+    check_run_url: str = ""
 
 
 class Artifact(BaseModel):

@@ -1,10 +1,12 @@
-"""Workflow runs and their artifacts."""
+"""Workflow runs, their jobs and their artifacts."""
 
 import posixpath
 from urllib.parse import quote
 
 from thin_kernel.github.client import Client, GitHubError
-from thin_kernel.github.model import Artifact, Run
+from thin_kernel.github.model import Artifact, Job, Run
+
+_MOST_LOG_BYTES = 64 * 2**20
 
 
 def runs_of(client: Client, workflow: str, **filters: str) -> list[Run]:
@@ -16,6 +18,31 @@ def runs_of(client: Client, workflow: str, **filters: str) -> list[Run]:
         if error.status == 404:
             return []
         raise
+
+
+def runs_at(client: Client, sha: str) -> list[Run]:
+    """Newest first."""
+    found = (Run(**each) for each in client.every("actions/runs", "workflow_runs", head_sha=sha))
+    return sorted(found, key=lambda run: -run.id)
+
+
+def dispatch(client: Client, workflow: str, tag: str, sha: str) -> Run:
+    path = f"actions/workflows/{quote(posixpath.basename(workflow))}/dispatches"
+    started = client.send("POST", path, ref=f"refs/tags/{tag}", return_run_details=True)
+    return Run(id=started["workflow_run_id"], html_url=started["html_url"], head_sha=sha)
+
+
+def jobs_of(client: Client, run: Run) -> list[Job]:
+    return [Job(**each) for each in client.every(f"actions/runs/{run.id}/jobs", "jobs")]
+
+
+def end_of_log(client: Client, job: Job) -> str:
+    return client.download(f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES)[-(2**20) :].decode(errors="replace")
+
+
+def failure_annotations(client: Client, job: Job) -> list[str]:
+    found = client.get(f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
+    return [each["message"] or "" for each in found if each["annotation_level"] == "failure"]
 
 
 def get_run(client: Client, id: int) -> Run:

@@ -30,7 +30,7 @@ class Profile(BaseModel):
     tdd_default_mode: Annotated[Literal["strict", "relaxed", "bypass"], BeforeValidator(values.choice)] = "strict"
     test_timeout: Annotated[int | float, BeforeValidator(values.seconds)] = 900
     parallel_test_runs: Switch = True
-    version_file: Items = ()
+    version_file: Annotated[tuple[str, ...], BeforeValidator(values.version_files)] = ()
     tag_format: Annotated[str, BeforeValidator(values.tag_format)] = "v{version}"
     release_workflow: Text = None
     version_bump_rule: str | None = None

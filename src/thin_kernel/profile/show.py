@@ -1,14 +1,20 @@
 """What `kernel profile` reports."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import PROFILE_PATH, Block, block_in_file, block_in_tree
+from thin_kernel.profile.block import Block, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
+from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
+from thin_kernel.stack.versions import VersionFiles, files_of
+from thin_kernel.stack.workflows import own_workflows, release_candidate
 
 
 def profile_in_force(repo: Repository, base: str | None, trial: Path | None) -> Verdict:
@@ -22,7 +28,23 @@ def profile_in_force(repo: Repository, base: str | None, trial: Path | None) -> 
         message = f"The Profile in your working tree differs from that of {refs.short_name(branch)}, which is in force."
         remedy = f"Try yours with `--profile {PROFILE_PATH}`. It counts once it has merged."
         notes.append(Finding("profile-not-in-force", Outcome.NOTE, message, remedy, PROFILE_PATH))
-    return Verdict(tuple(notes), {"profile": settings.described()})
+    described = settings.described()
+    for key, value in _for_releases(tip, settings.profile):
+        if value and settings.origin(key) == "default":
+            described[key] = {"value": value, "source": "detected"}
+    return Verdict(tuple(notes), {"profile": described})
+
+
+def _for_releases(tip: Tree, profile: Profile) -> Iterator[tuple[str, object]]:
+    """The gate has no need of these, so they are detected only where they are used."""
+    with suppress(Refusal):
+        found = VersionFiles.find(files_of(tip), profile.version_file)
+        yield "version file", found.spots and found.entries
+    with suppress(Refusal):
+        format = tag_format(tip, tag_names(tip.repo))
+        yield "tag format", format != TagFormat() and format.text
+    workflow = release_candidate(own_workflows(tip))
+    yield "release workflow", workflow and workflow.path
 
 
 def _on_disk(repo: Repository) -> Block:

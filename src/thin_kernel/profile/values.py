@@ -1,5 +1,6 @@
 """How people type a Profile's values. Each reader raises ValueError with what it expected."""
 
+import posixpath
 import re
 
 from thin_kernel.profile.globs import path_matcher
@@ -104,7 +105,26 @@ def globs(typed: str) -> tuple[str, ...]:
 def tag_format(typed: str) -> str:
     if word(typed).count("{version}") != 1:
         raise ValueError("it must hold {version} once")
+    if not re.fullmatch(r"(?![-./])(?!.*(?:\.\.|//))[\w./@+-]+(?<![./])", word(typed).replace("{version}", "0")):
+        raise ValueError("git would not take it for a tag's name")
     return word(typed)
+
+
+def version_files(typed: str) -> tuple[str, ...]:
+    """Each as `path` or `path $.key.path`."""
+    from thin_kernel.syntax.data import parse_key
+
+    entries: list[str] = []
+    for item in items(typed):
+        path, dollar, key = re.sub(r"[\s:#=(]*(\$[.[].*?)\)?\Z", r" \1", item).partition(" $")
+        if dollar:
+            parse_key(f"${key}")
+        if not path and entries and " $" not in entries[-1]:
+            path = entries.pop()  # the key had backticks of its own
+        if not path or path.startswith(("../", "/")):
+            raise ValueError("write a path from the root of the repository")
+        entries.append(posixpath.normpath(path.replace("\\", "/")) + dollar + key)
+    return ("none",) if [choice(entry) for entry in entries] == ["none"] else tuple(entries)
 
 
 def login(typed: str) -> str | None:

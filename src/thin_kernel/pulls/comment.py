@@ -7,7 +7,7 @@ from thin_kernel.findings import Finding, Outcome
 from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.pulls.approvals import is_approvable, is_waivable
 from thin_kernel.pulls.judgement import Judgement
-from thin_kernel.records.verdict import MARKER, VerdictRecord
+from thin_kernel.records.verdict import VerdictRecord
 from thin_kernel.render.markdown import as_markdown, folded
 from thin_kernel.render.text import code, prose
 from thin_kernel.tdd.decision import Proof
@@ -34,7 +34,7 @@ def keep_comment(client: Client, judgement: Judgement, own_login: str) -> None:
         if (
             comment.user
             and comment.user.login in (own_login, "github-actions[bot]")
-            and comment.body.startswith(MARKER)
+            and comment.body.startswith(VerdictRecord.marker())
         ):
             try:
                 if comment.body != body:
@@ -62,6 +62,7 @@ def _for_people(finding: Finding, judgement: Judgement) -> Finding:
     head, solo = judgement.activity.pull.head.sha, judgement.checked.profile.solo_maintainer
     if is_approvable(finding):
         how = "A person with write access, other than the author, reviews this head and approves it."
+        how += " A person then merges it." if finding.id == "release-approval" else ""
         return replace(finding, next=how + (f" Or {solo} comments `/kernel approve {head}`." if solo else ""))
     if is_waivable(finding):
         return replace(finding, next=f"{finding.next} Or such a person comments `/kernel waive {head} <reason>`.")

@@ -58,7 +58,7 @@ class EvidenceProver:
         """From the newest run for this head whose proof was not skipped."""
         for run in filter(self._may_prove, self._runs(workflow)):
             if run.status != "completed" or run.conclusion == "action_required":
-                held = run.status == "completed" or run.status == "waiting"
+                held = run.is_held
                 remedy = f"Tell a person: a writer must allow {run.html_url} to run." if held else "Wait for it."
                 state = "is held" if held else "has not finished"
                 raise Refusal(Finding(PENDING, Outcome.WAITING, f"The evidence run {state}.", remedy))

@@ -11,6 +11,8 @@ from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import get_pull, open_pulls, pulls_from
 from thin_kernel.pulls.comment import keep_comment
 from thin_kernel.pulls.judgement import commits_of, judge_pull, what_changed
+from thin_kernel.pulls.readiness import is_opted_in
+from thin_kernel.pulls.releases import is_on_release_branch
 from thin_kernel.render.gate import gate_facts
 
 MOST_ROUNDS = 3
@@ -46,6 +48,9 @@ def _woken_by(client: Client, payload: Payload) -> list[int]:
         if not found and run.event.startswith("pull_request"):
             found = [pull for pull in open_pulls(client) if pull.head.sha == run.head_sha]
         return [pull.number for pull in found]
+    if payload.after and not payload.pull_request:
+        # A push to the default branch makes a release PR stale. A release's own frees those that waited for it.
+        return [pull.number for pull in open_pulls(client) if is_on_release_branch(pull) or is_opted_in(pull)]
     if payload.issue and payload.issue.pull_request is not None:
         return [payload.issue.number]
     return [payload.pull_request.number] if payload.pull_request else []

@@ -46,7 +46,8 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
     checked = check(subject, EvidenceProver(client, activity, subject, siblings))
     verdict = with_consent(checked, subject, activity, client)
     findings = verdict.findings
-    if checked.change and (paths := changed_on_both_sides(repo, checked.change.base_commit, tip, subject.head)):
+    change = None if any(finding.id == "release-stale" for finding in findings) else checked.change
+    if change and (paths := changed_on_both_sides(repo, change.base_commit, tip, subject.head)):
         message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
         remedy = "Run `kernel sync`, or choose 'Update branch' on GitHub."
         findings += (Finding("base-changed", Outcome.BLOCKED, message, remedy, paths[0]),)

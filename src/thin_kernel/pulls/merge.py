@@ -13,6 +13,7 @@ from thin_kernel.github.pulls import get_pull, may_write
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
 from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
+from thin_kernel.pulls.releases import approved_release
 from thin_kernel.pulls.squash import squash_body, squash_subject
 from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
@@ -34,7 +35,7 @@ def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
                 )
             judgement = judge_pull(client, repo, pull)
             findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
-            if automatic and (why := why_not_automatic(judgement, partial(may_write, client))):
+            if automatic and (why := _why_not_now(client, judgement)):
                 return Verdict((*findings, not_automatic(why)), fields)
             if judgement.verdict.outcome is not Outcome.PASS:
                 return Verdict(findings, fields)
@@ -45,6 +46,13 @@ def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
                 return Verdict(findings, {**fields, "merged": True, "commit": commit})
             pull = get_pull(client, number)
     raise keeps_changing()
+
+
+def _why_not_now(client: Client, judgement: Judgement) -> str | None:
+    if why := why_not_automatic(judgement, partial(may_write, client)):
+        return why
+    release = approved_release(client, judgement.activity.pull.base.ref, judgement.checked.profile)
+    return f"the approved release #{release.number} goes first" if release else None
 
 
 def _closed(pull: PullRequest) -> Verdict:

@@ -7,6 +7,7 @@ from thin_kernel.github.checks import Protection
 from thin_kernel.github.model import PullRequest
 from thin_kernel.pulls.consent import MayWrite, objectors
 from thin_kernel.pulls.judgement import Judgement
+from thin_kernel.pulls.releases import is_release
 
 AUTO_MERGE_LABEL = "kernel:auto-merge"
 _FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
@@ -14,6 +15,10 @@ _FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
 
 def not_automatic(why: str) -> Finding:
     return Finding("merge-not-automatic", Outcome.NOTE, f"It does not merge by itself: {why}.", "Run `kernel merge`.")
+
+
+def is_opted_in(pull: PullRequest) -> bool:
+    return not pull.draft and any(label.name == AUTO_MERGE_LABEL for label in pull.labels)
 
 
 def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
@@ -32,6 +37,9 @@ def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
 
 def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
     pull = judgement.activity.pull
+    if is_release(pull, judgement.checked.profile):
+        remedy = "Stop and tell a person: they merge it on GitHub."
+        yield Finding("merge-release", Outcome.WAITING, "A release is for a person to merge.", remedy)
     if pull.draft:
         yield Finding("merge-draft", Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
     if names := objectors(judgement.activity, may_write):

@@ -1,10 +1,12 @@
-"""A gate's verdict as Markdown, within a size limit."""
+"""A verdict as Markdown, within a size limit."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from thin_kernel.findings import Finding, Outcome, Verdict
 from thin_kernel.render.gate import gate_facts
-from thin_kernel.render.text import block, code, prose
+from thin_kernel.render.release import commit_rows, release_facts, release_links
+from thin_kernel.render.text import block, code, one_line, prose
 
 _HEADLINES = {
     Outcome.PASS: "pass",
@@ -13,12 +15,20 @@ _HEADLINES = {
     Outcome.ERROR: "error, so nothing was decided",
 }
 _LONGEST_TEXT = 1500
+_MOST_ROWS, _LONGEST_ROW = 500, 200
 
 
 def as_markdown(verdict: Verdict, *, max_bytes: int) -> str:
-    facts = "\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in gate_facts(verdict.fields))
-    top = f"## Thin Kernel: {_HEADLINES[verdict.outcome]}\n\n{facts}\n\n"
-    return top + _findings(verdict.findings, max_bytes - len(top.encode()))
+    fields = verdict.fields
+    facts = [
+        f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in (*gate_facts(fields), *release_facts(fields))
+    ]
+    facts += [f"- [{label}](<{one_line(url)}>)" for label, url in release_links(fields)]
+    top = "\n".join([f"## Thin Kernel: {_HEADLINES[verdict.outcome]}", "", *facts, "", ""])
+    rows = ["  ".join(row)[:_LONGEST_ROW] for row in islice(commit_rows(fields), _MOST_ROWS)]
+    commits = folded("Commits" if len(rows) < _MOST_ROWS else f"The first {_MOST_ROWS} commits", block("\n".join(rows)))
+    bottom = commits if rows else ""
+    return top + _findings(verdict.findings, max_bytes - len((top + bottom).encode())) + bottom
 
 
 def folded(summary: str, markdown: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"[\\`*\[\]<&~$]|\b_|_\b|\A[#>+-]|(?<=\d)[.)](?= )")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
@@ -27,6 +28,12 @@ def prose(text: str) -> str:
     """One line of Markdown that reads as the text does. Backticked parts stay code."""
     parts = re.split(r"`([^`]+)`", one_line(text))
     return "".join(code(part) if position % 2 else _escaped(part) for position, part in enumerate(parts))
+
+
+def plain(text: str) -> str:
+    """As `prose`, with only the escapes that a file needs: one that people read and edit as it is written."""
+    parts = re.split(r"`([^`]+)`", one_line(text))
+    return "".join(code(part) if at % 2 else _MARKUP.sub(r"\\\g<0>", part) for at, part in enumerate(parts))
 
 
 def block(text: str) -> str:

@@ -14,7 +14,18 @@ from thin_kernel.render.text import one_line
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
-_PASSED_ON = ("evidence_path", "pull_requests", "auto_merge", "merged", "commit")
+_PASSED_ON = (
+    "evidence_path",
+    "pull_requests",
+    "auto_merge",
+    "merged",
+    "commit",
+    "step",
+    "version",
+    "tag",
+    "prerelease",
+    "url",
+)
 _LEVELS = {Outcome.NOTE: "notice", Outcome.WAITING: "warning"}
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

@@ -14,7 +14,8 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_TITLE
 from thin_kernel.setup.pin import Pin
-from thin_kernel.setup.workflows import FOLDER, Surroundings
+from thin_kernel.setup.workflows import Surroundings
+from thin_kernel.stack.workflows import FOLDER
 
 EVIDENCE_PATH = DEFAULT_WORKFLOW
 JUDGE_PATH = f"{FOLDER}/kernel-judge.yml"
@@ -55,26 +56,30 @@ def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: Surr
         env = yaml.safe_dump({"env": surroundings.step_env}, width=200) if surroundings.step_env else ""
         steps = textwrap.indent("".join(_tool_steps(settings, tree)), "  ")
         proof = textwrap.indent(f"{job}steps:\n{steps}", "    ")
-        proof += _fill("own-job", uses=pin.of("actions/tdd"), env=textwrap.indent(env, " " * 8))
-    return _fill("evidence", proves=_PROVES, wake=WAKE_TITLE, proof=proof)
+        proof += fill("own-job", uses=pin.of("actions/tdd"), env=textwrap.indent(env, " " * 8))
+    return fill("evidence", proves=_PROVES, wake=WAKE_TITLE, proof=proof)
 
 
-def judge_caller(pin: Pin, wakers: list[str]) -> str:
-    # These names are globs to GitHub.
-    names = [re.sub(r"[*?+\[\]!]", r"\\\g<0>", name) for name in dict.fromkeys([EVIDENCE_NAME, *wakers])]
-    return _fill(
+def judge_caller(pin: Pin, wakers: list[str], default_branch: str) -> str:
+    return fill(
         "judge",
-        workflows=json.dumps(names, ensure_ascii=False),
+        workflows=name_filters([EVIDENCE_NAME, *wakers]),
+        branch=json.dumps(default_branch),
         judge=pin.of(f"{FOLDER}/judge.yml"),
         merge=pin.of(f"{FOLDER}/merge.yml"),
     )
+
+
+def name_filters(names: list[str]) -> str:
+    """To GitHub, the names under `workflow_run` are globs."""
+    return json.dumps([re.sub(r"[*?+\[\]!]", r"\\\g<0>", name) for name in dict.fromkeys(names)], ensure_ascii=False)
 
 
 def ci_draft(settings: Settings, tree: Tree, default_branch: str) -> str:
     tests = (settings.whole_suite or "").replace("{report}", '"$RUNNER_TEMP/report"')
     commands = filter(None, (settings.profile.setup_command, tests))
     steps = "".join([*_tool_steps(settings, tree), *(yaml.safe_dump([{"run": each}], width=200) for each in commands)])
-    return _fill("ci", name=CI_NAME, branch=json.dumps(default_branch), steps=textwrap.indent(steps, " " * 6).rstrip())
+    return fill("ci", name=CI_NAME, branch=json.dumps(default_branch), steps=textwrap.indent(steps, " " * 6).rstrip())
 
 
 def _tool_steps(settings: Settings, tree: Tree) -> Iterator[str]:
@@ -90,5 +95,5 @@ def _tool_steps(settings: Settings, tree: Tree) -> Iterator[str]:
         yield "- run: npm install --global --force corepack@0.34.0 && corepack enable\n"
 
 
-def _fill(name: str, /, **values: str) -> str:
+def fill(name: str, /, **values: str) -> str:
     return _Template((Path(__file__).parent / "templates" / f"{name}.yml").read_text()).substitute(values)

@@ -1,7 +1,8 @@
-"""`kernel doctor`: is this repository ready for development under the kernel? Each miss comes with its remedy."""
+"""`kernel doctor`: is this repository ready for development, and to release? Each miss comes with its remedy."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +13,15 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import protection
 from thin_kernel.github.model import status_context
-from thin_kernel.profile.block import PROFILE_PATH, block_in_tree
+from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import Settings, resolve
 from thin_kernel.pulls.clone import Clone
-from thin_kernel.setup import callers, workflows
+from thin_kernel.release import preflight
+from thin_kernel.setup import callers, releases, workflows
+from thin_kernel.stack.versions import VersionFiles, files_of
+from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 from thin_kernel.tdd import explain
 from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
@@ -25,6 +30,7 @@ from thin_kernel.tdd.green import summarise
 from thin_kernel.tdd.runs import Progress
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
+_FOR_RELEASES = ("version", "release")
 _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 
@@ -39,6 +45,8 @@ def examine(folder: Path, progress: Progress) -> Verdict:
         "ci": doctor.ci,
         "workflows": doctor.callers,
         "protection": doctor.protection,
+        "version": doctor.version,
+        "release": doctor.release,
     }
     findings: dict[Finding, None] = {}
     ready: dict[str, bool | None] = {}
@@ -49,11 +57,21 @@ def examine(folder: Path, progress: Progress) -> Verdict:
             unknown = any(finding.id == "doctor-protection-unknown" for finding in found)
             ready[name] = None if unknown else worst(found) is Outcome.PASS
         except Refusal as refusal:
-            is_miss = refusal.finding.id in ("no-github-remote", "no-token", "github-denied", "profile-invalid")
+            is_miss = refusal.finding.id in (
+                "no-github-remote",
+                "no-token",
+                "github-denied",
+                "profile-invalid",
+                "version-file-unusable",
+            )
             found = [replace(refusal.finding, outcome=Outcome.BLOCKED) if is_miss else refusal.finding]
             ready[name] = None if found[0] in findings else False
+        if name in _FOR_RELEASES and not doctor.means_to_release():
+            found = [releases.as_note(each) for each in found if each not in findings]
         findings.update(dict.fromkeys(found))
-    return Verdict(tuple(findings), {"checks": ready})
+    developing = all(each is not False for name, each in ready.items() if name not in _FOR_RELEASES)
+    releasing = developing and all(ready[name] for name in _FOR_RELEASES)
+    return Verdict(tuple(findings), {"checks": ready, "development_ready": developing, "release_ready": releasing})
 
 
 @dataclass
@@ -113,8 +131,8 @@ class _Doctor:
             )
 
     def ci(self) -> Iterator[Finding]:
-        own = workflows.own_workflows(self.tree)
-        if not workflows.pull_request_ci(own):
+        own = own_workflows(self.tree)
+        if not pull_request_ci(own):
             remedy = "Add `pull_request` to the events of your CI. With no CI, the first `kernel setup` drafts one."
             yield _miss("doctor-ci", "No workflow of the project's own runs on pull requests.", remedy)
         if self.settings.profile.auto_merge and "private-key" not in self.tree.text(callers.JUDGE_PATH):
@@ -125,7 +143,7 @@ class _Doctor:
             yield _miss("doctor-workflows", f"The default branch lacks {listed(missing)}.", _SET_UP)
             return
         judge = self.tree.text(callers.JUDGE_PATH).replace("\\", "")
-        ci = workflows.pull_request_ci(workflows.own_workflows(self.tree))
+        ci = pull_request_ci(own_workflows(self.tree))
         if unheard := [workflow.name for workflow in ci if workflow.name not in judge]:
             message = f"The end of {listed(unheard)} does not wake the judge, so auto merge may not go ahead."
             yield Finding("doctor-workflows", Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH)
@@ -139,6 +157,25 @@ class _Doctor:
         elif context not in rules.required:
             message = f"{branch} does not require the status {context}, so a pull request can merge without it."
             yield _miss("doctor-protection", message, "Have an admin run `kernel setup --apply-ruleset`.")
+
+    def means_to_release(self) -> bool:
+        """For one that does not, a miss is only a note."""
+        with suppress(Refusal):
+            return releases.CALLER_PATH in self.tree or bool(self.settings.profile.release_workflow)
+        return False
+
+    def version(self) -> Iterable[Finding]:
+        VersionFiles.find(files_of(self.tree), self.settings.profile.version_file).require_one()
+        return ()
+
+    def release(self) -> Iterator[Finding]:
+        if releases.CALLER_PATH not in self.tree:
+            yield _miss("doctor-release", f"The default branch lacks {releases.CALLER_PATH}.", _SET_UP)
+        try:
+            client = self.clone.client
+        except Refusal:
+            client = None  # the check of GitHub has said why
+        yield from preflight.stalls(self.tree, self.settings.profile, client)
 
 
 def _miss(id: str, message: str, next: str) -> Finding:

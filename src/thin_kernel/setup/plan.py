@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, listed
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import PROFILE_PATH, parse_block
+from thin_kernel.profile.block import Block, parse_block
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
 from thin_kernel.pulls.readiness import not_automatic
-from thin_kernel.setup import callers, workflows
+from thin_kernel.setup import callers, releases, workflows
 from thin_kernel.setup.pin import Pin, own_origin, pin_in
 from thin_kernel.setup.proposal import branch_patterns, with_settings
+from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 
 
 @dataclass(frozen=True)
@@ -34,32 +36,24 @@ class Plan:
 
 
 def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
-    own = workflows.own_workflows(project.tree)
+    own = own_workflows(project.tree)
     surroundings = workflows.surroundings(own)
     judge = project.read(callers.JUDGE_PATH).decode(errors="surrogateescape")
-    document = project.read(PROFILE_PATH)
-    block = parse_block(document, PROFILE_PATH)
-    proposed = {"auto merge": ["on"]} if auto_merge else {}
-    if not (judge and block.found):
-        proposed = dict(_proposals(project, document, has_services=surroundings is not None)) | proposed
-    document = with_settings(document, {key: proposed[key] for key in proposed if key not in dict(block.typed)})
-    block = parse_block(document, PROFILE_PATH)
-    if not block.found:
-        remedy = "Close the code fence or the comment that is open at its end."
-        raise cannot_judge("profile-invalid", f"A Profile added to {PROFILE_PATH} would not be read.", remedy)
+    document, block, notes = _profile(project, auto_merge=auto_merge, has_services=surroundings is not None)
     settings = resolve(block, project.tree)
 
-    files, notes = {PROFILE_PATH: document}, list(block.notes)
+    files = {PROFILE_PATH: document}
     current = pin_in(judge)
     pin = pin or current or (None if judge else own_origin())
-    wakers = [workflow.name for workflow in workflows.pull_request_ci(own)]
+    wakers = [workflow.name for workflow in pull_request_ci(own)]
     if not (wakers or judge) and settings.whole_suite and not project.read(callers.CI_PATH):
         files[callers.CI_PATH] = callers.ci_draft(settings, project.tree, project.default_branch).encode()
         wakers = [callers.CI_NAME]
     if pin:
         fresh = {
             callers.EVIDENCE_PATH: callers.evidence_caller(pin, settings, project.tree, surroundings),
-            callers.JUDGE_PATH: callers.judge_caller(pin, wakers),
+            callers.JUDGE_PATH: callers.judge_caller(pin, wakers, project.default_branch),
+            **dict(releases.release_files(project.tree, project.read, block.profile, pin, project.default_branch)),
         }
         for path, text in fresh.items():
             theirs = project.read(path).decode(errors="surrogateescape")
@@ -67,12 +61,34 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
                 errors="surrogateescape"
             )
         notes += _caveats(pin, has_tests=bool(settings.whole_suite), own_job=None if judge else surroundings)
+        notes += releases.remarks(project.tree, block.profile, pin)
     if settings.profile.auto_merge:
         notes += workflows.unstarted_by_auto_merge(own)
     elif auto_merge:
         notes.append(not_automatic("the Profile states that `auto merge` is off, and a stated value is kept"))
     changed = {path: data for path, data in files.items() if data != project.read(path)}
     return Plan(changed, dict(block.typed), tuple(notes))
+
+
+def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, Block, list[Finding]]:
+    """AGENTS.md with the proposed settings in it. They are proposed only for a part that is not set up yet."""
+    document, notes = project.read(PROFILE_PATH), []
+    block = parse_block(document, PROFILE_PATH)
+    proposed: dict[str, list[str]] = {}
+    if not (project.read(callers.JUDGE_PATH) and block.found):
+        proposed |= dict(_proposals(project, document, has_services=has_services))
+    if not project.read(releases.CALLER_PATH):
+        try:
+            proposed |= releases.proposals(project.tree, block.profile)
+        except Refusal as refusal:
+            notes.append(releases.as_note(refusal))
+    proposed |= {"auto merge": ["on"]} if auto_merge else {}
+    document = with_settings(document, {key: proposed[key] for key in proposed if key not in dict(block.typed)})
+    block = parse_block(document, PROFILE_PATH)
+    if not block.found:
+        remedy = "Close the code fence or the comment that is open at its end."
+        raise cannot_judge("profile-invalid", f"A Profile added to {PROFILE_PATH} would not be read.", remedy)
+    return document, block, [*block.notes, *notes]
 
 
 def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iterator[tuple[str, list[str]]]:

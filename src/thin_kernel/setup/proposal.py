@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from thin_kernel.findings import Outcome, worst
 from thin_kernel.gate.branch import Branch, check_branch
 from thin_kernel.gate.slug import TYPES
-from thin_kernel.profile.block import TITLE
+from thin_kernel.profile.lines import TITLE
 from thin_kernel.render.text import code
 from thin_kernel.syntax.markdown import find_section
 

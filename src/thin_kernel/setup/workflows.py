@@ -1,61 +1,16 @@
-"""What a project's own workflows tell the kernel: which is its CI, and what its tests need around them."""
+"""What a project's CI gives its tests, and which of its workflows auto merge would not start."""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
-
 from thin_kernel.findings import Finding, Outcome, listed
-from thin_kernel.git.trees import Tree
 from thin_kernel.stack.python import table
+from thin_kernel.stack.workflows import Workflow, pull_request_ci
 
-FOLDER = ".github/workflows"
-_PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
 _FROM_MATRIX = re.compile(r"\$\{\{\s*matrix\.([\w-]+)\s*\}\}")
 _NOT_PORTABLE = re.compile(r"\$\{\{.*\b(?:secrets|steps|needs|matrix|inputs)\.")
-
-
-@dataclass(frozen=True)
-class Workflow:
-    path: str
-    document: dict[str, Any]
-
-    @property
-    def name(self) -> str:
-        """What `workflow_run` knows it by."""
-        return str(self.document.get("name") or self.path)
-
-    @property
-    def events(self) -> dict[str, Any]:
-        events = self.document.get("on") or {}
-        return events if isinstance(events, dict) else dict.fromkeys([events] if isinstance(events, str) else events)
-
-    @property
-    def follows_merges(self) -> bool:
-        filters = set(table(self.events, "push"))
-        return "push" in self.events and not ("tags" in filters and filters.isdisjoint({"branches", "branches-ignore"}))
-
-    @property
-    def jobs(self) -> list[dict[str, Any]]:
-        return [job for job in table(self.document, "jobs").values() if isinstance(job, dict)]
-
-
-def own_workflows(tree: Tree) -> list[Workflow]:
-    """All but the kernel's callers. One that is not YAML does not run on GitHub either."""
-    found = []
-    for path in filter(_PATH.fullmatch, tree.entries):
-        with suppress(yaml.YAMLError):
-            # Every scalar stays text, so that `on` is not true and `3.10` is not 3.1.
-            if isinstance(document := yaml.load(tree.text(path), yaml.BaseLoader), dict):
-                found.append(Workflow(path, document))
-    return found
-
-
-def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
-    return [workflow for workflow in workflows if "pull_request" in workflow.events]
 
 
 @dataclass(frozen=True)

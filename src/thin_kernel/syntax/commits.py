@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+RELEASE_TRAILER = "Kernel-Release"
+ANSWER_TRAILER = "Release-Class"
 _HEADER = re.compile(r"(?P<type>[A-Za-z]+)(?:\([^()\n]*\))?(?P<breaking>!)?:")
 _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGE:", re.MULTILINE)
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})")

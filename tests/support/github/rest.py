@@ -1,8 +1,9 @@
 """The REST operations of the fake GitHub. A list is paged by the server, and `description` fills in blank fields."""
 
+import time
 from dataclasses import dataclass
 
-from tests.support.github.state import Actor, State, user
+from tests.support.github.state import ACTIONS, Actor, State, user
 
 ROUTES = []
 
@@ -70,11 +71,15 @@ def pulls_holding(r, sha):
 @route("POST pulls", "pull-requests", 201)
 def open_pull(r):
     branch, base = r.body["head"], r.body["base"]
+    if r.actor.login == ACTIONS and not r.github.actions_may_open_pulls:
+        refuse(403, "GitHub Actions is not permitted to create or approve pull requests.")
     if any((pull.branch, pull.base, pull.state) == (branch, base, "open") for pull in r.github.pulls.values()):
         refuse(422, "A pull request already exists")
     if not r.github.bare.git("rev-list", f"{base}..{branch}"):
         refuse(422, "No commits between them")
-    pull = r.github.add_pull(r.body["title"], r.actor.login, branch, base, body=r.body["body"], draft=r.body["draft"])
+    pull = r.github.add_pull(
+        r.body["title"], r.actor.login, branch, base, body=_text(r), draft=r.body.get("draft", False)
+    )
     return r.github.pull_json(pull)
 
 
@@ -82,12 +87,14 @@ def open_pull(r):
 def get_pull(r, number):
     pull = r.pull(number)
     pull.unknown_for -= 1
-    return r.github.pull_json(pull) | {"mergeable": None if pull.unknown_for >= 0 else bool(r.github.merged_tree(pull))}
+    mergeable = None if pull.unknown_for >= 0 else bool(r.github.merged_tree(pull))
+    return r.github.pull_json(pull) | {"mergeable": mergeable, "merged_by": user(pull.merged_by)}
 
 
 @route("PATCH pulls/{pull_number}", "pull-requests")
-def retitle(r, number):
-    r.pull(number).title = r.body["title"]
+def edit_pull(r, number):
+    r.github.head_of(r.pull(number))
+    vars(r.pull(number)).update(r.body)
     return r.github.pull_json(r.pull(number))
 
 
@@ -97,14 +104,11 @@ def merge(r, number):
     head = github.head_of(pull)
     if r.body["sha"] != head:
         refuse(409, "Head branch was modified. Review and try the merge again.")
-    if pull.state != "open" or pull.draft or not (tree := github.merged_tree(pull)):
+    if pull.state != "open" or pull.draft or not github.merged_tree(pull):
         refuse(405, "Pull Request is not mergeable")
     if r.body["merge_method"] == "squash" and not github.settings["allow_squash_merge"]:
         refuse(405, "Squash merges are not allowed on this repository.")
-    parents = ["-p", pull.base] + ["-p", head] * (r.body["merge_method"] == "merge")
-    message = f"{r.body['commit_title']}\n\n{r.body['commit_message']}"
-    pull.merged, pull.state = github.bare.git("commit-tree", *parents, "-m", message, tree), "closed"
-    github.bare.git("update-ref", f"refs/heads/{pull.base}", pull.merged)
+    github.merge(pull, r.actor.login, r.body["merge_method"], f"{r.body['commit_title']}\n\n{r.body['commit_message']}")
     return {"sha": pull.merged, "merged": True}
 
 
@@ -188,29 +192,19 @@ def get_branch(r, branch):
     return {"protected": bool(r.github.rules) or classic, "protection": {"enabled": classic}}
 
 
-@route("GET actions/workflows/{workflow_id}/runs", "actions")
-def workflow_runs(r, file):
-    runs = [run for run in reversed(r.github.runs) if run["path"].endswith(f"/{file}")] or refuse(404, "Not Found")
-    filters = {key: r.query[key] for key in ("event", "head_sha") if key in r.query}
-    return {"workflow_runs": [run for run in runs if filters.items() <= run.items()]}
+@route("POST git/tags", "contents", 201)
+def tag_object(r):
+    tagger = r.body.get("tagger") or {"name": r.actor.login, "email": "test@example.invalid"}
+    header = f"object {r.body['object']}\ntype commit\ntag {r.body['tag']}\n"
+    text = f"{header}tagger {tagger['name']} <{tagger['email']}> {int(time.time())} +0000\n\n{r.body['message']}"
+    return {"sha": r.github.bare.git("mktag", stdin=text)}
 
 
-@route("GET actions/runs", "actions")
-def runs_of_commit(r):
-    return {"workflow_runs": [run for run in r.github.runs if run["head_sha"] == r.query["head_sha"]]}
-
-
-@route("GET actions/runs/{run_id}", "actions")
-def get_run(r, id):
-    return next((run for run in r.github.runs if run["id"] == int(id)), None) or refuse(404, "Not Found")
-
-
-@route("GET actions/runs/{run_id}/artifacts", "actions")
-def artifacts(r, id):
-    found = [each for each in r.github.artifacts if each["run"] == int(id)]
-    return {"artifacts": [{key: each[key] for key in ("id", "name", "expired")} for each in found]}
-
-
-@route("GET actions/artifacts/{artifact_id}/{archive_format}", "actions", 302)
-def download(r, id, format):
-    return f"{r.github.url}/blobs/{id}"
+@route("POST git/refs", "contents", 201)
+def add_ref(r):
+    if r.github.bare.git("for-each-ref", r.body["ref"]):
+        refuse(422, "Reference already exists")
+    r.github.bare.git("update-ref", r.body["ref"], r.body["sha"])
+    if r.actor.login != ACTIONS:
+        r.github.tag_pushed(r.body["ref"].removeprefix("refs/tags/"))
+    return {"ref": r.body["ref"]}

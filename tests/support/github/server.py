@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlencode
 
+from tests.support.github import rest_actions, rest_issues  # noqa: F401 (they add their routes)
 from tests.support.github.description import operation
 from tests.support.github.rest import ROUTES, Refused, Request, refuse
 from tests.support.github.state import State
@@ -20,10 +21,14 @@ API = "/api/v3"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        state = self.server.state
+        if state.writes_left == 0:
+            return self.reply(400, {}, b"{}")
         try:
-            self.reply(
-                *(self.rest if self.path.startswith(API) else self.blob if "/blobs/" in self.path else self.git)()
-            )
+            answer = (self.rest if self.path.startswith(API) else self.blob if "/blobs/" in self.path else self.git)()
+            if state.writes_left and self.command != "GET" and "upload-pack" not in self.path:
+                state.writes_left -= 1
+            self.reply(*((400, {}, b"{}") if state.writes_left == 0 else answer))
         except Refused as refused:
             self.reply(refused.args[0], {}, json.dumps({"message": refused.args[1]}).encode())
         except Exception as fault:
@@ -57,7 +62,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def page(self, answer, path, query):
         if isinstance(answer, dict):
-            if len(answer) > 1 or not isinstance(items := next(iter(answer.values())), list):
+            if len(answer) != 1 or not isinstance(items := next(iter(answer.values())), list):
                 return answer, {}
             items, headers = self.page(items, path, query)
             return dict.fromkeys(answer, items), headers
@@ -68,11 +73,9 @@ class Handler(BaseHTTPRequestHandler):
     def blob(self):
         assert "Authorization" not in self.headers, "the token followed a redirect"
         self.server.state.requests.append(f"GET {self.path}")
-        return (
-            200,
-            {},
-            next(each["zip"] for each in self.server.state.artifacts if self.path.endswith(f"/{each['id']}")),
-        )
+        state = self.server.state
+        found = next(each for each in (*state.artifacts, *state.jobs) if self.path.endswith(f"/{each['id']}"))
+        return 200, {}, found["zip"] if "zip" in found else found["log"].encode()
 
     @property
     def actor(self):

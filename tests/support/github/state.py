@@ -5,6 +5,8 @@ import subprocess
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+import yaml
+
 from tests.support.repo import Repo
 
 NAME = "acme/shop"
@@ -35,9 +37,25 @@ class Pull:
     body: str = ""
     state: str = "open"
     merged: str | None = None
+    merged_by: str | None = None
+    merged_at: str | None = None
     unknown_for: int = 0  # how many more reads will find `mergeable` null
     labels: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
+    comments: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+
+
+@dataclass
+class Issue:
+    number: int
+    id: int
+    title: str
+    author: str
+    body: str = ""
+    state: str = "open"
+    state_reason: str | None = None
+    labels: list = field(default_factory=list)
     comments: list = field(default_factory=list)
     events: list = field(default_factory=list)
 
@@ -47,7 +65,11 @@ def user(login):
 
 
 class State:
-    """`before` holds what happens just before a request, once, by its verb and the end of its path."""
+    """`before` holds what happens just before a request, once, by its verb and the end of its path.
+
+    `writes_left` counts down with each write, and at 0 the client hears nothing more, as if it had been killed.
+    `on_run` is given each run that a request starts or starts again.
+    """
 
     def __init__(self, folder):
         self.folder = folder
@@ -56,7 +78,8 @@ class State:
         self.settings = {"allow_squash_merge": True}
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
-        self.classic_checks = None
+        self.classic_checks = self.writes_left = None
+        self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
         self.ids = itertools.count(1000)
 
     def now(self):
@@ -76,8 +99,48 @@ class State:
         repo.git("push", "--quiet", str(self.bare.path), *refspecs)
 
     def add_pull(self, *details, **more):
-        pull = Pull(len(self.pulls) + 1, *details, **more)
+        pull = Pull(len(self.pulls) + len(self.issues) + 1, *details, **more)
         return self.pulls.setdefault(pull.number, pull)
+
+    def add_issue(self, *details, **more):
+        issue = Issue(len(self.pulls) + len(self.issues) + 1, next(self.ids), *details, **more)
+        return self.issues.setdefault(issue.number, issue)
+
+    def merge(self, pull, login="reviewer", method="squash", message=None):
+        """As the merge button does."""
+        head, message = self.head_of(pull), message or f"{pull.title} (#{pull.number})"
+        if method == "rebase":
+            work = self.bare.clone(self.folder / f"rebase-{next(self.ids)}", "--branch", pull.branch)
+            work.git("-c", "user.name=GitHub", "rebase", "--quiet", "--force-rebase", f"origin/{pull.base}")
+            self.push(work, f"HEAD:{pull.base}")
+            pull.merged = work.git("rev-parse", "HEAD")
+        else:
+            parents = ["-p", pull.base] + ["-p", head] * (method == "merge")
+            pull.merged = self.bare.git("commit-tree", *parents, "-m", message, self.merged_tree(pull))
+            self.bare.git("update-ref", f"refs/heads/{pull.base}", pull.merged)
+        pull.state, pull.merged_by, pull.merged_at = "closed", login, self.now()
+        return pull.merged
+
+    def workflows(self, sha):
+        """By file name."""
+        paths = self.bare.git("ls-tree", "--name-only", sha, ".github/workflows/").split()
+        return {
+            path.rpartition("/")[2]: yaml.load(self.bare.git("show", f"{sha}:{path}"), yaml.BaseLoader)
+            for path in paths
+        }
+
+    def tag_pushed(self, tag):
+        """Starts the workflows that listen for tags. Those of the tests all listen for every release's."""
+        sha = self.bare.git("rev-parse", f"refs/tags/{tag}^{{commit}}")
+        for file, workflow in self.workflows(sha).items():
+            if "tags" in (workflow["on"].get("push") or {}):
+                self.on_run(self.start_run(file, "push", sha, tag))
+
+    def end_run(self, run, conclusion, log="", annotation=None):
+        self.jobs = [job for job in self.jobs if job["run_id"] != run["id"]]
+        job = {"id": next(self.ids), "run_id": run["id"], "name": "publish", "conclusion": conclusion}
+        self.jobs.append(job | {"log": log, "annotation": annotation})
+        run.update(status="completed", conclusion=conclusion)
 
     def open_pull(self, repo, *, author="author", base="main", fork=False, labels=()):
         """From the branch that `repo` is on. A fork's commits reach this repository only under refs/pull/."""
@@ -192,8 +255,16 @@ class State:
                 "sha": self.head_of(pull),
                 "repo": repository | {"full_name": self.home_of(pull)},
             },
-            "merged_at": pull.merged and "2026-01-02T00:00:00Z",
+            "merged_at": pull.merged_at,
             "merge_commit_sha": pull.merged,
+        }
+
+    def issue_json(self, issue):
+        plain = {name: getattr(issue, name) for name in ("id", "number", "title", "body", "state", "state_reason")}
+        return plain | {
+            "html_url": f"{self.url}/{NAME}/issues/{issue.number}",
+            "user": user(issue.author),
+            "labels": [{"name": name} for name in issue.labels],
         }
 
     def pull_event(self, pull, action="opened"):
@@ -202,5 +273,5 @@ class State:
             "action": action,
             "number": pull.number,
             "repository": described["base"]["repo"],
-            "pull_request": described,
+            "pull_request": described | {"merged": bool(pull.merged)},
         }

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.risk.model import Hazard
-from thin_kernel.profile.block import PROFILE_PATH
 from thin_kernel.profile.globs import path_matcher
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.stack.scripts import named_scripts, package_scripts
 from thin_kernel.tdd.change import Change
 

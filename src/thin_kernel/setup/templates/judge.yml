@@ -6,6 +6,8 @@ on: # zizmor: ignore[dangerous-triggers]
   workflow_run:
     workflows: %workflows
     types: [completed]
+  push:
+    branches: [%branch]
   issue_comment:
     types: [created, edited, deleted]
   workflow_dispatch:
@@ -19,7 +21,7 @@ permissions: {}
 jobs:
   judge:
     if: >-
-      github.event_name == 'workflow_dispatch' ||
+      github.event_name == 'workflow_dispatch' || github.event_name == 'push' ||
       startsWith(github.event.workflow_run.event, 'pull_request') ||
       (github.event.workflow_run.event == 'push' &&
       github.event.workflow_run.head_branch != github.event.repository.default_branch) ||

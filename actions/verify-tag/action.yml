@@ -1,0 +1,42 @@
+name: Thin Kernel verify-tag
+description: Fail unless a tag is on the default branch, agrees with the version files, and comes from an approved release PR.
+
+inputs:
+  tag:
+    description: By default, the one that this run is for.
+    required: false
+  token:
+    description: Reads contents and pull requests.
+    required: false
+    default: ${{ github.token }}
+
+outputs:
+  outcome:
+    description: "`pass`, `blocked` or `error`."
+    value: ${{ steps.kernel.outputs.outcome }}
+  version:
+    description: The version, with no prefix.
+    value: ${{ steps.kernel.outputs.version }}
+  tag:
+    description: The tag.
+    value: ${{ steps.kernel.outputs.tag }}
+  commit:
+    description: The commit that it is on.
+    value: ${{ steps.kernel.outputs.commit }}
+  prerelease:
+    description: "`true` for a version such as `2.0.0-rc.1`."
+    value: ${{ steps.kernel.outputs.prerelease }}
+  json-path:
+    description: A file that holds the whole verdict, for `jq` or an upload.
+    value: ${{ steps.kernel.outputs.json-path }}
+
+runs:
+  using: composite
+  steps:
+    - name: Verify the tag
+      id: kernel
+      shell: bash
+      env:
+        KERNEL_TAG: ${{ inputs.tag }}
+        KERNEL_TOKEN: ${{ inputs.token }}
+      run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" release verify-tag --step

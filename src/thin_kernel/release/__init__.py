@@ -1,0 +1,1 @@
+"""From the commits since the last tag to a finished release."""

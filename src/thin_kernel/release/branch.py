@@ -1,0 +1,107 @@
+"""The release branch: one commit with the version and the notes, and another with what people wrote in them."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Self
+
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.gate.release import PREPARE_AGAIN, changelog_of, changelog_path, holds_more, unplanned
+from thin_kernel.git import fresh, refs
+from thin_kernel.git.history import Commit
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.tags import BRANCH_PREFIX
+from thin_kernel.records.release import ReleaseRecord, find_record
+from thin_kernel.release import notes
+from thin_kernel.release.changes import kept_answers
+from thin_kernel.release.plan import Plan
+from thin_kernel.release.site import ACTIONS_BOT, Site
+from thin_kernel.syntax.changelog import Changelog
+
+_EDITS = "docs: keep the edits to the release notes"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A release branch that exists. `commit` is the kernel's own, and `head` may be a person's."""
+
+    head: str
+    commit: Commit
+    record: ReleaseRecord
+
+    @classmethod
+    def on(cls, site: Site, branch: str) -> Self | None:
+        head = site.branch(branch)
+        found = head and find_record(site.repo, head, branch.removeprefix(BRANCH_PREFIX))
+        return cls(head, *found) if head and found else None
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return kept_answers([self.commit])
+
+
+def commit_release(
+    site: Site,
+    plan: Plan,
+    record: ReleaseRecord,
+    bumped: dict[str, bytes],
+    *,
+    draft: Draft | None,
+    replaced: str | None,
+    author: dict[str, str] | None,
+) -> str:
+    """`replaced` is a version that merged and was never released, whose notes give way."""
+    repo = replace(site.repo, variables={**site.repo.variables, **_identity(author or ACTIONS_BOT)})
+    path, version = changelog_path(site.tree), record.release
+    if path.startswith(("../", "/")) or b"\0" in site.tree.read(path):
+        raise cannot_judge("changelog-unusable", f"{path} is not UTF-8 text in this repository.", "Save it as that.")
+    current = changelog_of(site.tree).without(replaced or "")
+    generated = notes.section(plan, site.client.access.clone_url, datetime.now(UTC).date())
+    section = notes.with_edits([], current.section(version), generated)
+    written = current.without(version).with_section(section)
+    head = _commit(repo, site.tip, record.as_message(plan.changes.answers), bumped | {path: written.data})
+    if draft and (edited := _with_edits(site, draft, current.without(version), section)).data != written.data:
+        return _commit(repo, head, _EDITS, {path: edited.data})
+    return head
+
+
+def push(site: Site, head: str, branch: str) -> None:
+    """By force, but only over the commit whose edits were read."""
+    lease = f"--force-with-lease=refs/heads/{branch}:{site.branch(branch) or ''}"
+    done = site.repo.attempt("push", "--quiet", lease, site.client.access.clone_url, f"{head}:refs/heads/{branch}")
+    if done.returncode:
+        remedy = "Check that the token has `contents: write` and no rule forbids it, then run this again."
+        said = done.stderr.decode(errors="replace")
+        raise cannot_judge("push-failed", f"{branch} could not be pushed.", remedy, output=said)
+
+
+def author_in(clone: Repository) -> dict[str, str] | None:
+    name, email = (clone.answer("config", f"user.{part}") for part in ("name", "email"))
+    return {"name": name, "email": email} if name and email else None
+
+
+def _with_edits(site: Site, draft: Draft, rest: Changelog, section: list[str]) -> Changelog:
+    """`rest` is the default branch's changelog, less the section."""
+    repo, version = site.repo, draft.record.release
+    base, head = Tree.of(repo, refs.merge_base(repo, site.tip, draft.head)), Tree.of(repo, draft.head)
+    if paths := unplanned(base, head, version):
+        finding = holds_more(paths)
+        raise Refusal(replace(finding, next=f"Preparing again would lose that. {finding.next}"))
+    written, edited = changelog_of(Tree.of(repo, draft.commit.sha)), changelog_of(head)
+    before, theirs, ours = (each.data.rstrip() for each in (written.without(version), edited.without(version), rest))
+    if theirs not in (before, ours) and ours != before:
+        message = "The older notes were edited both on the release branch and on the default branch."
+        remedy = f"Make the release branch's the same as the default branch's. {PREPARE_AGAIN}"
+        raise Refusal(Finding("release-notes-conflict", Outcome.BLOCKED, message, remedy, changelog_path(head)))
+    kept = rest if theirs == before else edited.without(version)
+    return kept.with_section(notes.with_edits(written.section(version), edited.section(version), section))
+
+
+def _commit(repo: Repository, parent: str, message: str, files: dict[str, bytes]) -> str:
+    base = Tree.of(repo, parent)
+    edits = {path: (base.entries[path].mode if path in base else "100644", data) for path, data in files.items()}
+    return repo.text("commit-tree", "-p", parent, fresh.edited_tree(base, edits), stdin=message.encode())
+
+
+def _identity(person: dict[str, str]) -> dict[str, str]:
+    return {f"GIT_{role}_{part.upper()}": value for role in ("AUTHOR", "COMMITTER") for part, value in person.items()}

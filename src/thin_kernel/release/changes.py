@@ -1,0 +1,179 @@
+"""What became of each commit since the last release. None vanishes: it is a change, omitted, or unclassified."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from thin_kernel.git.history import Commit
+from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
+
+TYPES = ("feat", "fix", "perf", "revert", "docs", "refactor", "style", "test", "build", "ci", "chore", "deps")
+BREAKING = "breaking"
+_NUMBER = r"v?\d+\.\d+\.\d+\S*"
+_RELEASE = re.compile(
+    rf"(?:(?:chore|build|ci|bump|release)(?:\((?:release|main|master|version)\))?: *)?"
+    rf"(?:(?:prepare |cut )?(?:release|version|release version|bump(?:ed)?(?: the)? version(?: to)?):? )?"
+    rf"(?:{_NUMBER} (?:\u2192|->|to) )?{_NUMBER}(?: \(#\d+\))?(?: \[(?:skip ci|ci skip)\])?|\[maven-release-plugin\].*",
+    re.IGNORECASE,
+)
+_REVERT = re.compile(r'(?:Revert|Reapply) "(?P<quoted>.*)".*|(?i:revert)(?:\([^()]*\))?:? +(?P<bare>.*)')
+_PULL_NUMBER = re.compile(r"(?: \(#\d+\))+\Z")
+_MISPLACED_MARK = re.compile(r"[^\s:]*![^\s:]*:")
+
+Why = Literal["merge", "folded", "cancelled", "release"]
+
+
+class Change(NamedTuple):
+    sha: str
+    type: str
+    breaking: bool
+    subject: str
+
+
+class Omitted(NamedTuple):
+    """`by` is the commit that cancels it, or that stands for it."""
+
+    sha: str
+    subject: str
+    reason: Why
+    by: str | None = None
+
+
+@dataclass
+class Changes:
+    """Each list is newest first. `answers` are the classes that people gave, by commit."""
+
+    listed: list[Change] = field(default_factory=list)
+    unclassified: list[Commit] = field(default_factory=list)
+    omitted: list[Omitted] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)
+
+
+def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released: Callable[[str], bool]) -> Changes:
+    """`commits` are in topological order, head first. `answers` are by full id, or by `*` for all the unclassified."""
+    history = _History(commits)
+    cancelled = history.cancellations(is_released)
+    titles = {commit.sha: title for commit in commits if len(commit.parents) > 1 and (title := _title(commit.message))}
+    repeated = history.repeated(titles, cancelled)
+    raised = {twin for merge, twin in repeated.items() if history.by_sha[merge].message.breaking}
+    changes = Changes()
+    for commit in commits:
+        sha, message = commit.sha, titles.get(commit.sha, commit.message)
+        subject, type, breaking = message.subject, _type_of(message), message.breaking or sha in raised
+        if sha in cancelled:
+            changes.omitted.append(Omitted(sha, subject, "cancelled", cancelled[sha]))
+        elif len(commit.parents) > 1 and (sha not in titles or sha in repeated) and sha not in answers:
+            changes.omitted.append(Omitted(sha, commit.message.subject, "merge", repeated.get(sha)))
+        elif sha not in answers and not breaking and is_release_commit(message):
+            changes.omitted.append(Omitted(sha, subject, "release"))
+        elif type and sha not in answers:
+            changes.listed.append(Change(sha, type, breaking, subject))
+        elif sha not in answers and not _may_break(message) and (merge := history.within(sha, titles)):
+            changes.omitted.append(Omitted(sha, subject, "folded", merge))
+        elif answer := answers.get(sha) or answers.get("*"):
+            changes.answers[sha] = answer
+            named = (type or "feat") if answer == BREAKING else answer
+            changes.listed.append(Change(sha, named, breaking or answer == BREAKING, subject))
+        else:
+            changes.unclassified.append(commit)
+    return changes
+
+
+def is_release_commit(message: Message) -> bool:
+    return f"\n{RELEASE_TRAILER}:" in message.text or bool(_RELEASE.fullmatch(message.subject))
+
+
+def kept_answers(commits: Sequence[Commit]) -> dict[str, str]:
+    """Those in earlier release commits, such as a prerelease's. The newest counts."""
+    kept = (commit.message for commit in reversed(commits) if f"\n{RELEASE_TRAILER}:" in commit.message.text)
+    pairs = (line.partition("=") for message in kept for line in message.trailers(ANSWER_TRAILER))
+    return {sha: answer for sha, _, answer in pairs if answer in (*TYPES, BREAKING) and sha != "*"}
+
+
+def _type_of(message: Message) -> str | None:
+    if (type := message.type) in TYPES:
+        return type
+    found = _REVERT.fullmatch(message.subject)
+    return "revert" if found and (found["quoted"] or message.reverted) else None
+
+
+def _may_break(message: Message) -> bool:
+    return message.breaking or bool(_MISPLACED_MARK.match(message.subject))
+
+
+def _title(merge: Message) -> Message | None:
+    """A merge's message from its conventional header on. GitHub puts the pull request's title on the third line."""
+    body = Message(merge.text.strip().partition("\n")[2])
+    return merge if merge.type in TYPES else body if body.type in TYPES else None
+
+
+def _plain(subject: str) -> str:
+    return _PULL_NUMBER.sub("", subject)
+
+
+class _History:
+    def __init__(self, commits: Sequence[Commit]) -> None:
+        self.by_sha = {commit.sha: commit for commit in commits}
+        self._merge_of: dict[str, str | None] = {}  # the innermost merge that brought each commit in
+        self._brought: dict[str | None, list[str]] = {}
+        chains: list[tuple[str, str | None]] = [(commits[0].sha, None)] if commits else []
+        while chains:
+            sha, merge = chains.pop()
+            while sha in self.by_sha and sha not in self._merge_of:
+                self._merge_of[sha] = merge
+                self._brought.setdefault(merge, []).append(sha)
+                first, *others = self.by_sha[sha].parents or ("",)
+                chains += [(other, sha) for other in others]
+                sha = first
+
+    def within(self, sha: str, merges: Mapping[str, object]) -> str | None:
+        """The nearest of these merges that brought a commit in."""
+        merge = self._merge_of[sha]
+        while merge and merge not in merges:
+            merge = self._merge_of[merge]
+        return merge
+
+    def brought_by(self, merge: str) -> Iterator[str]:
+        waiting = [merge]
+        while waiting:
+            inner = self._brought.get(waiting.pop(), [])
+            yield from inner
+            waiting += inner
+
+    def repeated(self, titles: Mapping[str, Message], cancelled: Mapping[str, str]) -> dict[str, str]:
+        """For each merge that adds nothing to its branch's own commits, one of those."""
+        found = {}
+        for merge, title in titles.items():
+            branch = [self.by_sha[sha] for sha in self.brought_by(merge)]
+            twins = [commit for commit in branch if _plain(commit.message.subject) == _plain(title.subject)]
+            if twins or (branch and all(commit.sha in cancelled for commit in branch)):
+                found[merge] = (twins or branch)[0].sha
+        return found
+
+    def cancellations(self, is_released: Callable[[str], bool]) -> dict[str, str]:
+        """Newest first, so that a revert which is itself reverted cancels nothing."""
+        cancelled: dict[str, str] = {}
+        commits = list(self.by_sha.values())
+        for position, commit in enumerate(commits):
+            found = _REVERT.fullmatch(commit.message.subject)
+            if not found or commit.sha in cancelled or len(commit.parents) > 1 or _may_break(commit.message):
+                continue
+            named = [self._full(prefix) or prefix for prefix in commit.message.reverted]
+            targets = [sha for sha in named if sha in self.by_sha and sha not in cancelled]
+            if not targets and not any(map(is_released, (sha for sha in named if sha not in self.by_sha))):
+                # A squash or a rebase gave the commit another id, so only its subject is left to go by.
+                wanted = _plain(found["quoted"] or _plain(found["bare"] or "").strip('"'))
+                older = (commits[at] for at in range(position + 1, len(commits)))
+                alike = (each.sha for each in older if _plain(each.message.subject) == wanted)
+                targets = named = [sha for sha in [next((sha for sha in alike if sha not in cancelled), "")] if sha]
+            for target in targets:
+                cancelled |= dict.fromkeys((target, *self.brought_by(target)), commit.sha)
+            if targets and targets == named:
+                cancelled[commit.sha] = targets[0]
+        return cancelled
+
+    def _full(self, prefix: str) -> str | None:
+        if len(prefix) >= len(next(iter(self.by_sha))):
+            return prefix
+        return next((sha for sha in self.by_sha if sha.startswith(prefix)), None)

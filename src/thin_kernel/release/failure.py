@@ -1,0 +1,78 @@
+"""A release run that failed: whether it looks transient, and the Corrective Flow that any other opens."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from thin_kernel.github import issues, runs
+from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.model import Issue, Job, Run
+from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
+from thin_kernel.render.text import block, prose
+
+_MOST_JOBS = 10
+_LAST_LINES = 30
+_LONGEST_LINE = 300
+_TRANSIENT = re.compile(
+    r"lost communication with the server|received a shutdown signal|exceeded the maximum execution time"
+    r"|not acquired by runner|timed? ?out\b(?![-=:])|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NETUNREACH)\b"
+    r"|connection (?:reset|refused|aborted)|could not resolve host|temporary failure in name resolution"
+    r"|network is unreachable|socket hang up|bad gateway|service unavailable|too many requests"
+    r"|(?:HTTP|status|error)\W+(?:code\W+)?(?:429|50[0234])\b|\bE50[0234]\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`output` is the end of what each failed job said."""
+
+    is_transient: bool
+    jobs: tuple[str, ...]
+    output: str
+
+
+def examine(client: Client, run: Run) -> Failure:
+    """A job that another's failure cancelled does not count."""
+    ended = [job for job in runs.jobs_of(client, run) if job.conclusion in ("failure", "timed_out", "cancelled")]
+    jobs = ([job for job in ended if job.conclusion != "cancelled"] or ended)[:_MOST_JOBS]
+    said = [_last_words(client, job) for job in jobs]
+    signs = [
+        job.conclusion == "timed_out" or bool(_TRANSIENT.search(text)) for job, text in zip(jobs, said, strict=True)
+    ]
+    is_transient = all(signs) if signs else run.conclusion == "timed_out"
+    return Failure(is_transient, tuple(job.name for job in jobs), "\n".join(said).strip()[-8000:])
+
+
+def corrective_flow(client: Client, tag: str) -> Issue | None:
+    flows = ((issue, FlowRecord.read(issue.body or "")) for issue in issues.labelled(client, FLOW_LABEL))
+    return next((issue for issue, record in flows if record and record.corrects_release == tag), None)
+
+
+def open_corrective_flow(client: Client, tag: str, run: Run, failure: Failure) -> Issue:
+    where = f" in {', '.join(failure.jobs)}" if failure.jobs else ""
+    parts = [
+        FlowRecord(corrects_release=tag).as_comment(),
+        "## Goal",
+        f"[The release workflow]({run.html_url}) "
+        + prose(f"of {tag} ended in {run.conclusion}{where[:1000]}, at attempt {run.run_attempt}.")
+        + " Mend the cause. The fix ships as a new version, and the tag stays where it is.",
+        "## Acceptance criteria",
+        f"- [ ] The cause of the failed release of {prose(tag)} is mended on the default branch",
+        *(["## End of the output", block(failure.output)] if failure.output else []),
+    ]
+    return issues.open_issue(client, f"Repair the failed release of {tag}", "\n\n".join(parts), [FLOW_LABEL])
+
+
+def _last_words(client: Client, job: Job) -> str:
+    """Its annotations, and its log up to the first error. A runner that was lost leaves no log."""
+    lines = []
+    with suppress(GitHubError):
+        log = runs.end_of_log(client, job)
+        before, error, after = log.partition("##[error]")
+        # The runner repeats a step's script before it runs it.
+        step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]
+        lines += [re.sub(r"^\S+Z ", "", line)[:_LONGEST_LINE] for line in step.splitlines()[-_LAST_LINES:]]
+    with suppress(GitHubError):
+        lines += runs.failure_annotations(client, job)
+    return "\n".join(lines)

@@ -1,0 +1,96 @@
+"""The project's release workflow, from its start to its end. The release is done only when it succeeds."""
+
+import posixpath
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.github import runs
+from thin_kernel.github.client import Client
+from thin_kernel.github.model import Issue, Run
+from thin_kernel.release import failure
+from thin_kernel.release.tag import Tag
+from thin_kernel.stack.workflows import Workflow
+
+MOST_ATTEMPTS = 3
+FIRST_PAUSE, LONGEST_PAUSE = 2.0, 30.0
+START_SECONDS = 120.0
+AGAIN = "Dispatch the release again, or run `kernel release finish`."
+
+
+@dataclass(frozen=True)
+class Patience:
+    """`deadline` is by `time.monotonic`."""
+
+    deadline: float
+    progress: Callable[[str], None]
+
+    def turns(self, most_seconds: float = float("inf")) -> Iterator[None]:
+        """At once, and then after ever longer pauses."""
+        end, pause = min(self.deadline, time.monotonic() + most_seconds), FIRST_PAUSE
+        yield
+        while (left := end - time.monotonic()) > 0:
+            time.sleep(min(pause, left))
+            pause = min(pause * 1.5, LONGEST_PAUSE)
+            yield
+
+
+def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> Run | None:
+    """One that succeeded, or else the newest."""
+    found = [run for run in runs.runs_of(client, workflow.path, head_sha=tag.commit) if run.head_branch == name]
+    return min(found, key=lambda run: run.conclusion != "success", default=None)
+
+
+def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> Verdict:
+    run = find_run(client, workflow, name, tag) or _start(client, workflow, name, tag, patience)
+    if run is None:
+        message = f"No run of {workflow.path} has started for {name}. The kernel starts none that a push should."
+        remedy = (
+            f"If none appears, have a person run `gh workflow run {posixpath.basename(workflow.path)} --ref {name}`."
+        )
+        return Verdict((Finding("release-run-missing", Outcome.WAITING, message, f"{remedy} {AGAIN}"),))
+    attempt = run.run_attempt
+    while True:
+        patience.progress(f"Following {run.html_url}")
+        run, fields = _await(client, run, attempt, patience), {"run_url": run.html_url}
+        if run.is_held:
+            remedy = f"Stop and tell a person: they allow {run.html_url} to go on."
+            held = Finding("release-run-held", Outcome.WAITING, "The release workflow waits for a click.", remedy)
+            return Verdict((held,), {**fields, "held_runs": [run.html_url]})
+        if run.status != "completed" or run.run_attempt < attempt:
+            running = Finding("release-run-pending", Outcome.WAITING, "The release workflow is still running.", AGAIN)
+            return Verdict((running,), fields)
+        if run.conclusion == "success":
+            return Verdict((), {**fields, "step": "released"})
+        if issue := failure.corrective_flow(client, name):
+            return failed(name, issue, run)
+        seen = failure.examine(client, run)
+        if not seen.is_transient or run.run_attempt >= MOST_ATTEMPTS:
+            return failed(name, failure.open_corrective_flow(client, name, run, seen), run, seen.output)
+        patience.progress(f"Attempt {run.run_attempt} failed for what looks like a passing fault")
+        client.send("POST", f"actions/runs/{run.id}/rerun-failed-jobs")
+        attempt = run.run_attempt + 1
+
+
+def failed(name: str, issue: Issue, run: Run | None, output: str = "") -> Verdict:
+    message = f"The release workflow failed for {name}. #{issue.number} is its Corrective Flow."
+    remedy = f"Mend it under {issue.html_url}, then dispatch the release: the fix ships as a new version."
+    finding = Finding("release-failed", Outcome.BLOCKED, message, remedy, output=output or None)
+    return Verdict((finding,), {"step": "failed", "run_url": run and run.html_url, "issue_url": issue.html_url})
+
+
+def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> Run | None:
+    """Either the tag's push starts it or a dispatch does, and never both."""
+    if tag.silent or not workflow.runs_for_tag(name):
+        return runs.dispatch(client, workflow.path, name, tag.commit)
+    looks = (find_run(client, workflow, name, tag) for _ in patience.turns(START_SECONDS))
+    return next(filter(None, looks), None)
+
+
+def _await(client: Client, run: Run, attempt: int, patience: Patience) -> Run:
+    for _ in patience.turns():
+        run = runs.get_run(client, run.id)
+        if run.run_attempt >= attempt and (run.status == "completed" or run.is_held):
+            break
+    return run

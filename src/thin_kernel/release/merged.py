@@ -1,0 +1,136 @@
+"""A release PR that has merged, and whether its commit may carry the tag."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.gate.release import changelog_of, unplanned
+from thin_kernel.git.history import log
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.trees import Tree
+from thin_kernel.github.checks import check_states, protection
+from thin_kernel.github.model import PullRequest, Run
+from thin_kernel.github.pulls import get_activity, get_pull, may_write, pulls_from
+from thin_kernel.github.runs import runs_at
+from thin_kernel.profile.block import block_in_tree
+from thin_kernel.profile.tags import BRANCH_PREFIX
+from thin_kernel.pulls.consent import read_consent
+from thin_kernel.pulls.readiness import unmet_checks
+from thin_kernel.records.release import ReleaseRecord, find_record
+from thin_kernel.release.site import Site
+from thin_kernel.stack.workflows import own_workflows, pull_request_ci
+
+REPLACE_IT = "It is not to be tagged. Dispatch the release again: the next one replaces its version and its notes."
+_SEARCHED_SECTIONS = 3
+
+
+@dataclass(frozen=True)
+class Merged:
+    """`commit` is what the merge made, whether by squash, rebase or merge."""
+
+    pull: PullRequest
+    record: ReleaseRecord
+    commit: str
+
+    @property
+    def tag(self) -> str:
+        return self.record.tag
+
+    @property
+    def fields(self) -> dict[str, object]:
+        return {
+            "version": self.record.release,
+            "tag": self.tag,
+            "commit": self.commit,
+            "pull_request": self.pull.number,
+            "url": self.pull.html_url,
+        }
+
+
+def find_merged(site: Site, tag: str) -> Merged | None:
+    """The newest for this tag. It is known by its branch and its commit's record, so its title is free."""
+    for each in pulls_from(site.client, site.client.access.name, BRANCH_PREFIX + tag, "closed"):
+        if each.merged_at and each.merge_commit_sha and not each.from_fork and each.base.ref == site.default:
+            site.fetch(each.head.sha, each.merge_commit_sha)
+            if found := find_record(site.repo, each.head.sha, tag):
+                return Merged(get_pull(site.client, each.number), found[1], each.merge_commit_sha)
+    return None
+
+
+def latest_merged(site: Site) -> Merged | None:
+    """Each release puts its heading at the top of the changelog."""
+    tags = map(site.format.tag, changelog_of(site.tree).versions[:_SEARCHED_SECTIONS])
+    return next(filter(None, (find_merged(site, tag) for tag in tags)), None)
+
+
+def flaws(site: Site, merged: Merged) -> list[Finding]:
+    if not is_ancestor(site.repo, merged.commit, site.tip):
+        return [_flaw("release-off-branch", f"{merged.commit[:12]} is not on {site.default}.")]
+    return [*_unplanned(site, merged), *_unapproved(site, merged)]
+
+
+def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[Run]]:
+    """What is not green on the approved head, and the runs that are held. What the merge itself started is no part."""
+    client, pull = site.client, merged.pull
+    runs = runs_at(client, pull.head.sha)
+    earlier = [run for run in runs if not (run.created_at and pull.merged_at and run.created_at >= pull.merged_at)]
+    earlier = [run for run in earlier if not run.is_the_kernels]
+    latest = list({(run.path, run.event): run for run in reversed(earlier)}.values())
+    if running := [run for run in latest if run.status != "completed" and not run.is_held]:
+        message = f"CI has not finished on the release PR: {listed(run.html_url for run in running)}."
+        return [Finding("release-ci-pending", Outcome.WAITING, message, "Run this again once it has.")], []
+    held = [run for run in latest if run.is_held]
+    rules, states = protection(client, site.default), check_states(client, pull.head.sha, only=earlier)
+    if others := rules.required - states.keys():
+        states |= {name: seen for name, seen in check_states(client, pull.head.sha).items() if name in others}
+    # The verdict behind the kernel's own status is worked out afresh here.
+    unmet = unmet_checks(pull, rules, states | {pull.status_context: {"success"}})
+    reasons = [*(f"{run.html_url} was never allowed to run." for run in held), *(each.message for each in unmet)]
+    expected = [
+        each.name for each in pull_request_ci(own_workflows(site.tree)) if each.runs_for_any_change(site.default)
+    ]
+    if expected and not reasons and not earlier:
+        reasons = [f"{listed(expected)} never ran."]
+    remedy = "Have it pass, then dispatch the release again. If it has not passed by then, a new release replaces this."
+    return [Finding("release-ci-failed", Outcome.BLOCKED, f"CI is not green. {why}", remedy) for why in reasons], held
+
+
+def _unplanned(site: Site, merged: Merged) -> Iterator[Finding]:
+    repo, planned, approved = site.repo, merged.record.head, merged.pull.head.sha
+    if not is_ancestor(repo, planned, f"{merged.commit}^"):
+        yield _flaw("release-unplanned", f"It was planned at {planned[:12]}, which {site.default} did not hold.")
+        return
+    # A rebase gives the pull request's commits other ids, and keeps their messages.
+    own = {commit.message.text.strip() for commit in log(repo, "--first-parent", f"{planned}..{approved}")}
+    strangers = [
+        f"{commit.sha[:12]} ({commit.message.subject[:100]})"
+        for commit in log(repo, f"{planned}..{merged.commit}")
+        if commit.sha != merged.commit and commit.message.text.strip() not in own
+    ]
+    tree = Tree.of(repo, merged.commit)
+    if strangers:
+        yield _flaw(
+            "release-unplanned", f"It holds commits that landed after it was prepared: {listed(strangers, 20)}."
+        )
+    elif tree != Tree.of(repo, approved):
+        yield _flaw("release-unplanned", f"{merged.commit[:12]} does not have the tree of {approved[:12]}, its head.")
+    elif paths := unplanned(Tree.of(repo, planned), tree, merged.record.release):
+        yield _flaw("release-unplanned", f"It changes more than the version and the notes, in {listed(paths)}.")
+    if site.format.tag(merged.record.release) != merged.tag:
+        yield _flaw("release-unplanned", f"{merged.tag} is not the tag of {merged.record.release}.")
+
+
+def _unapproved(site: Site, merged: Merged) -> Iterator[Finding]:
+    client, pull = site.client, merged.pull
+    solo = block_in_tree(Tree.of(site.repo, f"{merged.commit}^")).profile.solo_maintainer
+    consent = read_consent(get_activity(client, pull), [pull.head.sha], solo, partial(may_write, client))
+    if not consent.approver:
+        yield from (replace(note, next="Nothing to do.") for note in consent.ignored)
+        yield _flaw("release-unapproved", f"No person with write access approved the head of #{pull.number}.")
+    if pull.merged_by and not pull.merged_by.is_person:
+        yield _flaw("release-unapproved", f"#{pull.number} was merged by {pull.merged_by.login}, and not by a person.")
+
+
+def _flaw(id: str, message: str) -> Finding:
+    return Finding(id, Outcome.BLOCKED, message, REPLACE_IT)

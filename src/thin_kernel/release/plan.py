@@ -1,0 +1,166 @@
+"""The proposal for the next release, from git alone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from semver import Version
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.git import refs
+from thin_kernel.git.history import Commit, log
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
+from thin_kernel.release import version as versions
+from thin_kernel.release.changes import BREAKING, TYPES, Change, Changes, kept_answers, sort_out
+from thin_kernel.release.previous import last_release, named_release
+
+Ask = Callable[[Commit], str]
+"""Has a person classify a commit."""
+
+_SHORTEST_SHA = 4
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a person has decided. `classify` holds `SHA=TYPE`, and `kept` the answers of an earlier run."""
+
+    classify: Sequence[str] = ()
+    version: str | None = None
+    since: str | None = None
+    kept: Mapping[str, str] = field(default_factory=dict)
+    ask: Ask | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`version` is the one to release: `proposed`, unless a person chose. Both are None when there is no proposal."""
+
+    head: str
+    format: TagFormat
+    previous_tag: str | None
+    changes: Changes
+    findings: tuple[Finding, ...]
+    bump: versions.Bump | None = None
+    driver: Change | None = None
+    proposed: Version | None = None
+    version: Version | None = None
+
+    @property
+    def tag(self) -> str | None:
+        return self.format.tag(self.version) if self.version else None
+
+    @property
+    def verdict(self) -> Verdict:
+        fields = {
+            "head": self.head,
+            "previous_tag": self.previous_tag,
+            "bump": self.bump,
+            "driver": self.driver and self.driver._asdict(),
+            "proposed": self.proposed and str(self.proposed),
+            "version": self.version and str(self.version),
+            "tag": self.tag,
+            "changes": [change._asdict() for change in self.changes.listed],
+            "unclassified": [{"sha": each.sha, "subject": each.message.subject} for each in self.changes.unclassified],
+            "omitted": [each._asdict() for each in self.changes.omitted],
+        }
+        return Verdict(self.findings, fields)
+
+
+def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> Verdict:
+    """Work on another branch is not planned unless `head` names it."""
+    commit, notes = refs.resolve(repo, head or "HEAD"), []
+    with suppress(Refusal):
+        default = refs.default_branch(repo)
+        name, tip = refs.short_name(default), refs.resolve(repo, default)
+        if tip != commit and not head and refs.branch_of(repo, "HEAD") not in (None, name):
+            commit = commit if is_ancestor(repo, commit, tip) else tip
+        if tip != commit:
+            message = f"This plan is for {commit[:12]}, and a release would take {default}, at {tip[:12]}."
+            notes.append(Finding("release-preview", Outcome.NOTE, message, f"Pass `--head {default}` to plan that."))
+    plan = plan_release(repo, commit, choices)
+    return replace(plan, findings=(*notes, *plan.findings)).verdict
+
+
+def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
+    chosen = versions.parse_version(choices.version) if choices.version else None
+    tree, names = Tree.of(repo, head), tag_names(repo)
+    format = tag_format(tree, names)
+    held = format.versions(names)
+    previous = named_release(repo, head, held, choices.since) if choices.since else last_release(repo, head, held)
+    changes = _changes(repo, head, previous, choices)
+    plan = Plan(head, format, previous, changes, ())
+    if changes.unclassified:
+        return replace(plan, findings=(_unclassified(changes.unclassified),))
+    bump, driver = versions.driver_of(reversed(changes.listed))
+    if driver is None:
+        note = Finding("release-nothing", Outcome.NOTE, f"Nothing has changed since {previous}.", "Nothing to do.")
+        return replace(plan, bump=bump, findings=(note,))
+    last = held[previous] if previous else None
+    taken = set(held.values())
+    natural = last.replace(build=None).next_version(bump) if last else versions.first_version(_version_in_files(tree))
+    proposed = versions.first_free(natural, bump, taken)
+    if chosen:
+        versions.check_choice(chosen, last, taken)
+    notes = tuple(_remarks(natural, proposed, chosen, driver))
+    return replace(plan, findings=notes, bump=bump, driver=driver, proposed=proposed, version=chosen or proposed)
+
+
+def _changes(repo: Repository, head: str, previous: str | None, choices: Choices) -> Changes:
+    commits = log(repo, head, *([f"^refs/tags/{previous}"] if previous else []))
+    if any(not commit.parents for commit in commits) and refs.is_shallow(repo):
+        message = "This clone is shallow, so the last release and the commits since it cannot all be seen."
+        raise cannot_judge("shallow-clone", message, "Run `git fetch --unshallow --tags`, or set `fetch-depth: 0`.")
+    answers = {**kept_answers(commits), **choices.kept, **dict(_answers(choices.classify, commits))}
+
+    def is_released(sha: str) -> bool:
+        return is_ancestor(repo, sha, head)
+
+    changes = sort_out(commits, answers, is_released)
+    if changes.unclassified and choices.ask:
+        answers |= {commit.sha: choices.ask(commit) for commit in reversed(changes.unclassified)}
+        return sort_out(commits, answers, is_released)
+    return changes
+
+
+def _answers(given: Sequence[str], commits: Sequence[Commit]) -> Iterator[tuple[str, str]]:
+    for answer in (word for each in given for word in each.replace(",", " ").split()):
+        prefix, _, type = answer.strip("'\"`").lower().partition("=")
+        if type not in (*TYPES, BREAKING):
+            remedy = f"Write SHA=TYPE, where TYPE is one of {', '.join(TYPES)} or {BREAKING}."
+            raise cannot_judge("usage", f"'{answer}' gives no commit type.", remedy)
+        found = ["*"] if prefix == "*" else [commit.sha for commit in commits if commit.sha.startswith(prefix)]
+        if len(found) != 1 or (prefix != "*" and len(prefix) < _SHORTEST_SHA):
+            message = f"'{prefix}' does not name exactly one commit since the last release."
+            raise cannot_judge("usage", message, "Copy its id from the plan.")
+        yield found[0], type
+
+
+def _version_in_files(tree: Tree) -> str | None:
+    # Only a first release needs these, and they are slow to import.
+    from thin_kernel.profile.block import block_in_tree
+    from thin_kernel.stack.versions import VersionFiles, files_of
+
+    return VersionFiles.find(files_of(tree), block_in_tree(tree).profile.version_file).current
+
+
+def _unclassified(commits: Sequence[Commit]) -> Finding:
+    names = listed(f"{commit.sha[:12]} ({commit.message.subject[:100]})" for commit in commits)
+    remedy = (
+        f"Stop and tell a person. They give each a type, such as `{commits[0].sha[:12]}=fix`, or all at once as "
+        f"`*=fix`, with --classify or the `classify` input. The types are {', '.join(TYPES)} and {BREAKING}."
+    )
+    return Finding("release-unclassified", Outcome.WAITING, f"The kind of change is not stated for {names}.", remedy)
+
+
+def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver: Change) -> Iterator[Finding]:
+    if natural != proposed:
+        message = f"A tag holds {natural} already, so {proposed} is proposed."
+        yield Finding("release-version-taken", Outcome.NOTE, message, "Nothing to do.")
+    if chosen and chosen.finalize_version() < proposed.finalize_version():
+        message = (
+            f"{chosen} is lower than the proposed {proposed}, which {driver.sha[:12]} ({driver.subject}) calls for."
+        )
+        yield Finding("release-lower-version", Outcome.NOTE, message, "Whoever approves it should know why.")

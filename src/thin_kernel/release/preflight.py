@@ -1,0 +1,95 @@
+"""What would stall a release halfway, found before anything is written."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.git.trees import Tree
+from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.profile.keys import Profile
+from thin_kernel.release import patches
+from thin_kernel.stack.python import table
+from thin_kernel.stack.workflows import FOLDER, Workflow, needs_of, own_workflows, release_candidate
+
+PULLS_FORBIDDEN = Finding(
+    "release-pulls-forbidden",
+    Outcome.BLOCKED,
+    "This repository does not let GitHub Actions open pull requests, so the release PR cannot be opened.",
+    "Have an admin turn on 'Allow GitHub Actions to create and approve pull requests' in the Actions settings.",
+    output="gh api -X PUT repos/{owner}/{repo}/actions/permissions/workflow -F can_approve_pull_request_reviews=true",
+)
+_ONLY_ON_ITS_EVENT = re.compile(r"event_name *== *'release'|event\.action *==|(?=.*tag).*event_name *== *'push'", re.S)
+_PINNED = re.compile(r"uses: (\S+)/\.github/workflows/(?:release|judge)\.yml(@.*\S)?")
+
+
+def stalls(tree: Tree, profile: Profile, client: Client | None) -> Iterator[Finding]:
+    """With no client, only what the files show."""
+    if client and _forbids_pulls(client):
+        yield PULLS_FORBIDDEN
+    try:
+        workflow = release_workflow(tree, profile)
+    except Refusal as refusal:
+        yield refusal.finding
+    else:
+        yield from workflow_stalls(workflow, tree.text(workflow.path), _verify_job(tree))
+
+
+def stated_workflow(profile: Profile) -> str | None:
+    return profile.release_workflow and f"{FOLDER}/{posixpath.basename(profile.release_workflow)}"
+
+
+def release_workflow(tree: Tree, profile: Profile) -> Workflow:
+    own = own_workflows(tree)
+    stated = stated_workflow(profile)
+    found = next((each for each in own if each.path == stated), None) if stated else release_candidate(own)
+    if found is None:
+        message = f"{stated} is missing, or is not YAML." if stated else "No workflow here publishes from a tag."
+        remedy = "Run `kernel setup`, which drafts one, or name yours as `release workflow` in the Profile."
+        raise Refusal(Finding("release-no-workflow", Outcome.BLOCKED, message, remedy))
+    return found
+
+
+def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Finding]:
+    """The patch of the last finding mends them all. `uses` names the reusable verify-tag."""
+
+    def stall(id: str, message: str, remedy: str, patched: str = text) -> Finding:
+        patch = patches.diff(workflow.path, text, patched)
+        return Finding(id, Outcome.BLOCKED, message, remedy, workflow.path, output=patch or None)
+
+    inputs = table(workflow.events, "workflow_dispatch", "inputs")
+    if needed := [
+        name for name in inputs if table(inputs, name).get("required") == "true" and "default" not in inputs[name]
+    ]:
+        yield stall("release-not-dispatchable", f"A dispatch must give it {listed(needed)}.", "Give each a default.")
+    for name, job in workflow.named_jobs.items():
+        if _ONLY_ON_ITS_EVENT.search(condition := str(job.get("if", ""))) and "workflow_dispatch" not in condition:
+            message = f"The job {name} would be skipped in a dispatch, and the run would succeed without it."
+            yield stall("release-not-dispatchable", message, "Make its condition `github.ref_type == 'tag'`.")
+    patched = text
+    if "workflow_dispatch" not in workflow.events:
+        patched = patches.with_dispatch(patched)
+        message = "It has no `workflow_dispatch` trigger, and a tag that GITHUB_TOKEN makes starts no workflow."
+        yield stall("release-not-dispatchable", message, "Add the trigger, as in this patch.", patched)
+    verifiers, jobs = workflow.verifiers, workflow.named_jobs
+    if not any("steps" in jobs[name] or any(name in needs_of(job) for job in jobs.values()) for name in verifiers):
+        message = "No job of it waits for `verify-tag`, so anyone who can push a tag can publish."
+        remedy = "Apply this patch, which holds any earlier one for this file too."
+        yield stall("release-unverified", message, remedy, patches.with_verification(patched, workflow, uses))
+
+
+def _verify_job(tree: Tree) -> str:
+    """From the same copy of the kernel that the callers use."""
+    callers = (_PINNED.search(tree.text(f"{FOLDER}/kernel-{name}.yml")) for name in ("release", "judge"))
+    found = next(filter(None, callers), None)
+    repository, pin = (found[1], found[2] or "") if found else ("OWNER/thin-kernel", "@COMMIT")
+    return f"{repository}/{FOLDER}/verify-tag.yml{pin}"
+
+
+def _forbids_pulls(client: Client) -> bool:
+    try:
+        return not client.get("actions/permissions/workflow")["can_approve_pull_request_reviews"]
+    except GitHubError as error:
+        if not error.is_denial:  # only an admin can read it, and unknown is not off
+            raise
+        return False

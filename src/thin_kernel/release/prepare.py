@@ -1,0 +1,124 @@
+"""`kernel release prepare`: from the default branch to an open release PR. An unfinished release is resumed first."""
+
+from dataclasses import dataclass, replace
+
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, worst
+from thin_kernel.git.history import log
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import open_pulls
+from thin_kernel.profile.tags import BRANCH_PREFIX
+from thin_kernel.pulls.releases import is_on_release_branch
+from thin_kernel.records.release import ReleaseRecord
+from thin_kernel.release import branch as branches
+from thin_kernel.release import preflight
+from thin_kernel.release.branch import Draft
+from thin_kernel.release.changes import kept_answers
+from thin_kernel.release.finish import finish, standing_of
+from thin_kernel.release.follow import Patience
+from thin_kernel.release.merged import Merged, latest_merged
+from thin_kernel.release.plan import Choices, Plan, plan_release
+from thin_kernel.release.pull import held_runs, keep_pull, waits_for_a_person
+from thin_kernel.release.site import Site
+from thin_kernel.stack.versions import VersionFiles, files_of
+
+
+@dataclass(frozen=True)
+class Request:
+    """`started_on` is the ref that the workflow was dispatched at, or that the clone has checked out."""
+
+    choices: Choices
+    dry_run: bool
+    started_on: str | None
+    author: dict[str, str] | None
+
+
+def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
+    if request.started_on not in (None, f"refs/heads/{site.default}"):
+        message = f"Releases come from {site.default}, and this was started on {request.started_on}."
+        raise Refusal(Finding("release-off-branch", Outcome.BLOCKED, message, f"Start it on {site.default}."))
+    last = latest_merged(site)
+    standing = last and standing_of(site, last)
+    if last and standing and standing.state == "unfinished":
+        message = f"{last.tag} is not finished, so it is resumed and no new release is prepared."
+        note = Finding("release-resumed", Outcome.NOTE, message, "For a new release, run this again once it is over.")
+        verdict = standing.verdict if request.dry_run else finish(site, last, patience)
+        return replace(verdict, findings=(note, *verdict.findings))
+    verdict = _prepare_next(site, request, last, spoiled=bool(standing and standing.state == "spoiled"))
+    if last and standing and standing.verdict.findings:
+        if verdict.fields["bump"] == "none":
+            return standing.verdict
+        message = f"{last.tag} was not released. {standing.verdict.findings[-1].message}"
+        note = Finding("release-replaces", Outcome.NOTE, message, "Nothing to do: this release takes its place.")
+        return replace(verdict, findings=(note, *verdict.findings))
+    return verdict
+
+
+def _prepare_next(site: Site, request: Request, last: Merged | None, *, spoiled: bool) -> Verdict:
+    found = ((pull, _draft_of(site, pull)) for pull in open_pulls(site.client))
+    drafts = [(pull, draft) for pull, draft in found if draft]
+    plan = plan_release(site.repo, site.tip, _with_earlier(site, request.choices, [each for _, each in drafts], last))
+    findings, fields = list(plan.findings), {**plan.verdict.fields, "step": "planned"}
+    try:
+        findings += preflight.stalls(site.tree, site.profile, site.client)
+        files = VersionFiles.find(files_of(site.tree), site.profile.version_file)
+        bumped = files.bumped(str(plan.version)) if plan.version else {}
+        fields["files"] = list(bumped)
+        if plan.version and worst(findings) is Outcome.PASS and not request.dry_run:
+            replaced = last.record.release if last and spoiled else None
+            pull, held = _propose(site, plan, bumped, drafts, request, last, replaced)
+            fields |= {"step": "pull-request", "pull_request": pull.number, "url": pull.html_url, "held_runs": held}
+            findings.append(waits_for_a_person(pull, held))
+    except Refusal as refusal:
+        findings.append(refusal.finding)
+    return Verdict(tuple(findings), fields)
+
+
+def _draft_of(site: Site, pull: PullRequest) -> Draft | None:
+    is_ours = is_on_release_branch(pull) and pull.base.ref == site.default
+    return Draft.on(site, pull.head.ref) if is_ours else None
+
+
+def _with_earlier(site: Site, choices: Choices, drafts: list[Draft], last: Merged | None) -> Choices:
+    """What a person decided holds until they decide otherwise. A squash may have dropped it from the history."""
+    kept = kept_answers(log(site.repo, f"{last.record.head}..{last.pull.head.sha}")) if last else {}
+    for draft in reversed(drafts):
+        kept |= draft.answers
+    chosen = drafts[0].record.release if drafts and drafts[0].record.chosen else None
+    return replace(choices, kept=kept, version=choices.version or chosen)
+
+
+def _propose(
+    site: Site,
+    plan: Plan,
+    bumped: dict[str, bytes],
+    drafts: list[tuple[PullRequest, Draft]],
+    request: Request,
+    last: Merged | None,
+    replaced: str | None,
+) -> tuple[PullRequest, list[str]]:
+    record = ReleaseRecord(
+        release=str(plan.version),
+        tag=plan.tag or "",
+        previous_tag=plan.previous_tag,
+        head=site.tip,
+        proposed=str(plan.proposed),
+        chosen=plan.version != plan.proposed,
+    )
+    branch = BRANCH_PREFIX + record.tag
+    own = Draft.on(site, branch)
+    if own is None and site.branch(branch):
+        message = f"The branch {branch} is there already, and the kernel did not make it."
+        raise Refusal(Finding("release-branch-taken", Outcome.BLOCKED, message, "Rename it or delete it."))
+    if own and last and own.head == last.pull.head.sha:
+        own = None  # what a merge left behind
+    # An open pull request has the latest edits, and a branch without one may have those of a run that was cut short.
+    source = next((draft for _, draft in drafts if draft == own), drafts[0][1] if drafts else own)
+    if own and own == source and (own.record, own.answers) == (record, plan.changes.answers):
+        head = own.head
+    else:
+        head = branches.commit_release(
+            site, plan, record, bumped, draft=source, replaced=replaced, author=request.author
+        )
+        branches.push(site, head, branch)
+    pull = keep_pull(site, plan, record, branch, [pull for pull, _ in drafts])
+    return pull, held_runs(site, head, just_pushed=head != site.branch(branch))

@@ -1,0 +1,79 @@
+"""The release PR: one is open at a time, and what people write in it stays."""
+
+import re
+import time
+
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.github.client import GitHubError
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.runs import runs_at
+from thin_kernel.records.release import ReleaseRecord
+from thin_kernel.release.plan import Plan
+from thin_kernel.release.preflight import PULLS_FORBIDDEN
+from thin_kernel.release.site import Site, has_workflow_token
+from thin_kernel.render.release import release_facts
+from thin_kernel.render.text import code, prose
+
+HELD_RUN_WAITS = (2, 3, 5)
+_START, _END = "<!-- thin-kernel:release -->", "<!-- /thin-kernel:release -->"
+_MOST_ANSWERS = 50
+_LONGEST_TEXT = 300
+_STEPS = """\
+1. Let CI run and pass. If its runs wait for approval, allow them.
+2. Read the notes in the changelog, and edit them on this branch as you like. Change nothing else here.
+3. Approve this pull request, then merge it yourself.
+
+The kernel then verifies the merged commit, tags it and follows the release workflow. If anything else lands first, \
+dispatch the release again: it refreshes this one, and keeps your edits."""
+
+
+def keep_pull(site: Site, plan: Plan, record: ReleaseRecord, branch: str, others: list[PullRequest]) -> PullRequest:
+    """`others` are the release PRs that are open. Those for another version are closed once this one is there."""
+    client, ours = site.client, f"{_START}\n{_description(plan, site.profile.version_bump_rule)}\n{_END}"
+    pull = next((each for each in others if each.head.ref == branch), None)
+    if pull is None:
+        pull = _open(site, branch, record.title, ours)
+    elif (body := re.sub(rf"(?s){_START}.*{_END}", lambda _: ours, pull.body or "")) != (pull.body or ""):
+        client.send("PATCH", f"pulls/{pull.number}", body=body)
+    for other in others:
+        if other.number != pull.number:
+            body = f"Replaced by #{pull.number}.\n\n{other.body or ''}"[:65_536]
+            client.send("PATCH", f"pulls/{other.number}", state="closed", body=body)
+    return pull
+
+
+def held_runs(site: Site, head: str, *, just_pushed: bool) -> list[str]:
+    """The runs that GITHUB_TOKEN starts on a pull request wait for a writer's click. They take a moment to appear."""
+    for seconds in (0, *(HELD_RUN_WAITS if just_pushed and has_workflow_token() else ())):
+        time.sleep(seconds)
+        if runs := runs_at(site.client, head):
+            return [run.html_url for run in runs if run.is_held]
+    return []
+
+
+def _open(site: Site, branch: str, title: str, body: str) -> PullRequest:
+    try:
+        return PullRequest(**site.client.send("POST", "pulls", head=branch, base=site.default, title=title, body=body))
+    except GitHubError as error:
+        if error.status == 403 and "not permitted to create" in error.finding.message:
+            raise Refusal(PULLS_FORBIDDEN) from None
+        raise
+
+
+def _description(plan: Plan, rule: str | None) -> str:
+    parts = [f"> [!WARNING]\n> {prose(each.message)}" for each in plan.findings if each.id == "release-lower-version"]
+    facts = [*release_facts(plan.verdict.fields), *([("The project's rule", rule)] if rule else [])]
+    parts.append("\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in facts))
+    if answered := [change for change in plan.changes.listed if change.sha in plan.changes.answers]:
+        rows = (
+            f"- {change.sha} as {plan.changes.answers[change.sha]}: {code(change.subject[:_LONGEST_TEXT])}"
+            for change in answered[:_MOST_ANSWERS]
+        )
+        parts += [f"A person classified {len(answered):,}, and the release commit keeps each answer:", "\n".join(rows)]
+    return "\n\n".join([*parts, _STEPS])
+
+
+def waits_for_a_person(pull: PullRequest, held: list[str]) -> Finding:
+    allow = f"allow its {len(held)} held runs, " if held else ""
+    remedy = f"Stop and tell a person: they {allow}wait for CI, approve {pull.html_url} and merge it."
+    return Finding("release-approval", Outcome.WAITING, f"The release PR is #{pull.number}.", remedy)

@@ -1,0 +1,52 @@
+"""The release's tag. It is made once and never moved, and it records who made it."""
+
+import time
+from dataclasses import dataclass
+
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.github.client import GitHubError
+from thin_kernel.release.merged import Merged
+from thin_kernel.release.site import ACTIONS_BOT, Site, has_workflow_token
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A tag that GITHUB_TOKEN made is `silent`: it started no workflow. `age` is in seconds."""
+
+    commit: str
+    silent: bool
+    age: float
+
+
+def read_tag(site: Site, name: str) -> Tag | None:
+    commit = site.tagged(name)
+    if commit is None:
+        return None
+    described = site.repo.text("for-each-ref", "--format=%(creatordate:unix) %(taggername)", f"refs/tags/{name}")
+    made, _, tagger = described.partition(" ")
+    return Tag(commit, tagger == ACTIONS_BOT["name"], time.time() - int(made or 0))
+
+
+def make_tag(site: Site, merged: Merged) -> None:
+    client, name = site.client, merged.tag
+    tagger = {"tagger": ACTIONS_BOT} if has_workflow_token() else {}
+    message = f"Release {merged.record.release}\n\nApproved in {merged.pull.html_url}\n"
+    try:
+        made = client.send("POST", "git/tags", tag=name, message=message, object=merged.commit, type="commit", **tagger)
+        client.send("POST", "git/refs", ref=f"refs/tags/{name}", sha=made["sha"])
+    except GitHubError as error:
+        if error.status not in (403, 422) or error.finding.id == "github-rate-limited":
+            raise
+        if "already exists" not in error.finding.message:
+            remedy = (
+                "The token needs `contents: write`, and leave from any tag ruleset. If a workflow file has changed "
+                "since the merge, GITHUB_TOKEN may not tag it: a person runs `kernel release finish` with their own."
+            )
+            raise Refusal(Finding("release-tag-refused", Outcome.WAITING, error.finding.message, remedy)) from None
+    site.fetch(f"refs/tags/{name}:refs/tags/{name}")
+
+
+def elsewhere(merged: Merged, tag: Tag) -> Finding:
+    message = f"{merged.tag} is on {tag.commit[:12]}, and the approved release is {merged.commit[:12]}."
+    remedy = "A tag is never moved. Dispatch the release again, for the next version."
+    return Finding("release-tag-elsewhere", Outcome.BLOCKED, message, remedy)

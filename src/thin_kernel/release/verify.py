@@ -1,0 +1,62 @@
+"""`kernel release verify-tag`: the first job of the project's release workflow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, listed, worst
+from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.block import block_in_tree
+from thin_kernel.release.merged import Merged, find_merged, flaws
+from thin_kernel.release.site import Site
+from thin_kernel.stack.versions import VersionFiles, files_of
+
+_REMEDY = "Publish nothing from it. Have a person delete the tag, and dispatch the release to get one that is approved."
+
+
+def verify_tag(site: Site, ref: str, built: str | None) -> Verdict:
+    """`ref` is a tag's name or a full ref. `built` is the commit that the workflow is about to publish."""
+    tag = ref.removeprefix("refs/tags/")
+    if tag.startswith("refs/"):
+        remedy = "Start the release workflow at a release's tag, as `kernel release finish` does."
+        return Verdict((Finding("tag-not-a-release", Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
+    commit, version = site.tagged(tag), site.format.version(tag)
+    if commit is None:
+        raise cannot_judge("unknown-ref", f"GitHub has no tag called '{tag}'.", "Check its spelling.")
+    if version is None:
+        finding = _refused("tag-not-a-release", f"{tag} is not a version in the format {site.format.text}.")
+        return Verdict((finding,), {"tag": tag, "commit": commit})
+    merged = find_merged(site, tag)
+    findings = [*_in_git(site, tag, commit, str(version), built), *_on_github(site, tag, commit, merged)]
+    fields = {"tag": tag, "version": str(version), "commit": commit, "prerelease": bool(version.prerelease)}
+    step = "verified" if worst(findings) is Outcome.PASS else None
+    return Verdict(tuple(findings), {**(merged.fields if merged else {}), **fields, "step": step})
+
+
+def _in_git(site: Site, tag: str, commit: str, version: str, built: str | None) -> Iterator[Finding]:
+    if built and refs.find_commit(site.repo, built) != commit:
+        yield _refused("tag-unapproved", f"This run is for {built[:12]}, and {tag} is on {commit[:12]}.")
+    on_branch = is_ancestor(site.repo, commit, site.tip)
+    if not on_branch:
+        yield _refused("tag-off-branch", f"{tag} is on {commit[:12]}, which {site.default} does not hold.")
+    tree = Tree.of(site.repo, commit)
+    stated = (block_in_tree(tree).profile if on_branch else site.profile).version_file
+    if spots := VersionFiles.find(files_of(tree), stated).disagreeing(version):
+        places = listed(dict.fromkeys(f"{spot.path} says {spot.text}" for spot in spots))
+        yield _refused("tag-version-differs", f"{tag} is for {version}, and {places}.")
+
+
+def _on_github(site: Site, tag: str, commit: str, merged: Merged | None) -> Iterator[Finding]:
+    if merged is None:
+        yield _refused("tag-unapproved", f"No release PR for {tag} has merged.")
+    elif merged.commit != commit:
+        yield _refused("tag-unapproved", f"{tag} is on {commit[:12]}, and its release PR made {merged.commit[:12]}.")
+    else:
+        yield from (
+            each if each.outcome is Outcome.NOTE else replace(each, next=_REMEDY) for each in flaws(site, merged)
+        )
+
+
+def _refused(id: str, message: str) -> Finding:
+    return Finding(id, Outcome.BLOCKED, message, _REMEDY)

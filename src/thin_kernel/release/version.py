@@ -1,0 +1,57 @@
+"""Which version comes next."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+from semver import Version
+
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.release.changes import Change
+
+Bump = Literal["major", "minor", "patch", "none"]
+
+FIRST = Version(0, 1, 0)
+_BUMPS: tuple[Bump, ...] = ("patch", "minor", "major")
+
+
+def parse_version(text: str) -> Version:
+    bare = text.strip().removeprefix("v")
+    if not (bare.isascii() and Version.is_valid(bare)):
+        raise cannot_judge("usage", f"'{text}' is not a semantic version.", "Write it as 1.2.0, or 1.2.0-rc.1.")
+    return Version.parse(bare)
+
+
+def driver_of(changes: Iterable[Change]) -> tuple[Bump, Change | None]:
+    """The bump, and the first change that calls for it. Breaking is major in 0.x too."""
+    driver = max(changes, key=_weight, default=None)
+    return (_BUMPS[_weight(driver)] if driver else "none"), driver
+
+
+def first_version(in_files: str | None) -> Version:
+    """That of the version file, less a mark that only says it is under way."""
+    found = re.fullmatch(r"(\d+)\.(\d+)(?:\.(\d+))?(?:[-.]?((?:a|b|rc)[a-z]*\.?\d+)|.*)", in_files or "")
+    if not found:
+        return FIRST
+    version = Version(int(found[1]), int(found[2]), int(found[3] or 0), found[4])
+    return version if Version.is_valid(str(version)) else version.finalize_version()
+
+
+def first_free(version: Version, bump: Bump, taken: Collection[Version]) -> Version:
+    while version in taken:
+        version = version.next_version(bump)
+    return version
+
+
+def check_choice(chosen: Version, previous: Version | None, taken: Collection[Version]) -> None:
+    if previous and chosen <= previous:
+        why = f"{chosen} is not above the last release, {previous}. Only the default branch's next version is released."
+    elif chosen in taken:
+        why = f"A tag holds {chosen} already, and a tag is never moved."
+    else:
+        return
+    raise Refusal(Finding("release-bad-version", Outcome.BLOCKED, why, "Choose a higher version, or choose none."))
+
+
+def _weight(change: Change) -> int:
+    return 2 if change.breaking else int(change.type == "feat")

@@ -1,0 +1,55 @@
+"""The version of a crate, with its workspace's members, their pins on each other, and Cargo.lock."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+
+from thin_kernel.stack.versions.model import Files, Spot, beside
+from thin_kernel.stack.versions.workspaces import members, moving_with
+
+_INHERITS = re.compile(rb"^\s*version\s*(?:\.\s*workspace|=\s*\{\s*workspace)\s*=\s*true", re.MULTILINE)
+_UNPUBLISHED = re.compile(rb"^\s*publish\s*=\s*false", re.MULTILINE)
+
+
+def in_cargo_toml(files: Files, path: str) -> list[Spot]:
+    workspaces = (_members(files, root) for root in files.nearest(posixpath.dirname(path), "Cargo.toml"))
+    everyone = max((each for each in workspaces if path in each), key=len)
+    root = everyone[0]
+    shared = files.version(root, "workspace", "package", "version")
+    versions = {
+        member: shared if _INHERITS.search(files.read(member)) else files.version(member, "package", "version")
+        for member in everyone
+    }
+    versions[root] = versions[root] or shared
+    moving = moving_with(path, versions, (each for each in everyone if not _UNPUBLISHED.search(files.read(each))))
+    spots = [spot for each in moving.values() for spot in each]
+    spots += shared if any(spot.text == each.text for spot in spots for each in shared) else []
+    lock = beside(root, "Cargo.lock")
+    names = [files.text(member, "package", "name") for member in moving]
+    return [
+        *spots,
+        *(spot for member in everyone for spot in _pins(files, member, moving)),
+        *files.locked(lock, names, lambda entry: not files.text(lock, *entry, "source")),
+    ]
+
+
+def _members(files: Files, root: str) -> list[str]:
+    """Cargo takes a path dependency for a member too."""
+    excluded = [f"!{folder}" for folder in files.listed(root, "workspace", "exclude")]
+    found = members(files, root, files.listed(root, "workspace", "members") + excluded)
+    for member in found:  # it grows
+        found += {target for _, target in _path_dependencies(files, member) if target not in found}
+    return found
+
+
+def _path_dependencies(files: Files, manifest: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    for key, scalar in files.scalars(manifest).items():
+        target = beside(manifest, f"{scalar.text}/Cargo.toml")
+        if len(key) > 2 and key[-1] == "path" and key[-3].endswith("dependencies") and target in files.paths:
+            yield key[:-1], target
+
+
+def _pins(files: Files, manifest: str, moving: Collection[str]) -> Iterator[Spot]:
+    for key, target in _path_dependencies(files, manifest):
+        if target in moving:
+            yield from files.pin(manifest, *key, "version")

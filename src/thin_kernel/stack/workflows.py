@@ -1,0 +1,110 @@
+"""A project's own workflows: which is its CI, and which releases it."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from thin_kernel.git.trees import Tree
+from thin_kernel.stack.python import table
+
+FOLDER = ".github/workflows"
+_PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
+_VERIFIES = re.compile(r"/verify-tag\b|release verify-tag")
+_IN_A_FILTER = {"**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
+
+
+@dataclass(frozen=True)
+class Workflow:
+    path: str
+    document: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        """What `workflow_run` knows it by."""
+        return str(self.document.get("name") or self.path)
+
+    @property
+    def events(self) -> dict[str, Any]:
+        events = self.document.get("on") or {}
+        return events if isinstance(events, dict) else dict.fromkeys([events] if isinstance(events, str) else events)
+
+    @property
+    def follows_merges(self) -> bool:
+        filters = set(table(self.events, "push"))
+        return "push" in self.events and not ("tags" in filters and filters.isdisjoint({"branches", "branches-ignore"}))
+
+    @property
+    def jobs(self) -> list[dict[str, Any]]:
+        return list(self.named_jobs.values())
+
+    @property
+    def named_jobs(self) -> dict[str, dict[str, Any]]:
+        return {name: job for name, job in table(self.document, "jobs").items() if isinstance(job, dict)}
+
+    @property
+    def verifiers(self) -> list[str]:
+        """The jobs that run the kernel's verify-tag."""
+        return [name for name, job in self.named_jobs.items() if _VERIFIES.search(str(job))]
+
+    def runs_for_tag(self, tag: str) -> bool:
+        push = table(self.events, "push")
+        if "tags" in push:
+            return _passes(push["tags"], tag)
+        if "tags-ignore" in push:
+            return not _passes(push["tags-ignore"], tag)
+        return "push" in self.events and push.keys().isdisjoint({"branches", "branches-ignore"})
+
+    def runs_for_any_change(self, base: str) -> bool:
+        """Whether every pull request that is opened for this branch starts it."""
+        filters = table(self.events, "pull_request")
+        if not filters.keys() <= {"branches", "types"}:
+            return False
+        return _passes(filters.get("branches", "**"), base) and "opened" in filters.get("types", "opened")
+
+
+def own_workflows(tree: Tree) -> list[Workflow]:
+    """All but the kernel's callers. One that is not YAML does not run on GitHub either."""
+    found = []
+    for path in filter(_PATH.fullmatch, tree.entries):
+        with suppress(yaml.YAMLError):
+            # Every scalar stays text, so that `on` is not true and `3.10` is not 3.1.
+            if isinstance(document := yaml.load(tree.text(path), yaml.BaseLoader), dict):
+                found.append(Workflow(path, document))
+    return found
+
+
+def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
+    return [workflow for workflow in workflows if "pull_request" in workflow.events]
+
+
+def release_candidate(workflows: list[Workflow]) -> Workflow | None:
+    """The one that verifies tags. Failing that, one that a tag or a release starts, by preference named for it."""
+
+    def signs(workflow: Workflow) -> tuple[bool, bool, bool]:
+        by_tag = "tags" in table(workflow.events, "push") or "release" in workflow.events
+        named = bool(re.search(r"(?i)release|publish|deploy|\bcd\b", f"{workflow.path} {workflow.name}"))
+        return bool(workflow.verifiers), by_tag and named, by_tag
+
+    return max((workflow for workflow in workflows if any(signs(workflow))), key=signs, default=None)
+
+
+def needs_of(job: dict[str, Any]) -> list[str]:
+    return _as_list(job.get("needs"))
+
+
+def _as_list(value: Any) -> list[str]:
+    return [value] if isinstance(value, str) else list(map(str, value or ()))
+
+
+def _passes(patterns: Any, name: str) -> bool:
+    """GitHub's filter patterns, of which the last that matches decides."""
+    passes = False
+    for pattern in _as_list(patterns):
+        parts = re.findall(r"\[[\w.-]+\]|\*\*|\\?.", pattern.removeprefix("!"))
+        regex = "".join(_IN_A_FILTER.get(part, part if len(part) > 2 else re.escape(part[-1])) for part in parts)
+        with suppress(re.error):
+            passes = not pattern.startswith("!") if re.fullmatch(regex, name) else passes
+    return passes

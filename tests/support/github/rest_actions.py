@@ -1,0 +1,78 @@
+"""The fake GitHub's operations on workflow runs."""
+
+from tests.support.github.rest import refuse, route
+
+
+@route("GET actions/workflows/{workflow_id}/runs", "actions")
+def workflow_runs(r, file):
+    runs = [run for run in reversed(r.github.runs) if run["path"].endswith(f"/{file}")] or refuse(404, "Not Found")
+    filters = {key: r.query[key] for key in ("event", "head_sha") if key in r.query}
+    return {"workflow_runs": [run for run in runs if filters.items() <= run.items()]}
+
+
+@route("GET actions/runs", "actions")
+def runs_of_commit(r):
+    return {"workflow_runs": [run for run in r.github.runs if run["head_sha"] == r.query["head_sha"]]}
+
+
+@route("GET actions/runs/{run_id}", "actions")
+def get_run(r, id):
+    return next((run for run in r.github.runs if run["id"] == int(id)), None) or refuse(404, "Not Found")
+
+
+@route("GET actions/runs/{run_id}/artifacts", "actions")
+def artifacts(r, id):
+    found = [each for each in r.github.artifacts if each["run"] == int(id)]
+    return {"artifacts": [{key: each[key] for key in ("id", "name", "expired")} for each in found]}
+
+
+@route("GET actions/artifacts/{artifact_id}/{archive_format}", "actions", 302)
+def download(r, id, format):
+    return f"{r.github.url}/blobs/{id}"
+
+
+@route("GET actions/permissions/workflow", "administration")
+def workflow_permissions(r):
+    return {"can_approve_pull_request_reviews": r.github.actions_may_open_pulls}
+
+
+@route("POST actions/workflows/{workflow_id}/dispatches", "actions")
+def dispatch(r, file):
+    assert r.body["return_run_details"]
+    sha = r.github.bare.git("rev-parse", f"{r.body['ref']}^{{commit}}")
+    if "workflow_dispatch" not in (r.github.workflows(sha).get(file) or refuse(404, "Not Found"))["on"]:
+        refuse(422, "Workflow does not have 'workflow_dispatch' trigger")
+    run = r.github.start_run(file, "workflow_dispatch", sha, r.body["ref"].removeprefix("refs/tags/"))
+    r.github.on_run(run)
+    return {"workflow_run_id": run["id"], "html_url": run["html_url"]}
+
+
+@route("POST actions/runs/{run_id}/rerun-failed-jobs", "actions", 201)
+def run_again(r, id):
+    run = next(run for run in r.github.runs if run["id"] == int(id))
+    if run["status"] != "completed":
+        refuse(403, "This workflow is already running")
+    run.update(run_attempt=run["run_attempt"] + 1, status="in_progress", conclusion=None)
+    r.github.on_run(run)
+    return {}
+
+
+@route("GET actions/runs/{run_id}/jobs", "actions")
+def jobs(r, id):
+    found = [job for job in r.github.jobs if job["run_id"] == int(id)]
+    shown = ("id", "name", "conclusion")
+    return {"jobs": [{key: job[key] for key in shown} | {"check_run_url": f"check-runs/{job['id']}"} for job in found]}
+
+
+@route("GET actions/jobs/{job_id}/logs", "actions", 302)
+def log(r, id):
+    return f"{r.github.url}/blobs/{id}" if _job(r, id)["log"] else refuse(404, "Not Found")
+
+
+@route("GET check-runs/{check_run_id}/annotations", "checks")
+def annotations(r, id):
+    return [{"annotation_level": "failure", "message": text} for text in [_job(r, id)["annotation"]] if text]
+
+
+def _job(r, id):
+    return next(job for job in r.github.jobs if job["id"] == int(id))
