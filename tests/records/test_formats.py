@@ -3,7 +3,10 @@
 import json
 
 from tests.support.hosted import archive
+from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.envelope import open_envelope
+from thin_kernel.records.flow import FlowRecord
+from thin_kernel.records.release import find_record
 from thin_kernel.records.verdict import VerdictRecord
 
 RUN = {
@@ -51,3 +54,16 @@ def test_evidence_version_1_opens_whole():
 def test_verdict_record_version_1_is_json_inside_one_html_comment():
     text, end, rest = VerdictRecord(**VERDICT_1).as_comment().removeprefix("<!-- thin-kernel:verdict ").partition("-->")
     assert (json.loads(text), end, rest) == (VERDICT_1, "-->", "")
+
+
+def test_release_record_version_1_opens_whole(repo):
+    stored = {"version": 1, "release": "2.0.0", "tag": "v2.0.0", "previous_tag": None, "head": "2b"}
+    stored |= {"proposed": "1.1.0", "chosen": True}
+    head = repo.commit(f"chore(release): 2.0.0\n\nKernel-Release: {json.dumps(stored)}\n")
+    assert find_record(Repository(repo.path), head, "v2.0.0")[1].model_dump() == stored
+
+
+def test_flow_record_version_1_opens_whole():
+    stored = {"version": 1, "corrects_flow": 3, "corrects_release": "v2.0.0"}
+    record = FlowRecord.read(f"<!-- thin-kernel:flow {json.dumps(stored)} -->\n\n## Goal")
+    assert stored.items() <= record.model_dump().items()

@@ -45,21 +45,23 @@ PROJECTS = {
     "setup.py": {"setup.py": 'import setuptools\nsetuptools.setup(\n    name="shop",\n    version="@",\n)\n'},
     "npm": {
         "package.json": '{\n\t"scripts": {"version": "1.2.3"},\n\t"version": "@",\n\t"dependencies": {"x": "1.2.3"}\n}',
-        "package-lock.json": '{"version": "@", "packages": {"": {"version": "@"}, "node_modules/x": {"version": "1.2.3"}}}\n',
+        "package-lock.json": '{"version": "@", "packages": {"": {"version": "@"}, '
+        '"node_modules/x": {"version": "1.2.3"}}}\n',
         "manifest.json": '{"version": "@"}\n',
         "composer.json": '{"version": "5.0.0"}\n',
     },
     "npm workspaces": {
         "package.json": '{"private": true, "workspaces": ["packages/*"]}\n',
         "packages/a/package.json": '{"name": "a", "version": "@"}\n',
-        "packages/b/package.json": '{"name": "b", "version": "@", "dependencies": {"a": "^@"}, "peerDependencies": {"a": "*"}}\n',
+        "packages/b/package.json": '{"name": "b", "version": "@", "dependencies": {"a": "^@"}, '
+        '"peerDependencies": {"a": "*"}}\n',
         "packages/demo/package.json": '{"private": true, "version": "0.0.1", "dependencies": {"b": "workspace:~@"}}\n',
         "package-lock.json": '{"packages": {"packages/b": {"version": "@", "dependencies": {"a": "^@"}}}}\n',
         "pnpm-lock.yaml": "importers:\n  packages/demo:\n    dependencies:\n      b:\n        specifier: workspace:~@\n",
     },
     "a Cargo workspace": {
-        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n[workspace.package]\nversion = "@"\n[workspace.dependencies]\n'
-        'a = { path = "crates/a", version = "=@" }\ndep = { version = "1.2.3" }\n',
+        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n[workspace.package]\nversion = "@"\n'
+        '[workspace.dependencies]\na = { path = "crates/a", version = "=@" }\ndep = { version = "1.2.3" }\n',
         "crates/a/Cargo.toml": CRATE.format("a", "version.workspace = true"),
         "crates/b/Cargo.toml": CRATE.format(
             "b", 'version = "@" # 1.2.3\n[target."cfg(unix)".dependencies.a]\nversion = "@"\npath = "../a"'
@@ -91,11 +93,15 @@ PROJECTS = {
     "build.gradle": {"build.gradle": "plugins {\n  id 'x' version '1.2.3'\n}\nversion = '@'\n"},
     "csproj": {
         "Shop.sln": "\n",
-        "src/Shop/Shop.csproj": '<Project><PropertyGroup/><PropertyGroup><Version>@</Version></PropertyGroup>\n<ItemGroup><PackageReference Version="1.2.3"><Version>1.2.3</Version></PackageReference></ItemGroup></Project>\n',
-        "src/Shop.Tests/Shop.Tests.csproj": "<Project><PropertyGroup><Version>1.0.0</Version></PropertyGroup></Project>\n",
+        "src/Shop/Shop.csproj": "<Project><PropertyGroup/><PropertyGroup><Version>@</Version></PropertyGroup>\n"
+        '<ItemGroup><PackageReference Version="1.2.3"><Version>1.2.3</Version></PackageReference>'
+        "</ItemGroup></Project>\n",
+        "src/Shop.Tests/Shop.Tests.csproj": "<Project><PropertyGroup><Version>1.0.0</Version>"
+        "</PropertyGroup></Project>\n",
     },
     "an MSBuild property": {
-        "Directory.Build.props": "<Project><PropertyGroup><N>@</N><VersionPrefix>$(N)</VersionPrefix></PropertyGroup></Project>\n"
+        "Directory.Build.props": "<Project><PropertyGroup><N>@</N><VersionPrefix>$(N)</VersionPrefix>"
+        "</PropertyGroup></Project>\n"
     },
     "a chart": {
         "go.mod": "module shop\n",

@@ -29,7 +29,8 @@ def test_it_opens_a_release_pr_with_the_version_and_grouped_linked_notes(project
         f"## [2.0.0](/compare/v1.0.0...v2.0.0) - DAY\n\n"
         f"### Breaking changes\n\n- drop v1 ([{breaking[:7]}](/commit/{breaking}))\n\n"
         f"### Features\n\n- add coupons ([{feat[:7]}](/commit/{feat}))\n\n"
-        f"### Fixes\n\n- **cart:** keep `a_b` and \\<b>\\*bold\\*\\</b> as text ([#7](/pull/7), [{fix[:7]}](/commit/{fix}))\n\n"
+        f"### Fixes\n\n- **cart:** keep `a_b` and \\<b>\\*bold\\*\\</b> as text "
+        f"([#7](/pull/7), [{fix[:7]}](/commit/{fix}))\n\n"
         "## 1.0.0",
     )
     assert breaking[:12] in pull.body
@@ -143,7 +144,8 @@ JOB = "    runs-on: ubuntu-latest\n    steps:\n      - run: echo\n"
         (f"on: release\r\njobs:\r\n  publish:\r\n{JOB.replace(chr(10), chr(13) + chr(10))}".rstrip(), "publish"),
         (f"on:\n- release\njobs:\n  publish:\n{JOB}", "publish"),
         (
-            f"on: [push, pull_request]\njobs:\n  test:\n{JOB}  publish:\n    if: github.ref_type == 'tag'\n    needs: test\n{JOB}",
+            f"on: [push, pull_request]\njobs:\n  test:\n{JOB}"
+            f"  publish:\n    if: github.ref_type == 'tag'\n    needs: test\n{JOB}",
             "publish",
         ),
     ],

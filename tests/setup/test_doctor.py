@@ -1,4 +1,5 @@
 from tests.support.act import COMMIT
+from tests.support.releasing import PUBLISH_PATH
 from tests.support.repo import kernel, profile
 
 
@@ -18,6 +19,7 @@ def test_a_ready_repository_passes(hosted, github):
 def test_each_miss_is_named_and_none_hides_another(repo):
     answer = kernel("doctor", repo.start({"cart.c": "\n"}))
     misses = ["no-github-remote", "doctor-profile", "doctor-tests", "doctor-ci", "doctor-workflows"]
+    misses += ["doctor-release", "release-no-workflow"]
     assert (answer.outcome, answer.finding_ids, answer["checks"]["protection"]) == ("blocked", misses, None)
 
 
@@ -32,3 +34,16 @@ def test_protection_that_the_token_cannot_see_is_unknown_and_not_absent(hosted, 
     github.classic_checks = ["kernel/main"]
     assert hosted.run("doctor").finding_ids == ["doctor-protection-unknown"]
     assert hosted.run("doctor", login="admin")["checks"]["protection"] is True
+
+
+def test_what_would_stall_a_release_is_a_miss_with_its_patch(hosted, github):
+    publish = "on:\n  push:\n    tags: ['v*']\njobs:\n  publish:\n    steps:\n      - run: npm publish\n"
+    adopt(hosted, {PUBLISH_PATH: publish})
+    github.require("kernel/main")
+    github.actions_may_open_pulls = False
+    answer = hosted.run("doctor", login="admin")
+    assert answer.finding_ids == ["release-pulls-forbidden", "release-not-dispatchable", "release-unverified"]
+    assert (answer.outcome, answer["development_ready"], answer["release_ready"]) == ("blocked", True, False)
+    hosted.repo.git("apply", stdin=answer.finding("release-unverified")["output"])
+    hosted.repo.git("update-ref", "refs/remotes/origin/main", hosted.repo.commit("ci: verify the tag"))
+    assert hosted.run("doctor")["release_ready"] is True

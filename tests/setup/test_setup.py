@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.act import COMMIT
+from tests.support.releasing import PUBLISH, PUBLISH_PATH
 from tests.support.repo import kernel, profile
 from tests.support.shop import SHOP
 from tests.support.stacks import VITEST
@@ -16,6 +17,7 @@ from thin_kernel.setup.proposal import with_settings
 
 USES = ("--uses", "OWNER/thin-kernel@v1")
 EVIDENCE, JUDGE, TESTS = (f".github/workflows/{name}.yml" for name in ("kernel-evidence", "kernel-judge", "tests"))
+WRITTEN = [EVIDENCE, JUDGE, ".github/workflows/kernel-release.yml", PUBLISH_PATH, TESTS, "AGENTS.md"]
 CI = """\
 name: CI [fast]
 on: [push, pull_request]
@@ -44,7 +46,7 @@ def tagged(github):
 
 def test_it_writes_a_profile_pinned_callers_and_a_ci_draft_and_then_nothing(hosted, repo):
     answer = hosted.start().run("setup", "--yes", *USES)
-    assert (answer.outcome, sorted(answer["files"])) == ("pass", [EVIDENCE, JUDGE, TESTS, "AGENTS.md"])
+    assert (answer.outcome, sorted(answer["files"])) == ("pass", WRITTEN)
     assert "- test command: `python -m pytest`\n" in repo.read("AGENTS.md")
     assert f"/judge.yml@{COMMIT} # v1\n" in repo.read(JUDGE)
     assert '["Kernel evidence", "Tests"]' in repo.read(JUDGE)
@@ -119,7 +121,7 @@ def test_a_setup_pr_leaves_the_working_tree_alone_and_is_opened_once(hosted, git
     assert len({hosted.run("setup", "--yes", "--pr", *USES)["url"] for _ in range(2)}) == 1
     assert repo.git("status", "--porcelain") == "M cart.py"
     changed = github.bare.git("diff", "--name-only", "main", github.pulls[1].branch).split()
-    assert changed == [EVIDENCE, JUDGE, TESTS, "AGENTS.md"]
+    assert changed == WRITTEN
 
 
 def test_an_upgrade_does_not_reuse_the_first_setup_prs_branch(hosted, github):
@@ -169,5 +171,16 @@ def test_every_other_byte_of_agents_md_stays(lines, newline, mark):
 
 
 def test_a_stated_value_is_kept(hosted, repo):
-    hosted.start(SHOP | profile(test_command="pytest -q", tdd_default_mode="relaxed")).run("setup", "--yes", *USES)
-    assert repo.git("status", "--porcelain", "AGENTS.md") == ""
+    stated = profile(test_command="pytest -q", tdd_default_mode="relaxed", tag_format="shop-{version}")
+    answer = hosted.start(SHOP | stated).run("setup", "--yes", *USES)
+    assert repo.git("diff", "--numstat", "AGENTS.md").split()[:2] == ["2", "0"]
+    assert (answer["profile"]["test command"], answer["profile"]["tag format"]) == ("`pytest -q`", "`shop-{version}`")
+
+
+def test_the_version_file_the_tag_format_and_the_release_workflow_are_detected(hosted, repo):
+    path = ".github/workflows/ship.yml"
+    hosted.start({"VERSION": "1.4.0\n", path: PUBLISH}).repo.git("tag", "shop-1.4.0")
+    answer = hosted.run("setup", "--yes", *USES)
+    found = [answer["profile"][key] for key in ("version file", "tag format", "release workflow")]
+    assert found == ["`VERSION`", "`shop-{version}`", f"`{path}`"]
+    assert {path, PUBLISH_PATH}.isdisjoint(answer["files"])

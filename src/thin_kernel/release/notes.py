@@ -78,6 +78,5 @@ def _insert(lines: list[str], group: str, entry: str) -> None:
         return
     start = lines.index(group) + 1
     end = next((at for at in range(start, len(lines)) if lines[at].startswith("#")), len(lines))
-    while end > start + 1 and not lines[end - 1].strip():
-        end -= 1
-    lines.insert(end, entry)
+    listed = [at for at in range(start, end) if lines[at].startswith(("- ", "* ", "  ")) and lines[at].strip()]
+    lines.insert(listed[-1] + 1 if listed else min(start + 1, end), entry)

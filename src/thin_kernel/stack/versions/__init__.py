@@ -10,7 +10,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack.versions.detect import detect
 from thin_kernel.stack.versions.model import NAME_IT, Files, Spot
-from thin_kernel.stack.versions.named import spots_of
+from thin_kernel.stack.versions.named import stated_spots
 
 NONE = "none"
 
@@ -30,7 +30,7 @@ class VersionFiles:
     @classmethod
     def find(cls, files: Files, stated: Sequence[str]) -> Self:
         entries = tuple(stated or detect(files)) or (NONE,)
-        found = [spot for entry in entries if entry != NONE for spot in spots_of(files, entry)]
+        found = [spot for entry in entries if entry != NONE for spot in stated_spots(files, entry)]
         unique = {(spot.path, spot.start): spot for spot in sorted(found, key=lambda spot: not spot.repeats)}
         return cls(files, entries, tuple(unique.values()))
 

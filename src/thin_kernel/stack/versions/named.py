@@ -8,6 +8,7 @@ from thin_kernel.stack.versions.model import Files, Spot, beside, unusable
 from thin_kernel.syntax.data import parse_key
 
 _USUAL_KEYS = ("version", "Version", "VERSION", "__version__", "VERSION_NAME", "projectVersion")
+_MAY_USE_TAGS = ("pyproject.toml", "setup.cfg", "setup.py", "uv.lock")
 _MANIFEST_OF = {"Cargo.lock": "Cargo.toml", "uv.lock": "pyproject.toml", **dict.fromkeys(node.LOCKS, "package.json")}
 
 
@@ -26,6 +27,14 @@ def spots_of(files: Files, entry: str) -> list[Spot]:
     if not spots:
         raise unusable(path, f"it has no version at ${key}")
     return usual if any((each.path, each.start) == (spots[0].path, spots[0].start) for each in usual) else spots
+
+
+def stated_spots(files: Files, entry: str) -> list[Spot]:
+    """A file that a person named must hold a version, unless it is a manifest that can take one from the tags."""
+    spots = spots_of(files, entry)
+    if not (spots or posixpath.basename(entry) in _MAY_USE_TAGS or dotnet.PROJECT_FILE.search(entry)):
+        raise unusable(entry, "it holds no version that the kernel can find")
+    return spots
 
 
 def _usual(files: Files, path: str) -> list[Spot]:
