@@ -57,7 +57,8 @@ PROJECTS = {
         '"peerDependencies": {"a": "*"}}\n',
         "packages/demo/package.json": '{"private": true, "version": "0.0.1", "dependencies": {"b": "workspace:~@"}}\n',
         "package-lock.json": '{"packages": {"packages/b": {"version": "@", "dependencies": {"a": "^@"}}}}\n',
-        "pnpm-lock.yaml": "importers:\n  packages/demo:\n    dependencies:\n      b:\n        specifier: workspace:~@\n",
+        "pnpm-lock.yaml": "importers:\n  packages/demo:\n    dependencies:\n"
+        "      b:\n        specifier: workspace:~@\n",
     },
     "a Cargo workspace": {
         "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n[workspace.package]\nversion = "@"\n'
