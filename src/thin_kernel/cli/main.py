@@ -1,5 +1,6 @@
 """The `kernel` command. A command's modules are imported only when it runs."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ def kernel() -> None:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # by default, looking for cycles takes a third of the time on a long history
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt)
     sys.exit(run(sys.argv[1:]))

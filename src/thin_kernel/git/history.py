@@ -1,14 +1,13 @@
 """Commits, and the paths that each touches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from thin_kernel.git.repository import Repository
 from thin_kernel.syntax.commits import Message
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(NamedTuple):
     sha: str
     parents: tuple[str, ...]
     tree: str

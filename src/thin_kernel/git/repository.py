@@ -35,7 +35,13 @@ _SETTINGS = (
     "i18n.logOutputEncoding=UTF-8",
 )
 _GIT = ["git", *(word for setting in _SETTINGS for word in ("-c", setting))]
-_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_VARIABLES = {
+    "GIT_FLUSH": "0",  # Into a pipe, git would otherwise write each commit of a log by itself.
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
 
 TYPES = ("feat", "fix", "perf", "revert", "docs", "refactor", "style", "test", "build", "ci", "chore", "deps")
 BREAKING = "breaking"
+_TRAILER = f"\n{RELEASE_TRAILER}:"
 _NUMBER = r"v?\d+\.\d+\.\d+\S*"
 _RELEASE = re.compile(
     rf"(?:(?:chore|build|ci|bump|release)(?:\((?:release|main|master|version)\))?: *)?"
@@ -81,12 +82,12 @@ def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released:
 
 
 def is_release_commit(message: Message) -> bool:
-    return f"\n{RELEASE_TRAILER}:" in message.text or bool(_RELEASE.fullmatch(message.subject))
+    return _TRAILER in message.text or bool(_RELEASE.fullmatch(message.subject))
 
 
 def kept_answers(commits: Sequence[Commit]) -> dict[str, str]:
     """Those in earlier release commits, such as a prerelease's. The newest counts."""
-    kept = (commit.message for commit in reversed(commits) if f"\n{RELEASE_TRAILER}:" in commit.message.text)
+    kept = (commit.message for commit in reversed(commits) if _TRAILER in commit.message.text)
     pairs = (line.partition("=") for message in kept for line in message.trailers(ANSWER_TRAILER))
     return {sha: answer for sha, _, answer in pairs if answer in (*TYPES, BREAKING) and sha != "*"}
 

@@ -1,32 +1,26 @@
 """Commit messages: the conventional header, and trailers."""
 
 import re
-from dataclasses import dataclass
+import sys
 
 RELEASE_TRAILER = "Kernel-Release"
 ANSWER_TRAILER = "Release-Class"
-_HEADER = re.compile(r"(?P<type>[A-Za-z]+)(?:\([^()\n]*\))?(?P<breaking>!)?:")
+_HEADER = re.compile(r"([A-Za-z]+)(?:\([^()\n]*\))?(!)?:")
 _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGE:", re.MULTILINE)
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 
 
-@dataclass(frozen=True)
 class Message:
-    text: str
+    """Read once and kept small, since a release may hold a hundred thousand."""
 
-    @property
-    def subject(self) -> str:
-        return self.text.strip().partition("\n")[0].strip()
+    __slots__ = ("breaking", "subject", "text", "type")
 
-    @property
-    def type(self) -> str | None:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.subject = text.lstrip().partition("\n")[0].rstrip()
         header = _HEADER.match(self.subject)
-        return header["type"].lower() if header else None
-
-    @property
-    def breaking(self) -> bool:
-        header = _HEADER.match(self.subject)
-        return bool(header and header["breaking"]) or bool(_BREAKING_FOOTER.search(self.text))
+        self.type = sys.intern(header[1].lower()) if header else None
+        self.breaking = bool((header and header[2]) or ("BREAKING" in text and _BREAKING_FOOTER.search(text)))
 
     @property
     def reverted(self) -> list[str]:
