@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from thin_kernel.git.history import Commit
@@ -116,17 +117,27 @@ def _plain(subject: str) -> str:
 class _History:
     def __init__(self, commits: Sequence[Commit]) -> None:
         self.by_sha = {commit.sha: commit for commit in commits}
-        self._merge_of: dict[str, str | None] = {}  # the innermost merge that brought each commit in
-        self._brought: dict[str | None, list[str]] = {}
-        chains: list[tuple[str, str | None]] = [(commits[0].sha, None)] if commits else []
+
+    @cached_property
+    def _merge_of(self) -> dict[str, str | None]:
+        """The innermost merge that brought each commit in."""
+        merge_of: dict[str, str | None] = {}
+        chains: list[tuple[str, str | None]] = [(next(iter(self.by_sha)), None)]
         while chains:
             sha, merge = chains.pop()
-            while sha in self.by_sha and sha not in self._merge_of:
-                self._merge_of[sha] = merge
-                self._brought.setdefault(merge, []).append(sha)
+            while sha in self.by_sha and sha not in merge_of:
+                merge_of[sha] = merge
                 first, *others = self.by_sha[sha].parents or ("",)
                 chains += [(other, sha) for other in others]
                 sha = first
+        return merge_of
+
+    @cached_property
+    def _brought(self) -> dict[str | None, list[str]]:
+        brought: dict[str | None, list[str]] = {}
+        for sha, merge in self._merge_of.items():
+            brought.setdefault(merge, []).append(sha)
+        return brought
 
     def within(self, sha: str, merges: Mapping[str, object]) -> str | None:
         """The nearest of these merges that brought a commit in."""

@@ -8,14 +8,14 @@ from semver import Version
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
 from thin_kernel.git import refs
-from thin_kernel.git.history import Commit, log
+from thin_kernel.git.history import Commit
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
 from thin_kernel.release import version as versions
 from thin_kernel.release.changes import BREAKING, TYPES, Change, Changes, kept_answers, sort_out
-from thin_kernel.release.previous import last_release, named_release
+from thin_kernel.release.previous import commits_since, last_release, named_release
 
 Ask = Callable[[Commit], str]
 """Has a person classify a commit."""
@@ -89,8 +89,9 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
     tree, names = Tree.of(repo, head), tag_names(repo)
     format = tag_format(tree, names)
     held = format.versions(names)
-    previous = named_release(repo, head, held, choices.since) if choices.since else last_release(repo, head, held)
-    changes = _changes(repo, head, previous, choices)
+    since = choices.since and named_release(repo, head, held, choices.since)
+    previous, commits = (since, commits_since(repo, head, since)) if since else last_release(repo, head, held)
+    changes = _changes(repo, head, commits, choices)
     plan = Plan(head, format, previous, changes, ())
     if changes.unclassified:
         return replace(plan, findings=(_unclassified(changes.unclassified),))
@@ -108,8 +109,7 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
     return replace(plan, findings=notes, bump=bump, driver=driver, proposed=proposed, version=chosen or proposed)
 
 
-def _changes(repo: Repository, head: str, previous: str | None, choices: Choices) -> Changes:
-    commits = log(repo, head, *([f"^refs/tags/{previous}"] if previous else []))
+def _changes(repo: Repository, head: str, commits: Sequence[Commit], choices: Choices) -> Changes:
     if any(not commit.parents for commit in commits) and refs.is_shallow(repo):
         message = "This clone is shallow, so the last release and the commits since it cannot all be seen."
         raise cannot_judge("shallow-clone", message, "Run `git fetch --unshallow --tags`, or set `fetch-depth: 0`.")

@@ -1,25 +1,36 @@
 """Which tag is the last release."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from semver import Version
 
 from thin_kernel.findings import cannot_judge
-from thin_kernel.git.history import log
-from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.tags import tag_names
 from thin_kernel.release.changes import is_release_commit
 
 
-def last_release(repo: Repository, head: str, held: Mapping[str, Version]) -> str | None:
-    """The highest final version that head descends from. `held` is by tag."""
+def last_release(repo: Repository, head: str, held: Mapping[str, Version]) -> tuple[str | None, list[Commit]]:
+    """The highest final version that head descends from, and the commits since. `held` is by tag."""
     final = {tag: version.to_tuple()[:3] for tag, version in held.items() if not version.prerelease}
     highest = max(final, key=final.__getitem__, default=None)
     # Asking that of every tag walks all of history, so the highest is tried first.
-    if highest is None or is_ancestor(repo, f"refs/tags/{highest}", head) or _was_rebased(repo, highest, head):
-        return highest
-    return max(final.keys() & tag_names(repo, f"--merged={head}"), key=final.__getitem__, default=None)
+    commits = commits_since(repo, head, highest)
+    if highest is None or _reach(repo, head, commits, highest) or _was_rebased(repo, highest, head):
+        return highest, commits
+    merged = max(final.keys() & tag_names(repo, f"--merged={head}"), key=final.__getitem__, default=None)
+    return merged, commits_since(repo, head, merged)
+
+
+def commits_since(repo: Repository, head: str, tag: str | None) -> list[Commit]:
+    return log(repo, head, *([f"^refs/tags/{tag}"] if tag else []))
+
+
+def _reach(repo: Repository, head: str, since: Sequence[Commit], tag: str) -> bool:
+    """Whether head descends from the tag, told from the commits since it, which spares git a second walk."""
+    tagged = repo.answer("rev-parse", "--verify", "--quiet", f"refs/tags/{tag}^{{commit}}")
+    return tagged == head or any(tagged in commit.parents for commit in reversed(since))
 
 
 def named_release(repo: Repository, head: str, held: Mapping[str, Version], tag: str) -> str:
