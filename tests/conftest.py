@@ -10,6 +10,7 @@ from tests.support.hosted import Hosted
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
 from tests.support.tools import INSTALLED, node_package
+from thin_kernel.roles import SESSION_VARIABLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -22,6 +23,7 @@ def ordinary_machine(monkeypatch):
         if name.startswith(("GITHUB_", "GH_", "KERNEL_", "RUNNER_")) or name in (
             "PYTHONDONTWRITEBYTECODE",
             "VIRTUAL_ENV",
+            *SESSION_VARIABLES,
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

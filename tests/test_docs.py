@@ -9,7 +9,7 @@ PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
 
 def test_the_findings_page_lists_the_ids_in_the_code_and_no_others():
     source = "".join(path.read_text() for path in PROJECT.glob("src/**/*.py"))
-    raised = set(re.findall(r'(?:Finding|cannot_judge|refuse|suspicion)\(\s*"([a-z-]+)"', source))
+    raised = set(re.findall(r'(?:Finding|cannot_judge|blocked|waiting|refuse|suspicion)\(\s*"([a-z-]+)"', source))
     rows = re.findall(r"^\| (`[^|]+)", (PROJECT / "docs/findings.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"`([a-z-]+)`", "".join(rows)))
     assert raised - listed == set()

@@ -1,6 +1,6 @@
 """Findings, and the outcome that the worst of them decides."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -64,6 +64,23 @@ class Refusal(Exception):
 
 def cannot_judge(id: str, message: str, next: str, *, output: str | None = None) -> Refusal:
     return Refusal(Finding(id, Outcome.ERROR, message, next, output=output))
+
+
+def blocked(id: str, message: str, next: str, *, path: str | None = None) -> Refusal:
+    return Refusal(Finding(id, Outcome.BLOCKED, message, next, path))
+
+
+def waiting(id: str, message: str, next: str) -> Refusal:
+    return Refusal(Finding(id, Outcome.WAITING, message, next))
+
+
+def refusals_of(work: Callable[[], object]) -> tuple[Finding, ...]:
+    """For a step whose refusal must not hide what was done before it."""
+    try:
+        work()
+    except Refusal as refusal:
+        return (refusal.finding,)
+    return ()
 
 
 def worst(findings: Iterable[Finding]) -> Outcome:

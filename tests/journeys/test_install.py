@@ -7,16 +7,9 @@ import sys
 
 import pytest
 
-from tests.support.repo import Repo
-from tests.support.staged import stage
-from tests.support.tools import PROJECT, need
-from tests.support.wheels import offline, wheelhouse
-
-
-def run(*argv, cwd, **variables):
-    done = subprocess.run(argv, cwd=cwd, env={**os.environ, **variables}, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+from tests.support.installed import install, run
+from tests.support.tools import PROJECT
+from tests.support.wheels import offline
 
 
 def demo_verdicts(command, cwd, **variables):
@@ -26,13 +19,7 @@ def demo_verdicts(command, cwd, **variables):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_kernel_runs_the_demo(tmp_path, source):
-    project = Repo(stage(tmp_path / "thin-kernel"))
-    project.commit("chore: start")
-    pip_wheel = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index", "-w", "dist"]
-    run(*pip_wheel, project.path if source == "wheel" else f"git+file://{project.path}", cwd=tmp_path)
-    run(need("uv"), "venv", "--python", sys.executable, "env", cwd=tmp_path)
-    install = ["uv", "pip", "install", "--python", "env", "--no-index", "--no-cache", "--find-links", wheelhouse()]
-    run(*install, *tmp_path.glob("dist/*.whl"), cwd=tmp_path)
+    install(tmp_path, source)
     assert demo_verdicts(tmp_path / "env/bin/kernel", tmp_path) == ["pass", "blocked", "waiting"]
     assert run(tmp_path / "env/bin/thin-kernel", "--version", cwd=tmp_path).startswith("thin-kernel ")
 

@@ -10,7 +10,7 @@ from tests.support.hosted import JUDGE_RIGHTS, RISKY
 from tests.support.repo import profile
 from tests.support.shop import HONEST, TESTS, WITH_DISCOUNT
 from thin_kernel.pulls import judge
-from thin_kernel.records.verdict import MARKER
+from thin_kernel.records.verdict import VerdictRecord
 
 
 def ours(pull):
@@ -37,7 +37,7 @@ def test_the_comment_gives_the_verdict_the_next_step_and_then_the_evidence(hoste
 
 def test_our_comment_is_found_on_page_three_and_a_look_alike_is_left_alone(hosted, github):
     pull = hosted.propose(RISKY)
-    fake = github.comment(pull, "outsider", f"{MARKER}{{}} -->\n## Thin Kernel: pass")
+    fake = github.comment(pull, "outsider", f"{VerdictRecord.marker()}{{}} -->\n## Thin Kernel: pass")
     pull.comments += [github.comment(pull, "outsider", "ping")] * 210
     hosted.judge(pull)
     github.review(pull, "reviewer")
@@ -53,7 +53,7 @@ def test_hundreds_of_findings_are_cut_and_the_marker_and_verdict_stay(hosted):
     pull = hosted.propose(dict.fromkeys(tests), "test: tidy up")
     assert len(hosted.judge(pull).finding_ids) == 200
     [body] = ours(pull)
-    assert body.startswith(MARKER)
+    assert body.startswith(VerdictRecord.marker())
     assert "waiting for a person" in body
     assert "more findings did not fit" in body
 
@@ -102,7 +102,7 @@ def test_a_server_error_on_any_read_is_an_error(hosted, github, path):
 
 def test_a_comment_whose_answer_is_lost_is_not_posted_twice(hosted, github):
     def post_and_fail():
-        github.comment(pull, ACTIONS, MARKER)
+        github.comment(pull, ACTIONS, VerdictRecord.marker())
         refuse(502, "Bad Gateway")
 
     pull = hosted.propose()

@@ -123,8 +123,9 @@ def test_auto_merge_needs_the_profile_and_a_writers_opt_in(hosted, github):
     ("setting", "branch", "fork"),
     [("off", "feat/cart", False), ("on", "feat/cart", True), ("on", "release/v1.0.0", False)],
 )
-def test_auto_merge_takes_no_fork_and_no_release_and_is_off_by_default(hosted, setting, branch, fork):
+def test_auto_merge_takes_no_fork_and_no_release_and_is_off_by_default(hosted, github, setting, branch, fork):
     pull = hosted.start(profile(auto_merge=setting), branch).propose(fork=fork, labels=[OPT_IN])
+    github.review(pull, "reviewer")
     assert hosted.judge(pull).outcome == "pass"
     assert "merge-not-automatic" in refusal(hosted, pull, "--auto")
 

@@ -2,11 +2,17 @@
 
 import json
 
+import pytest
+
 from tests.support.hosted import archive
 from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.envelope import open_envelope
-from thin_kernel.records.flow import FlowRecord
+from thin_kernel.records.brief import Brief
+from thin_kernel.records.flow import FlowRecord, GraphRecord, RequirementsRecord, VerificationRecord
+from thin_kernel.records.log import TaskLog
 from thin_kernel.records.release import find_record
+from thin_kernel.records.task import PullRecord, TaskRecord
+from thin_kernel.records.thread import AnswerRecord
 from thin_kernel.records.verdict import VerdictRecord
 
 RUN = {
@@ -63,7 +69,37 @@ def test_release_record_version_1_opens_whole(repo):
     assert find_record(Repository(repo.path), head, "v2.0.0")[1].model_dump() == stored
 
 
-def test_flow_record_version_1_opens_whole():
-    stored = {"version": 1, "corrects_flow": 3, "corrects_release": "v2.0.0"}
-    record = FlowRecord.read(f"<!-- thin-kernel:flow {json.dumps(stored)} -->\n\n## Goal")
-    assert stored.items() <= record.model_dump().items()
+ROW = {"phase": "red", "criteria": [1], "cycle": 1, "command": "pytest", "exit_code": 1, "kind": "assertion"}
+LOG_1 = {
+    "baseline": "1a", "dropped": 2, "regression": "3c", "submitted": "2b", "refused": "tdd-no-test",
+    "retried": 7, "refusals": 1, "failed_heads": ["4d"], "blocked_heads": ["5e"],
+    "checkpoints": [ROW | {"tree": "3c", "status": "pass"}],
+    "cycles": [{"number": 1, "criteria": ["6f"], "tests": "7a", "seen": ["8b"], "green": True}],
+    "review": {"head": "2b", "specification": "pass", "quality": "block", "notes": "No."},
+    "judged": {"head": "2b", "outcome": "pass", "tdd": "proven"},
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "record", "stored"),
+    [
+        ("flow", FlowRecord, {"slug": "cart", "digest": "1a", "corrects_flow": 3, "corrects_release": "v2.0.0"}),
+        ("requirements", RequirementsRecord, {"digest": "1a"}),
+        ("graph", GraphRecord, {}),
+        ("verification", VerificationRecord, {"digest": "1a", "commit": "2b", "tasks": [4], "holds": [True]}),
+        ("answer", AnswerRecord, {"verb": "confirm", "how": "comment", "by": "a", "digest": "1a"}),
+        ("task", TaskRecord, {"flow": 1, "branch": "feat/cart", "after": [3], "replaces": [2]}),
+        ("pull", PullRecord, {"flow": 1, "task": 4}),
+        ("log", TaskLog, LOG_1),
+    ],
+)
+def test_a_flows_records_version_1_open_whole(kind, record, stored):
+    stored = {"version": 1, **stored}
+    assert (
+        stored.items() <= record.read(f"<!-- thin-kernel:{kind} {json.dumps(stored)} -->\n\nText").model_dump().items()
+    )
+
+
+def test_the_digests_that_records_hold_do_not_change():
+    brief = Brief.read("## Goal\n\nLess.\n\n## Acceptance criteria\n\n- [ ] It is less")
+    assert (brief.digest, brief.keys) == ("db383ff307119ca0", ["983cb9e3"])

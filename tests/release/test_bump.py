@@ -28,6 +28,14 @@ PROJECTS = {
         "src/shop/__init__.py": "from .meta import (\n    NAME,\n    VERSION,\n)\n",
         "src/shop/meta.py": "NAME = 'caf\u00e9'\nVERSION = version = '@'\n",
     },
+    "setup.py, from its package": {
+        "setup.py": "import shop\nsetup(version=shop.__version__)\n",
+        "shop/__init__.py": '__version__ = "@"\n',
+    },
+    "an attribute, under another root": {
+        "pyproject.toml": DYNAMIC + '[tool.setuptools.dynamic]\nversion = {attr = "shop.__version__"}\n',
+        "backend/shop/__init__.py": '__version__ = "@"\n',
+    },
     "hatch": {
         "pyproject.toml": DYNAMIC + '[tool.hatch]\nversion.path = "a/b/c.py"\n',
         "a/b/c.py": '__version__ = "@"\n',
@@ -222,3 +230,9 @@ def test_the_profile_shows_what_was_detected(repo):
     repo.commit("feat: start", filled(PROJECTS["npm"], "1.2.3"))
     shown = kernel("profile", repo)["profile"]["version file"]
     assert shown == {"value": ["package.json", "manifest.json"], "source": "detected"}
+
+
+def test_an_attribute_that_is_computed_is_refused(repo):
+    manifest = DYNAMIC + '[tool.setuptools.dynamic]\nversion = {attr = "shop.__version__"}\n'
+    repo.write({"pyproject.toml": manifest, "shop.py": '__version__ = ".".join(map(str, (1, 2, 3)))\n'})
+    assert kernel("release bump", repo, "2.0.0").finding_ids == ["version-file-unusable"]

@@ -178,6 +178,18 @@ def test_a_breaking_footer_on_a_merge_that_repeats_its_commit_counts(released):
     assert (plan(released)["version"], subjects(plan(released))) == ("2.0.0", ["feat: a"])
 
 
+@pytest.mark.parametrize("footer", ["BREAKING CHANGE", "BREAKING CHANGES"])
+def test_a_breaking_footer_on_a_merge_with_no_type_counts(released, footer):
+    merge(released, f"Merge pull request #2\n\nDrop v1\n\n{footer}: v1 is gone", "feat: a")
+    assert plan(released)["version"] == "2.0.0"
+
+
+@pytest.mark.parametrize("tag", ["v1.3", "shop-1.2.0"])
+def test_a_first_release_names_the_tags_that_it_passes_over(repo, tag):
+    repo.git("tag", tag, repo.commit("feat: a"))
+    assert tag in plan(repo).finding("release-other-tags")["message"]
+
+
 def test_other_tags_are_not_the_last_release_and_a_held_version_is_not_proposed(released):
     released.git("switch", "--quiet", "--create", "hotfix")
     released.git("tag", "v1.0.1", released.commit("fix: aside"))

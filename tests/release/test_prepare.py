@@ -166,6 +166,9 @@ def test_a_workflow_that_would_stall_gets_a_patch_that_mends_it_before_any_write
     ("workflow", "id"),
     [
         (None, "release-no-workflow"),
+        (f"{PUBLISH}  image:\n{JOB}", "release-unverified"),
+        (PUBLISH.replace("    needs:", "    if: github.event_name == 'push'\n    needs:"), "release-not-dispatchable"),
+        (f"{PUBLISH}        if: github.event_name != 'workflow_dispatch'\n", "release-not-dispatchable"),
         (PUBLISH.replace("    needs: verify-tag\n", ""), "release-unverified"),
         (PUBLISH.replace("dispatch:", "dispatch: {inputs: {why: {required: true}}}"), "release-not-dispatchable"),
         (
@@ -253,3 +256,17 @@ def test_the_summary_shows_the_proposal_its_driver_the_step_and_the_runs_that_wa
         assert part in summary.replace("\\", "")
     assert not re.search(r"(?<!\\)<b>|@everyone", summary)
     assert "step=pull-request\nversion=1.1.0\n" in (tmp_path / "outputs").read_text()
+
+
+def test_version_files_that_are_ahead_of_the_tags_are_called_out(project, github):
+    project.land("fix: a", {"package.json": '{"version": "2.0.0"}\n'})
+    assert "release-out-of-step" in project.run("prepare").finding_ids
+    assert "The version files say" in github.pulls[1].body
+
+
+def test_a_release_that_replaces_another_keeps_its_chosen_version(project, github):
+    project.land("fix: a")
+    project.run("prepare", "--version", "2.0.0-rc.1")
+    project.land("fix: b")
+    github.merge(github.pulls[1])
+    assert project.run("prepare")["version"] == "2.0.0-rc.1"

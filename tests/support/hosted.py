@@ -6,11 +6,11 @@ import zipfile
 from pathlib import Path
 
 from tests.support.github.state import ACTIONS, NAME
-from tests.support.repo import kernel
+from tests.support.repo import COMMAND, kernel, kernel_process
 from tests.support.shop import HONEST, SHOP
 
-JUDGE_RIGHTS = {"actions": "read", "contents": "read", "pull_requests": "write", "statuses": "write"}
-MERGE_RIGHTS = {"actions": "read", "checks": "read", "contents": "write", "pull_requests": "write", "statuses": "read"}
+JUDGE_RIGHTS = {"actions": "read", "contents": "read", "pull_requests": "write", "statuses": "write", "issues": "write"}
+MERGE_RIGHTS = JUDGE_RIGHTS | {"checks": "read", "contents": "write", "statuses": "read"}
 RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
 
 
@@ -22,9 +22,14 @@ def archive(data, name="kernel-evidence.json"):
 
 
 class Hosted:
+    program = None
+
     def __init__(self, repo, github, monkeypatch, folder):
         self.repo, self.github, self.monkeypatch, self.folder = repo, github, monkeypatch, folder
         repo.git("remote", "add", "origin", f"{github.url}/{NAME}")
+
+    def as_processes(self, program=COMMAND):
+        self.program = program
 
     def start(self, files=None, branch="feat/cart-discounts"):
         self.repo.start(SHOP | (files or {}), branch)
@@ -55,8 +60,11 @@ class Hosted:
         self.repo.git("switch", "--quiet", branch)
 
     def run(self, command, *args, login="author", variables=None, **rights):
+        given = {"GH_TOKEN": self.github.token(login, **rights), **(variables or {})}
+        if self.program:
+            return kernel_process(self.program, command, self.repo, *args, variables=given)
         with self.monkeypatch.context() as patch:
-            for name, value in {"GH_TOKEN": self.github.token(login, **rights), **(variables or {})}.items():
+            for name, value in given.items():
                 patch.setenv(name, str(value))
             return kernel(command, self.repo, *args)
 

@@ -112,6 +112,14 @@ def kernel(command, repo, *args):
     return answer
 
 
+def kernel_process(program, command, repo, *args, variables):
+    env = os.environ | {name: str(value) for name, value in variables.items()}
+    argv = [*program, *command.split(), "--format", "json", *map(str, args)]
+    done = subprocess.run(argv, cwd=repo.path, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert done.stdout, done.stderr
+    return Answer(done.returncode, json.loads(done.stdout))
+
+
 def profile(**settings):
     """An AGENTS.md: `profile(test_timeout=2)`."""
     lines = "".join(f"- {key.replace('_', ' ')}: `{value}`\n" for key, value in settings.items())

@@ -8,19 +8,24 @@ from typing import Any
 
 import click
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge
 from thin_kernel.render.json import as_json
 from thin_kernel.render.terminal import show_findings
+from thin_kernel.roles import ROLES, Caller, objection
 
 Show = Callable[[Verdict], Iterable[str]]
 INTERRUPTED = Finding("interrupted", Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
 class KernelCommand(click.Command):
-    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text."""
+    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text.
 
-    def __init__(self, *args: Any, fields: Sequence[str], show: Show, **kwargs: Any) -> None:
+    `act` is what the caller's role must allow.
+    """
+
+    def __init__(self, *args: Any, fields: Sequence[str], show: Show, act: str = "read", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.act = act
         self.fields = fields
         self.show = show
         self.params += [
@@ -32,7 +37,7 @@ class KernelCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> int:
         format = ctx.params.pop("format")
-        verdict = self.complete(_guarded(lambda: super(KernelCommand, self).invoke(ctx)))
+        verdict = self.complete(_guarded(lambda: self._as_allowed(ctx)))
         emit(verdict, format, self.show)
         if ctx.params.get("pull_request") or ctx.params.get("step"):
             from thin_kernel.render.workflow import publish
@@ -40,8 +45,22 @@ class KernelCommand(click.Command):
             publish(verdict)
         return verdict.outcome.exit_code
 
+    def _as_allowed(self, ctx: click.Context) -> Verdict:
+        require_role(self.act)
+        verdict: Verdict = super().invoke(ctx)
+        return verdict
+
     def complete(self, verdict: Verdict) -> Verdict:
         return replace(verdict, fields={**dict.fromkeys(self.fields), **verdict.fields})
+
+
+def caller() -> Caller:
+    return click.get_current_context().find_object(Caller) or Caller.from_environment()
+
+
+def require_role(act: str) -> None:
+    if why := objection(caller().role, act):
+        raise blocked("role-denied", *why) if caller().role in ROLES else cannot_judge("usage", *why)
 
 
 def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:

@@ -10,11 +10,20 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import gate, pulls, release, replay, setup
+from thin_kernel.cli import flow, gate, pulls, release, replay, setup, task, tdd
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
 from thin_kernel.findings import Finding, Outcome, Verdict
 
-_COMMANDS = [*gate.COMMANDS, replay.replay, *pulls.COMMANDS, release.release, *setup.COMMANDS]
+_COMMANDS = [
+    *gate.COMMANDS,
+    replay.replay,
+    *pulls.COMMANDS,
+    flow.flow,
+    task.task,
+    tdd.tdd,
+    release.release,
+    *setup.COMMANDS,
+]
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

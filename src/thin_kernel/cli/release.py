@@ -109,7 +109,7 @@ def plan(repo: Path, head: str | None, since: str | None, classify: tuple[str, .
     return plan_in_clone(Repository.open(repo), head, _choices(classify, version, since))
 
 
-@release.command(cls=KernelCommand, fields=("version", "files"), show=_show)
+@release.command(cls=KernelCommand, fields=("version", "files"), show=_show, act="deliver")
 @click.argument("version")
 @trial_option
 def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
@@ -120,7 +120,7 @@ def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
     return bump_files(Repository.open(repo), version, trial)
 
 
-@release.command(cls=KernelCommand, fields=(*_PLANNED, "files", *_FOLLOWED), show=_show)
+@release.command(cls=KernelCommand, fields=(*_PLANNED, "files", *_FOLLOWED), show=_show, act="deliver")
 @classify_option
 @version_option
 @click.option("--dry-run", is_flag=True, envvar="KERNEL_DRY_RUN", help="Show the proposal, and write nothing.")
@@ -143,7 +143,7 @@ def prepare(
         return pipeline.prepare(site, request, _patience(wait))
 
 
-@release.command(cls=KernelCommand, fields=_FOLLOWED, show=_show)
+@release.command(cls=KernelCommand, fields=_FOLLOWED, show=_show, act="deliver")
 @tag_argument
 @wait_option
 @step_option

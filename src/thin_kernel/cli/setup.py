@@ -50,7 +50,9 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
     yield json.dumps(fields["ruleset"])
 
 
-@click.command(cls=KernelCommand, fields=("profile", "files", "url", "ruleset", "ruleset_applied"), show=_show_setup)
+@click.command(
+    cls=KernelCommand, fields=("profile", "files", "url", "ruleset", "ruleset_applied"), show=_show_setup, act="deliver"
+)
 @click.option("--yes", is_flag=True, help="Confirm the Profile without being asked.")
 @click.option("--uses", metavar="OWNER/REPO@REF", help="The kernel that the workflows call.  [default: this one]")
 @click.option("--auto-merge", is_flag=True, help="Turn on the Profile's `auto merge`.")

@@ -14,7 +14,7 @@ from thin_kernel.git.trees import SUBMODULE, Entry, Tree
 Edits = Mapping[str, Entry | tuple[str, bytes] | None]
 """By path: an entry that exists already, a mode with new content, or None to delete."""
 
-_IDENTITY = {
+IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
     for part, value in (("NAME", "Thin Kernel"), ("EMAIL", "kernel@example.invalid"))
@@ -34,7 +34,7 @@ _CONFIG = """\
 def create(folder: Path, *options: str) -> Repository:
     """An empty repository that needs nothing from the user's git configuration."""
     folder.mkdir(parents=True, exist_ok=True)
-    repo = Repository(folder, bare="--bare" in options, variables=_IDENTITY)
+    repo = Repository(folder, bare="--bare" in options, variables=IDENTITY)
     repo.run("init", "--quiet", "--template=", *options)
     with repo.git_path("config").open("a") as config:
         config.write(_CONFIG)

@@ -17,6 +17,11 @@ def fetch_branches(repo: Repository, *branches: str) -> None:
         _talk(repo, "fetch", "--quiet", "--no-recurse-submodules", "origin", *wanted)
 
 
+def fetch_pull(repo: Repository, number: int) -> None:
+    """GitHub keeps a pull request's commits after its branch is gone."""
+    _talk(repo, "fetch", "--quiet", "--no-recurse-submodules", "origin", f"refs/pull/{number}/head")
+
+
 def remote_commit(repo: Repository, branch: str) -> str | None:
     return _talk(repo, "ls-remote", "origin", f"refs/heads/{branch}").partition("\t")[0] or None
 

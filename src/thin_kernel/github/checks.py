@@ -9,6 +9,7 @@ from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.model import Run, Status
 from thin_kernel.github.runs import runs_at
 
+FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
 _LONGEST_DESCRIPTION = 140
 
 
@@ -52,6 +53,13 @@ def check_states(client: Client, sha: str, only: Collection[Run] | None = None) 
         states.setdefault(status.context, set()).add(status.state)
     # A job that one event skips and another passes has passed.
     return {name: seen - {"skipped"} or seen for name, seen in states.items()}
+
+
+def latest_checks(client: Client, sha: str) -> list[Status]:
+    """As `check_states`, for a request less: the latest of each name, whichever workflow it came from."""
+    found = sorted(client.every(f"commits/{sha}/check-runs", "check_runs"), key=lambda check: check["id"])
+    jobs = {check["name"]: check["conclusion"] or "pending" for check in found if check["conclusion"] != "skipped"}
+    return [*(Status(context=name, state=state) for name, state in jobs.items()), *statuses(client, sha)]
 
 
 def protection(client: Client, branch: str) -> Protection:

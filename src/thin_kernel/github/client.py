@@ -68,7 +68,7 @@ class Client:
                 return
 
     def send(self, verb: str, path: str, **body: object) -> Any:
-        return self._request(verb, path, None, body)[1]
+        return self._request(verb, path, None, body or None)[1]
 
     def download(self, path: str, most_bytes: int) -> bytes:
         """At most one byte past the limit. The file lies on another host, which gets no token."""

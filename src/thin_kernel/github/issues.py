@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue
+from thin_kernel.github.model import Comment, Issue
 
 
 def labelled(client: Client, label: str, state: str = "all") -> list[Issue]:
@@ -13,3 +13,47 @@ def labelled(client: Client, label: str, state: str = "all") -> list[Issue]:
 
 def open_issue(client: Client, title: str, body: str, labels: Sequence[str]) -> Issue:
     return Issue(**client.send("POST", "issues", title=title, body=body, labels=list(labels)))
+
+
+def get_issue(client: Client, number: int) -> Issue:
+    return Issue(**client.get(f"issues/{number}"))
+
+
+def close_issue(client: Client, issue: Issue, *, completed: bool) -> None:
+    if issue.is_open:
+        reason = "completed" if completed else "not_planned"
+        client.send("PATCH", f"issues/{issue.number}", state="closed", state_reason=reason)
+
+
+def comments_on(client: Client, number: int) -> list[Comment]:
+    """Oldest first."""
+    return [Comment(**each) for each in client.every(f"issues/{number}/comments")]
+
+
+def add_comment(client: Client, number: int, body: str) -> Comment:
+    return Comment(**client.send("POST", f"issues/{number}/comments", body=body))
+
+
+def edit_comment(client: Client, comment: Comment, body: str) -> None:
+    if comment.body != body:
+        client.send("PATCH", f"issues/comments/{comment.id}", body=body)
+
+
+def sub_issues(client: Client, parent: Issue) -> list[Issue]:
+    return [Issue(**each) for each in client.every(f"issues/{parent.number}/sub_issues")]
+
+
+def add_sub_issue(client: Client, parent: Issue, child: Issue) -> None:
+    client.send("POST", f"issues/{parent.number}/sub_issues", sub_issue_id=child.id)
+
+
+def blockers(client: Client, issue: Issue) -> list[Issue]:
+    return [Issue(**each) for each in client.every(f"issues/{issue.number}/dependencies/blocked_by")]
+
+
+def add_blocker(client: Client, issue: Issue, blocker: Issue) -> None:
+    client.send("POST", f"issues/{issue.number}/dependencies/blocked_by", issue_id=blocker.id)
+
+
+def remove_blocker(client: Client, issue: Issue, blocker: Issue) -> None:
+    client.send("DELETE", f"issues/{issue.number}/dependencies/blocked_by/{blocker.id}")

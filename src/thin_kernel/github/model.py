@@ -63,6 +63,10 @@ class PullRequest(BaseModel):
         return status_context(self.base.ref)
 
 
+class Dependencies(BaseModel):
+    total_blocked_by: int
+
+
 class Issue(BaseModel):
     id: int = 0
     number: int
@@ -70,7 +74,20 @@ class Issue(BaseModel):
     body: str | None = None
     html_url: str = ""
     state: str = "open"
+    state_reason: str | None = None
+    labels: list[Label] = []
+    updated_at: datetime | None = None
+    closed_at: datetime | None = None
+    issue_dependencies_summary: Dependencies | None = None
     pull_request: dict[str, object] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+    @property
+    def is_completed(self) -> bool:
+        return not self.is_open and self.state_reason in (None, "completed")
 
 
 class Review(BaseModel):
@@ -140,6 +157,7 @@ class Artifact(BaseModel):
 class Status(BaseModel):
     context: str
     state: str
+    description: str | None = None
     target_url: str | None = None
     creator: User | None = None
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.issues import comments_on
 from thin_kernel.github.model import Comment, Event, PullRequest, Review, User
 
 
@@ -26,7 +27,7 @@ def get_activity(client: Client, pull: PullRequest) -> Activity:
     return Activity(
         pull,
         [Review(**each) for each in client.every(f"pulls/{pull.number}/reviews")],
-        [Comment(**each) for each in client.every(f"issues/{pull.number}/comments")],
+        comments_on(client, pull.number),
         get_events(client, pull),
     )
 
@@ -53,8 +54,14 @@ def pulls_from(client: Client, repository: str, branch: str, state: str = "open"
     return [PullRequest(**each) for each in client.every("pulls", head=head, state=state)]
 
 
-def recent_pulls(client: Client, count: int) -> list[PullRequest]:
-    listed = client.get("pulls", state="all", sort="updated", direction="desc", per_page=count)
+def close_pull(client: Client, pull: PullRequest) -> None:
+    """Its branch stays."""
+    if pull.state == "open":
+        client.send("PATCH", f"pulls/{pull.number}", state="closed")
+
+
+def recent_pulls(client: Client, count: int, state: str = "all") -> list[PullRequest]:
+    listed = client.get("pulls", state=state, sort="updated", direction="desc", per_page=count)
     return [PullRequest(**each) for each in listed]
 
 

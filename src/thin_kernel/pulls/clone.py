@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
@@ -29,8 +29,19 @@ class Clone:
         return cls(mirror.authorised(repo, access.server, access.token), Client(access))
 
     @cached_property
+    def _about(self) -> dict[str, Any]:
+        return dict(self.client.get(""))
+
+    @property
     def default_branch(self) -> str:
-        return str(self.client.get("")["default_branch"])
+        return str(self._about["default_branch"])
+
+    def require_write_access(self) -> None:
+        """Without it, GitHub opens an issue all the same, and drops its labels. An App's token shows no rights."""
+        rights = self._about.get("permissions") or {}
+        if rights.get("pull") and not rights.get("push"):
+            message = f"This token cannot write to {self.client.access.name}."
+            raise cannot_judge("github-denied", message, "Use the token of someone with write access.")
 
     def work_branch(self) -> str:
         name = refs.branch_of(self.repo, "HEAD")

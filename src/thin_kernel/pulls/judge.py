@@ -13,9 +13,11 @@ from thin_kernel.pulls.comment import keep_comment
 from thin_kernel.pulls.judgement import commits_of, judge_pull, what_changed
 from thin_kernel.pulls.readiness import is_opted_in
 from thin_kernel.pulls.releases import is_on_release_branch
+from thin_kernel.pulls.tasks import note_judgement
 from thin_kernel.render.gate import gate_facts
 
 MOST_ROUNDS = 3
+JUDGING = "Judging"
 _STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "error", Outcome.WAITING: "pending"}
 
 
@@ -86,7 +88,7 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | Pul
 
     try:
         # First, so that an old success never outlives a failure. The reply also says whose comments are ours.
-        own_login = post("pending", "Judging")
+        own_login = post("pending", JUDGING)
         judgement = judge_pull(client, repo, pull)
         verdict = judgement.verdict
         keep_comment(client, judgement, own_login)
@@ -97,6 +99,7 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | Pul
         with suppress(Refusal):
             post("error", error.finding.message if isinstance(error, Refusal) else "The judge stopped. See its run.")
         raise
+    note_judgement(client, judgement)
     return Verdict(verdict.findings, {**verdict.fields, "auto_merge": judgement.checked.profile.auto_merge})
 
 

@@ -8,8 +8,10 @@ from typing import Any
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
 from thin_kernel.github.checks import check_states, protection
 from thin_kernel.github.client import Client, GitHubError
-from thin_kernel.github.model import PullRequest
+from thin_kernel.github.issues import close_issue
+from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import get_pull, may_write
+from thin_kernel.pulls import tasks
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
 from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
@@ -21,9 +23,17 @@ MERGEABILITY_WAITS = (1, 2, 4, 8)
 
 
 def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
-    """Judges again without posting. `automatic` takes only what the Profile and a writer have opted in."""
+    """Judges again without posting. `automatic` takes only Tasks and what a writer has opted in."""
     pull = get_pull(client, number)
-    head = pull.head.sha
+    task = tasks.task_of(client, pull)
+    verdict = _merge(client, pull, task, automatic=automatic)
+    if task and verdict.fields["merged"]:
+        close_issue(client, task, completed=True)  # a bot's merge may leave it open
+    return verdict
+
+
+def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: bool) -> Verdict:
+    number, head = pull.number, pull.head.sha
     with commits_of(client) as repo:
         for _ in range(MOST_ROUNDS):
             if pull.state != "open":
@@ -35,11 +45,11 @@ def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
                 )
             judgement = judge_pull(client, repo, pull)
             findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
-            if automatic and (why := _why_not_now(client, judgement)):
+            if automatic and (why := _why_not_now(client, judgement, is_task=task is not None)):
                 return Verdict((*findings, not_automatic(why)), fields)
             if judgement.verdict.outcome is not Outcome.PASS:
                 return Verdict(findings, fields)
-            if hindrances := _hindrances(client, judgement):
+            if hindrances := _hindrances(client, judgement, task):
                 return Verdict((*findings, *hindrances), fields)
             is_current = what_changed(client, judgement) is None and fetch_tip(client, repo, pull) == judgement.tip
             if is_current and (commit := _merge_judged(client, judgement)):
@@ -48,8 +58,8 @@ def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
     raise keeps_changing()
 
 
-def _why_not_now(client: Client, judgement: Judgement) -> str | None:
-    if why := why_not_automatic(judgement, partial(may_write, client)):
+def _why_not_now(client: Client, judgement: Judgement, *, is_task: bool) -> str | None:
+    if why := why_not_automatic(judgement, partial(may_write, client), is_task=is_task):
         return why
     release = approved_release(client, judgement.activity.pull.base.ref, judgement.checked.profile)
     return f"the approved release #{release.number} goes first" if release else None
@@ -62,10 +72,11 @@ def _closed(pull: PullRequest) -> Verdict:
     return Verdict((finding,), {"pull_request": pull.number, "merged": False})
 
 
-def _hindrances(client: Client, judgement: Judgement) -> list[Finding]:
+def _hindrances(client: Client, judgement: Judgement, task: Issue | None) -> list[Finding]:
     pull = judgement.activity.pull
     found = [
         *obstacles(judgement, partial(may_write, client)),
+        *tasks.holds(client, judgement, task),
         *unmet_checks(pull, protection(client, pull.base.ref), check_states(client, pull.head.sha)),
     ]
     if found or (mergeable := _mergeable(client, pull)):

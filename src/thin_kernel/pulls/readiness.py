@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from thin_kernel.findings import Finding, Outcome, listed
-from thin_kernel.github.checks import Protection
+from thin_kernel.github.checks import FAILED, Protection
 from thin_kernel.github.model import PullRequest
 from thin_kernel.pulls.consent import MayWrite, objectors
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.pulls.releases import is_release
+from thin_kernel.pulls.tasks import record_of
 
 AUTO_MERGE_LABEL = "kernel:auto-merge"
-_FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
 
 
 def not_automatic(why: str) -> Finding:
@@ -18,10 +18,10 @@ def not_automatic(why: str) -> Finding:
 
 
 def is_opted_in(pull: PullRequest) -> bool:
-    return not pull.draft and any(label.name == AUTO_MERGE_LABEL for label in pull.labels)
+    return not pull.draft and (any(label.name == AUTO_MERGE_LABEL for label in pull.labels) or bool(record_of(pull)))
 
 
-def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
+def why_not_automatic(judgement: Judgement, may_write: MayWrite, *, is_task: bool) -> str | None:
     pull = judgement.activity.pull
     if not judgement.checked.profile.auto_merge:
         return "the Profile's `auto merge` is off"
@@ -30,7 +30,7 @@ def why_not_automatic(judgement: Judgement, may_write: MayWrite) -> str | None:
     if pull.head.ref.startswith("release/"):
         return "a release is for a person to merge"
     acts = [event for event in judgement.activity.events if event.label and event.label.name == AUTO_MERGE_LABEL]
-    if not (acts and acts[-1].event == "labeled" and acts[-1].actor and may_write(acts[-1].actor)):
+    if not is_task and not (acts and acts[-1].event == "labeled" and acts[-1].actor and may_write(acts[-1].actor)):
         return f"no writer has given it the label `{AUTO_MERGE_LABEL}`"
     return None
 
@@ -56,7 +56,7 @@ def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str,
     for name in sorted(required):
         if unmet := states.get(name, {"missing"}) - {"success"}:
             message = f"The check {name} is {listed(sorted(unmet)).replace('_', ' ')}, and only a success is green."
-            if unmet & _FAILED:
+            if unmet & FAILED:
                 yield Finding("merge-check-failed", Outcome.BLOCKED, message, "Make it pass.")
             else:
                 remedy = "Run this again once it has passed. If it will not run by itself, tell a person."

@@ -1,18 +1,23 @@
 """From a branch to its pull request: gate it, push it, open it."""
 
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.history import log
 from thin_kernel.git.trees import Tree
+from thin_kernel.github.model import PullRequest
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL, not_automatic
 from thin_kernel.pulls.squash import squash_subject
+from thin_kernel.pulls.tasks import record_of, task_on
+from thin_kernel.records.task import PullRecord
 from thin_kernel.syntax.commits import Message
 from thin_kernel.tdd.runs import Progress
 
@@ -21,11 +26,28 @@ _LONGEST_TITLE = 256
 _LONGEST_BODY = 60_000
 
 
+@dataclass(frozen=True)
+class Belonging:
+    """What a Flow adds to a submit. `objections` sees the gate's verdict, and stops the push with any finding."""
+
+    record: PullRecord
+    objections: Callable[[Verdict], Iterable[Finding]]
+
+
 def submit(
-    clone: Clone, *, base: str | None, title: str | None, draft: bool, auto_merge: bool, progress: Progress
+    clone: Clone,
+    *,
+    base: str | None,
+    title: str | None,
+    progress: Progress,
+    draft: bool = False,
+    auto_merge: bool = False,
+    belonging: Belonging | None = None,
 ) -> Verdict:
     """A change that waits for a person is submitted too: the pull request is where they decide."""
     repo, branch = clone.repo, clone.work_branch()
+    if not belonging and (task := task_on(clone.client, branch)):
+        raise blocked("task-branch", f"{branch} is Task #{task.number}'s.", f"Run `kernel task submit {task.number}`.")
     base = base and base.removeprefix("origin/")
     head = refs.resolve(repo, "HEAD")
     pull = clone.pull_of(branch, base, merged_at=head)
@@ -45,21 +67,34 @@ def submit(
             "nothing-committed", Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
         )
         return Verdict((*verdict.findings, empty), verdict.fields)
+    if belonging and (objections := tuple(belonging.objections(verdict))):
+        return Verdict((*verdict.findings, *objections), verdict.fields)
     progress(f"Pushing {branch}")
     remote.push(repo, head, branch)
     remote.track(repo, branch)
     if pull is None:
         messages = [commit.message for commit in commits]
         title = squash_subject(title or _main_subject(messages, branch), branch, messages)[:_LONGEST_TITLE]
-        pull = clone.open_pull(branch, base, title=title, body=_body(messages), draft=draft)
-    elif title and title != pull.title:
-        clone.client.send("PATCH", f"pulls/{pull.number}", title=title)
+        pull = clone.open_pull(branch, base, title=title, body=_prefaced(_body(messages), belonging), draft=draft)
+    else:
+        _revise(clone, pull, title, belonging)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
         clone.client.send("POST", f"issues/{pull.number}/labels", labels=[AUTO_MERGE_LABEL])
     findings = verdict.findings
     if auto_merge and not _allows_auto_merge(Tree.of(repo, f"refs/remotes/origin/{base}")):
         findings += (not_automatic("the Profile's `auto merge` is off"),)
     return Verdict(findings, {**verdict.fields, "pull_request": pull.number, "url": pull.html_url})
+
+
+def _revise(clone: Clone, pull: PullRequest, title: str | None, belonging: Belonging | None) -> None:
+    if belonging and record_of(pull) != belonging.record:
+        clone.client.send("PATCH", f"pulls/{pull.number}", body=_prefaced(pull.body or "", belonging))
+    elif not belonging and title and title != pull.title:
+        clone.client.send("PATCH", f"pulls/{pull.number}", title=title)
+
+
+def _prefaced(body: str, belonging: Belonging | None) -> str:
+    return f"{belonging.record.as_preface()}\n\n{body}".strip() if belonging else body
 
 
 def _allows_auto_merge(tip: Tree) -> bool:

@@ -1,9 +1,11 @@
 """A record as the first line of an issue or a comment: JSON inside an HTML comment."""
 
 import json
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
+
+from thin_kernel.findings import Refusal, cannot_judge
 
 
 class Record(BaseModel):
@@ -22,7 +24,15 @@ class Record(BaseModel):
         except ValidationError:
             return None
 
+    @classmethod
+    def unreadable(cls, number: int) -> Refusal:
+        remedy = "If a later kernel wrote it, upgrade. If it was edited, have a person undo the edit."
+        return cannot_judge("record-unreadable", f"The {cls.kind} record on #{number} cannot be read.", remedy)
+
     def as_comment(self) -> str:
         """Angle brackets are escaped, so that no text can end the HTML comment."""
         data = json.dumps(self.model_dump(mode="json"))
         return self.marker() + data.replace("<", "\\u003c").replace(">", "\\u003e") + " -->"
+
+
+Kept = TypeVar("Kept", bound=Record)

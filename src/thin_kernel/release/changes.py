@@ -69,8 +69,8 @@ def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released:
             changes.omitted.append(Omitted(sha, commit.message.subject, "merge", repeated.get(sha)))
         elif sha not in answers and not breaking and is_release_commit(message):
             changes.omitted.append(Omitted(sha, subject, "release"))
-        elif type and sha not in answers:
-            changes.listed.append(Change(sha, type, breaking, subject))
+        elif (type or sha in titles) and sha not in answers:
+            changes.listed.append(Change(sha, type or "feat", breaking, subject))
         elif sha not in answers and not _may_break(message) and (merge := history.within(sha, titles)):
             changes.omitted.append(Omitted(sha, subject, "folded", merge))
         elif answer := answers.get(sha) or answers.get("*"):
@@ -107,7 +107,9 @@ def _may_break(message: Message) -> bool:
 def _title(merge: Message) -> Message | None:
     """A merge's message from its conventional header on. GitHub puts the pull request's title on the third line."""
     body = Message(merge.text.strip().partition("\n")[2])
-    return merge if merge.type in TYPES else body if body.type in TYPES else None
+    if merge.type in TYPES or body.type in TYPES:
+        return merge if merge.type in TYPES else body
+    return merge if merge.breaking else None
 
 
 def _plain(subject: str) -> str:

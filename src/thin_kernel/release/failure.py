@@ -8,7 +8,7 @@ from thin_kernel.github import issues, runs
 from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.model import Issue, Job, Run
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
-from thin_kernel.render.text import block, prose
+from thin_kernel.render.text import block
 
 _MOST_JOBS = 10
 _LAST_LINES = 30
@@ -51,17 +51,14 @@ def corrective_flow(client: Client, tag: str) -> Issue | None:
 
 def open_corrective_flow(client: Client, tag: str, run: Run, failure: Failure) -> Issue:
     where = f" in {', '.join(failure.jobs)}" if failure.jobs else ""
-    parts = [
-        FlowRecord(corrects_release=tag).as_comment(),
-        "## Goal",
-        f"[The release workflow]({run.html_url}) "
-        + prose(f"of {tag} ended in {run.conclusion}{where[:1000]}, at attempt {run.run_attempt}.")
-        + " Mend the cause. The fix ships as a new version, and the tag stays where it is.",
-        "## Acceptance criteria",
-        f"- [ ] The cause of the failed release of {prose(tag)} is mended on the default branch",
-        *(["## End of the output", block(failure.output)] if failure.output else []),
-    ]
-    return issues.open_issue(client, f"Repair the failed release of {tag}", "\n\n".join(parts), [FLOW_LABEL])
+    goal = (
+        f"The release workflow of {tag} ended in {run.conclusion}{where[:1000]}, at attempt {run.run_attempt}: "
+        f"{run.html_url}\nMend the cause. The fix ships as a new version, and the tag stays where it is."
+    )
+    criterion = f"The cause of the failed release of {tag} is mended on the default branch"
+    output = ["## End of the output", block(failure.output)] if failure.output else []
+    body = FlowRecord(corrects_release=tag).as_issue(goal, [criterion], *output)
+    return issues.open_issue(client, f"Repair the failed release of {tag}", body, [FLOW_LABEL])
 
 
 def _last_words(client: Client, job: Job) -> str:

@@ -27,8 +27,10 @@ class Standing:
 
 
 def finish_named(site: Site, name: str | None, patience: Patience) -> Verdict:
-    """`name` is a tag or its release branch. By default, the latest release PR that merged."""
-    merged = find_merged(site, name.removeprefix(BRANCH_PREFIX)) if name else latest_merged(site)
+    """`name` is a version, its tag or its release branch. By default, the latest release PR that merged."""
+    tag = (name or "").removeprefix("refs/tags/").removeprefix(BRANCH_PREFIX)
+    tag = site.format.tag(tag) if site.format.version(site.format.tag(tag)) else tag
+    merged = find_merged(site, tag) if name else latest_merged(site)
     if merged is None:
         message = f"No release PR{f' for {name}' if name else ''} has merged."
         remedy = "Dispatch the release, or have a person approve and merge the one that is open."

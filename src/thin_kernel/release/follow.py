@@ -75,7 +75,10 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
 
 def failed(name: str, issue: Issue, run: Run | None, output: str = "") -> Verdict:
     message = f"The release workflow failed for {name}. #{issue.number} is its Corrective Flow."
-    remedy = f"Mend it under {issue.html_url}, then dispatch the release: the fix ships as a new version."
+    remedy = (
+        f"Merge a fix under {issue.html_url}, then dispatch the release: it ships as a new version. "
+        "If the cause lay outside the code, such as a secret, have a person re-run the failed run instead."
+    )
     finding = Finding("release-failed", Outcome.BLOCKED, message, remedy, output=output or None)
     return Verdict((finding,), {"step": "failed", "run_url": run and run.html_url, "issue_url": issue.html_url})
 

@@ -23,10 +23,10 @@ def with_verification(text: str, workflow: Workflow, uses: str) -> str:
     """A workflow that also runs for branches has only the jobs that are for tags wait."""
     jobs, name = workflow.named_jobs, next(iter(workflow.verifiers), _JOB)
     gated = [each for each, job in jobs.items() if not needs_of(job) and each != name]
-    is_mixed = workflow.follows_merges or "pull_request" in workflow.events
+    is_mixed = workflow.is_mixed
     if is_mixed:
         gated = [each for each, job in jobs.items() if re.search("tag|release", str(job.get("if")))] or [*jobs][-1:]
-    for each in (each for each in gated if each != name):
+    for each in (each for each in gated if each != name and each not in workflow.verified_jobs):
         needs = _node(text, "jobs", each, "needs")
         text = (
             _with_item(text, needs, name) if needs else _with_entry(text, _node(text, "jobs", each), [f"needs: {name}"])

@@ -1,5 +1,6 @@
 """The proposal for the next release, from git alone."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -105,7 +106,7 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
     proposed = versions.first_free(natural, bump, taken)
     if chosen:
         versions.check_choice(chosen, last, taken)
-    notes = tuple(_remarks(natural, proposed, chosen, driver))
+    notes = (*_remarks(natural, proposed, chosen, driver), *_other_tags([*{*names} - {*held}], proposed, previous))
     return replace(plan, findings=notes, bump=bump, driver=driver, proposed=proposed, version=chosen or proposed)
 
 
@@ -164,3 +165,12 @@ def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver
             f"{chosen} is lower than the proposed {proposed}, which {driver.sha[:12]} ({driver.subject}) calls for."
         )
         yield Finding("release-lower-version", Outcome.NOTE, message, "Whoever approves it should know why.")
+
+
+def _other_tags(others: Sequence[str], proposed: Version, previous: str | None) -> Iterator[Finding]:
+    """Tags in another format that may be releases. With a prefix of its own, one may be another package's."""
+    shape = re.compile(rf"{'v?' if previous else '(?:.*[^.0-9])?'}(\d+)\.(\d+)(?:\.(\d+))?")
+    numbers = {tag: tuple(map(int, found.groups("0"))) for tag in others if (found := shape.fullmatch(tag))}
+    if higher := sorted(tag for tag, number in numbers.items() if number >= proposed.to_tuple()[:3]):
+        message = f"{listed(higher)} is not in the `tag format`, so it is no release, and {proposed} is not above it."
+        yield Finding("release-other-tags", Outcome.NOTE, message, "Set `tag format`, or choose the version.")

@@ -19,7 +19,10 @@ PULLS_FORBIDDEN = Finding(
     "Have an admin turn on 'Allow GitHub Actions to create and approve pull requests' in the Actions settings.",
     output="gh api -X PUT repos/{owner}/{repo}/actions/permissions/workflow -F can_approve_pull_request_reviews=true",
 )
-_ONLY_ON_ITS_EVENT = re.compile(r"event_name *== *'release'|event\.action *==|(?=.*tag).*event_name *== *'push'", re.S)
+_NOT_A_DISPATCH = re.compile(r"event_name *(?:== *'(?:release|push)'|!= *'workflow_dispatch')|event\.action *==")
+_OR_A_DISPATCH = re.compile(
+    r"== *'workflow_dispatch'|\|\|.*(?:inputs\.|refs/tags|ref_type)|(?:inputs\.|refs/tags|ref_type).*\|\|"
+)
 _PINNED = re.compile(r"uses: (\S+)/\.github/workflows/(?:release|judge)\.yml(@.*\S)?")
 
 
@@ -62,20 +65,34 @@ def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Findin
         name for name in inputs if table(inputs, name).get("required") == "true" and "default" not in inputs[name]
     ]:
         yield stall("release-not-dispatchable", f"A dispatch must give it {listed(needed)}.", "Give each a default.")
-    for name, job in workflow.named_jobs.items():
-        if _ONLY_ON_ITS_EVENT.search(condition := str(job.get("if", ""))) and "workflow_dispatch" not in condition:
-            message = f"The job {name} would be skipped in a dispatch, and the run would succeed without it."
-            yield stall("release-not-dispatchable", message, "Make its condition `github.ref_type == 'tag'`.")
+    for part in _skipped_in_a_dispatch(workflow):
+        message = f"{part} would be skipped in a dispatch, and the run would succeed without it."
+        yield stall("release-not-dispatchable", message, "Make its condition `github.ref_type == 'tag'`.")
     patched = text
     if "workflow_dispatch" not in workflow.events:
         patched = patches.with_dispatch(patched)
         message = "It has no `workflow_dispatch` trigger, and a tag that GITHUB_TOKEN makes starts no workflow."
         yield stall("release-not-dispatchable", message, "Add the trigger, as in this patch.", patched)
-    verifiers, jobs = workflow.verifiers, workflow.named_jobs
-    if not any("steps" in jobs[name] or any(name in needs_of(job) for job in jobs.values()) for name in verifiers):
-        message = "No job of it waits for `verify-tag`, so anyone who can push a tag can publish."
+    jobs, verified = workflow.named_jobs, workflow.verified_jobs
+    needed = [name for job in jobs.values() for name in needs_of(job)]
+    loose = [name for name in jobs if name not in (*verified, *needed) and not workflow.is_mixed]
+    if loose or not any("steps" in jobs[name] or name in needed for name in workflow.verifiers):
+        which = f"{listed(loose)} does not wait" if loose else "No job of it waits"
+        message = f"{which} for `verify-tag`, so anyone who can push a tag can publish."
         remedy = "Apply this patch, which holds any earlier one for this file too."
         yield stall("release-unverified", message, remedy, patches.with_verification(patched, workflow, uses))
+
+
+def _skipped_in_a_dispatch(workflow: Workflow) -> Iterator[str]:
+    """In a workflow that runs for branches too, only what is for tags matters."""
+    for name, job in workflow.named_jobs.items():
+        steps = [step for step in job.get("steps") or () if isinstance(step, dict)]
+        for part in (job, *steps):
+            condition = str(part.get("if", ""))
+            is_for_releases = re.search("tag|release", condition) or (part is job and name in workflow.verified_jobs)
+            is_skipped = _NOT_A_DISPATCH.search(condition) and not _OR_A_DISPATCH.search(condition)
+            if is_skipped and (is_for_releases or not workflow.is_mixed):
+                yield f"The job {name}" if part is job else f"A step of the job {name}"
 
 
 def _verify_job(tree: Tree) -> str:

@@ -1,5 +1,6 @@
 """`kernel release prepare`: from the default branch to an open release PR. An unfinished release is resumed first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, worst
@@ -19,6 +20,7 @@ from thin_kernel.release.merged import Merged, latest_merged
 from thin_kernel.release.plan import Choices, Plan, plan_release
 from thin_kernel.release.pull import held_runs, keep_pull, waits_for_a_person
 from thin_kernel.release.site import Site
+from thin_kernel.release.version import first_version
 from thin_kernel.stack.versions import VersionFiles, files_of
 
 
@@ -56,13 +58,18 @@ def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
 def _prepare_next(site: Site, request: Request, last: Merged | None, *, spoiled: bool) -> Verdict:
     found = ((pull, _draft_of(site, pull)) for pull in open_pulls(site.client))
     drafts = [(pull, draft) for pull, draft in found if draft]
-    plan = plan_release(site.repo, site.tip, _with_earlier(site, request.choices, [each for _, each in drafts], last))
+    choices = _with_earlier(site, request.choices, [each for _, each in drafts], last)
+    if last and spoiled and last.record.chosen and not site.tagged(last.tag):
+        choices = replace(choices, version=choices.version or last.record.release)
+    plan = plan_release(site.repo, site.tip, choices)
     findings, fields = list(plan.findings), {**plan.verdict.fields, "step": "planned"}
     try:
         findings += preflight.stalls(site.tree, site.profile, site.client)
         files = VersionFiles.find(files_of(site.tree), site.profile.version_file)
         bumped = files.bumped(str(plan.version)) if plan.version else {}
         fields["files"] = list(bumped)
+        remarks = () if spoiled else tuple(_out_of_step(plan, files.current))
+        plan, findings = replace(plan, findings=(*plan.findings, *remarks)), [*findings, *remarks]
         if plan.version and worst(findings) is Outcome.PASS and not request.dry_run:
             replaced = last.record.release if last and spoiled else None
             pull, held = _propose(site, plan, bumped, drafts, request, last, replaced)
@@ -71,6 +78,18 @@ def _prepare_next(site: Site, request: Request, last: Merged | None, *, spoiled:
     except Refusal as refusal:
         findings.append(refusal.finding)
     return Verdict(tuple(findings), fields)
+
+
+def _out_of_step(plan: Plan, in_files: str | None) -> Iterator[Finding]:
+    """A tag that someone pushed by hand, or a version that someone raised by hand."""
+    last = plan.format.version(plan.previous_tag or "")
+    if not (last and in_files):
+        return
+    stated = first_version(in_files).finalize_version()
+    if stated < last or (plan.version and stated > plan.version.finalize_version()):
+        message = f"The version files say {in_files}, and the last release is taken to be {plan.previous_tag}."
+        remedy = "If that tag was never released, have a person delete it. If the files are right, choose the version."
+        yield Finding("release-out-of-step", Outcome.NOTE, message, remedy)
 
 
 def _draft_of(site: Site, pull: PullRequest) -> Draft | None:

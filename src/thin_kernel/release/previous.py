@@ -49,4 +49,4 @@ def _was_rebased(repo: Repository, tag: str, head: str) -> bool:
     aside = log(repo, "--max-count=2", f"{head}..refs/tags/{tag}")
     if len(aside) != 1 or not is_release_commit(aside[0].message):
         return False
-    return any(commit.message.text == aside[0].message.text for commit in log(repo, f"refs/tags/{tag}..{head}"))
+    return any(commit.message == aside[0].message for commit in log(repo, f"refs/tags/{tag}..{head}"))

@@ -16,6 +16,7 @@ from thin_kernel.render.text import code, prose
 
 HELD_RUN_WAITS = (2, 3, 5)
 _START, _END = "<!-- thin-kernel:release -->", "<!-- /thin-kernel:release -->"
+_CALLED_OUT = ("release-lower-version", "release-out-of-step", "release-other-tags")
 _MOST_ANSWERS = 50
 _LONGEST_TEXT = 300
 _STEPS = """\
@@ -61,7 +62,7 @@ def _open(site: Site, branch: str, title: str, body: str) -> PullRequest:
 
 
 def _description(plan: Plan, rule: str | None) -> str:
-    parts = [f"> [!WARNING]\n> {prose(each.message)}" for each in plan.findings if each.id == "release-lower-version"]
+    parts = [f"> [!WARNING]\n> {prose(each.message)}" for each in plan.findings if each.id in _CALLED_OUT]
     facts = [*release_facts(plan.verdict.fields), *([("The project's rule", rule)] if rule else [])]
     parts.append("\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in facts))
     if answered := [change for change in plan.changes.listed if change.sha in plan.changes.answers]:

@@ -48,6 +48,7 @@ _LEFTOVER = re.compile(
     r"(?:^|/)(?:__pycache__|node_modules|\.?venv|\.tox|\.nox|\.\w+_cache|\.hypothesis|\.worktree|\.DS_Store|htmlcov"
     r"|\.coverage[^/]*|[^/]*\.egg-info|[^/]*\.py[co])(?:/|\Z)"
 )
+_BUILD_CACHE = re.compile(r"(?:^|/)(?:(?:target|\.(?:cache|gradle|next|turbo|vite))/|[^/]*\.tsbuildinfo)\Z")
 
 
 def is_test(path: str) -> bool:
@@ -85,3 +86,8 @@ def is_setting(path: str) -> bool:
 def is_leftover(path: str) -> bool:
     """A cache or an installed dependency, which is nobody's work."""
     return bool(_LEFTOVER.search(path))
+
+
+def is_disposable(path: str) -> bool:
+    """A leftover or a build's cache, which may go with its worktree. A folder ends in a slash."""
+    return (is_leftover(path) and ".worktree/" not in path) or bool(_BUILD_CACHE.search(path))

@@ -49,6 +49,19 @@ class Workflow:
         """The jobs that run the kernel's verify-tag."""
         return [name for name, job in self.named_jobs.items() if _VERIFIES.search(str(job))]
 
+    @property
+    def verified_jobs(self) -> set[str]:
+        """Those, and the jobs that wait for one of them, however indirectly."""
+        found = {*self.verifiers}
+        while more := {name for name, job in self.named_jobs.items() if found & {*needs_of(job)}} - found:
+            found |= more
+        return found
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether it runs for more than tags."""
+        return self.follows_merges or "pull_request" in self.events
+
     def runs_for_tag(self, tag: str) -> bool:
         push = table(self.events, "push")
         if "tags" in push:

@@ -6,7 +6,7 @@ import sys
 RELEASE_TRAILER = "Kernel-Release"
 ANSWER_TRAILER = "Release-Class"
 _HEADER = re.compile(r"([A-Za-z]+)(?:\([^()\n]*\))?(!)?:")
-_BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGE:", re.MULTILINE)
+_BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:", re.MULTILINE)
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 
 
@@ -21,6 +21,12 @@ class Message:
         header = _HEADER.match(self.subject)
         self.type = sys.intern(header[1].lower()) if header else None
         self.breaking = bool((header and header[2]) or ("BREAKING" in text and _BREAKING_FOOTER.search(text)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @property
     def reverted(self) -> list[str]:

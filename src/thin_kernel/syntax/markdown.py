@@ -40,6 +40,16 @@ def find_section(text: str, title: str) -> Section | None:
     return section
 
 
+def section_lines(text: str, title: str) -> slice | None:
+    """The lines below the first heading with this title, up to the next heading of its level."""
+    headings = [node for node in SyntaxTreeNode(MarkdownIt().parse(text)).children if node.type == "heading"]
+    for position, heading in enumerate(headings):
+        if heading.map and _words(heading.children[0].content) == _words(title):
+            ends = (_line(later) - 1 for later in headings[position + 1 :] if later.tag <= heading.tag)
+            return slice(heading.map[1], next(ends, None))
+    return None
+
+
 def _items(block: SyntaxTreeNode) -> Iterator[Item]:
     if block.type == "paragraph":
         for offset, text in enumerate(_typed(block).split("\n")):

@@ -171,9 +171,14 @@ def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
         if edit.kind is Kind.TEST and edit.new:
             known = {(each.name, each.uses) for each in (edit.old.definitions if edit.old else ())}
             lines = edit.new.data.split(b"\n")
+            # A suite that only gains a test has not changed its other tests.
+            old = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
+            new = [case for case in edit.new.cases if (case.suites, case.name, case.digest) not in old]
+            grown = {suite for case in new if case.uses & tainted for suite in case.suites}
             for each in edit.new.definitions:
                 is_import = not each.signature and (_IMPORT.search(lines[each.line - 1]) or len(each.uses) <= 2)
-                if (each.uses - {each.name}) & tainted and (each.name, each.uses) not in known and not is_import:
+                is_changed = (each.name, each.uses) not in known and each.name not in grown
+                if (each.uses - {each.name}) & tainted and is_changed and not is_import:
                     yield each.name
 
 

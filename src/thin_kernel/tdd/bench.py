@@ -75,6 +75,8 @@ class FreshTree:
     def run(self, selection: Selection | None = None) -> Run:
         if self.setup_failure:
             return self.setup_failure
+        if not self.site.command:
+            return Run(tree=self.id, command="", problem="no-command")
         profile = self.bench.settings.profile
         template = (selection and profile.test_command) or self.site.command
         folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.site.scratch))

@@ -46,7 +46,7 @@ _PROBLEMS = {
         "Add a test that runs, or set `test command` in the Profile to one that finds the tests.",
     ),
 }
-_NOT_RED = {"syntax": "a syntax error", "timeout": "a time-out", "network": "a network failure"}
+NOT_RED = {"syntax": "a syntax error", "timeout": "a time-out", "network": "a network failure"}
 
 
 def problem(run: Run, where: str) -> tuple[str, str]:
@@ -145,7 +145,7 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
     failures: list[Result | LoadError] = [*red.load_errors, *red.having("failed")] if red else []
     for failure in failures:
         subject = failure.id if isinstance(failure, Result) else failure.path or "The suite"
-        cause = "a missing package" if lacks_a_package(failure, analysis) else _NOT_RED.get(failure.cause or "")
+        cause = "a missing package" if lacks_a_package(failure, analysis) else NOT_RED.get(failure.cause or "")
         if cause:
             seen = f"{subject} fails on the base with {cause}, which never counts as red: {failure.message}"
             return seen, "Make a test fail on the base for the behaviour that it lacks, then run `kernel check`."

@@ -42,7 +42,7 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
         written = analysis.case_of(result)
         if result.path in changed_code and not written and not _is_inline(result, changed_code[result.path]):
             continue  # a doctest, whose bytes differ between the two trees
-        if on_base and (kind := _kind(on_base, analysis)):
+        if on_base and (kind := red_kind(on_base, analysis)):
             found.append(Red(result, kind, on_base.message, written))
         elif not on_base and (message := _missing(written, result, run, analysis)):
             found.append(Red(result, "missing", message, written))
@@ -65,16 +65,21 @@ def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
     """Whether the module that was not found is a third party's, and not one that the change brings."""
     if failure.cause != "module":
         return False
-    quoted = _QUOTED.search(failure.message)
-    words = re.split(r"[./]", _EXTENSION.sub("", quoted[1])) if quoted else failure.message.split("/")
+    name = missing_module(failure)
+    words = re.split(r"[./]", name) if name else failure.message.split("/")
     return words[-1] not in analysis.brought_modules
+
+
+def missing_module(failure: Result | LoadError) -> str | None:
+    quoted = _QUOTED.search(failure.message)
+    return _EXTENSION.sub("", quoted[1]) if quoted else None
 
 
 def _is_inline(result: Result, edit: Edit) -> bool:
     return has_inline_tests(edit) and edit.new is not None and any(case.name == result.name for case in edit.new.cases)
 
 
-def _kind(failure: Result, analysis: Analysis) -> RedKind | None:
+def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
     if failure.cause in ("syntax", "timeout", "network") or lacks_a_package(failure, analysis):
         return None
     return "assertion" if failure.cause == "assertion" else "exception"

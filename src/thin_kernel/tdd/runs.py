@@ -29,21 +29,21 @@ def gather_evidence(
         return evidence.model_copy(update={"green": Run(tree=change.head.id, command="", problem="no-command")})
     with open_bench(change, settings, checkout) as bench, ThreadPoolExecutor(1) as beside:
         try:
-            runs = _Runs(analysis, bench, progress).gather(beside)
+            runs = Runs(analysis, bench, progress).gather(beside)
         finally:
             bench.supervisor.close()  # or Ctrl-C would wait for the run beside this one
     return evidence.model_copy(update={**runs, "borrowed": tuple(bench.borrowed)})
 
 
 @dataclass(frozen=True)
-class _Attempt:
+class Attempt:
     tree: FreshTree
     selection: Selection | None
     run: Run
 
 
 @dataclass(frozen=True)
-class _Runs:
+class Runs:
     analysis: Analysis
     bench: Bench
     progress: Progress
@@ -52,14 +52,14 @@ class _Runs:
         analysis, change, profile = self.analysis, self.bench.change, self.bench.settings.profile
         needs_red = not (analysis.inert or analysis.undone or profile.tdd_default_mode == "bypass")
         self.progress("GREEN: running the whole suite on head")
-        early: Future[_Attempt] | None = (
-            beside.submit(self._start_red) if needs_red and profile.parallel_test_runs else None
+        early: Future[Attempt] | None = (
+            beside.submit(self.start_red) if needs_red and profile.parallel_test_runs else None
         )
         head = self.bench.fresh_tree("green", change.head, {}, change.head_commit)
         first = head.run()
         attempt = early.result() if early and first.problem != "timeout" else None
         again = None
-        if _deserves_another_try(first, crowded=early is not None):
+        if deserves_another_try(first, crowded=early is not None):
             self.progress("GREEN: running it again, alone, to see whether the failure repeats")
             again = head.run()
         runs = {"green": first, "green_again": again}
@@ -71,11 +71,11 @@ class _Runs:
             return runs
         if needs_red:
             # Two runs that got in each other's way have both shown nothing.
-            runs |= self._red(self._start_red("red-alone") if attempt is None or again else attempt, head, green)
+            runs |= self._red(self.start_red("red-alone") if attempt is None or again else attempt, head, green)
         runs["old"] = None if analysis.inert else self._old(anything_red=runs.get("red_again") is not None)
         return runs
 
-    def _start_red(self, name: str = "red") -> _Attempt:
+    def start_red(self, name: str = "red") -> Attempt:
         self.progress("RED: running head's tests on the base's implementation")
         attempt = self._attempt(name, base_settings=False)
         settings = {edit.path for edit in self.analysis.of_kind(Kind.SETTING)}
@@ -88,14 +88,14 @@ class _Runs:
             return attempt if second.run.problem else second
         return attempt
 
-    def _attempt(self, name: str, *, base_settings: bool) -> _Attempt:
+    def _attempt(self, name: str, *, base_settings: bool) -> Attempt:
         change = self.bench.change
         edits = tests.red_edits(self.analysis, base_settings=base_settings)
         tree = self.bench.fresh_tree(name, change.head, edits, change.head_commit)
         selection = tests.affected_tests(self.analysis)
-        return _Attempt(tree, selection, tree.run(selection))
+        return Attempt(tree, selection, tree.run(selection))
 
-    def _red(self, attempt: _Attempt, head: FreshTree, green: Green) -> dict[str, Run | None]:
+    def _red(self, attempt: Attempt, head: FreshTree, green: Green) -> dict[str, Run | None]:
         run = attempt.run
         if attempt.selection and run.problem not in ("timeout", "output-limit"):
             if found := red_in(run, self.analysis, green):
@@ -123,7 +123,7 @@ class _Runs:
         )
 
 
-def _deserves_another_try(run: Run, *, crowded: bool) -> bool:
+def deserves_another_try(run: Run, *, crowded: bool) -> bool:
     if run.problem:
         return crowded and run.problem == "no-report" and bool(run.exit_code)
     return summarise(run, None).failing

@@ -18,6 +18,15 @@ class Request:
     def pull(self, number):
         return self.github.pulls.get(int(number)) or refuse(404, "Not Found")
 
+    def issue(self, number):
+        return self.github.issues.get(int(number)) or refuse(404, "Not Found")
+
+    def conversation(self, number):
+        """An issue's comments need the right to issues, and a pull request's need either."""
+        if int(number) in self.github.issues and not self.actor.may("issues", "write" if self.body else "read"):
+            refuse(403, "Resource not accessible by integration")
+        return self.github.issues.get(int(number)) or self.pull(number)
+
 
 class Refused(Exception):
     pass
@@ -36,7 +45,10 @@ def route(request, scope, status=200):
 
 @route("GET ", "metadata")
 def repository(r):
-    return {"default_branch": "main", "permissions": {"push": r.actor.may("contents", "write")}}
+    return {
+        "default_branch": "main",
+        "permissions": {"pull": r.actor.login in r.github.roles, "push": r.actor.may("contents", "write")},
+    }
 
 
 @route("GET commits/{ref}", "metadata")
@@ -131,7 +143,7 @@ def add_labels(r, number):
 
 @route("GET issues/{issue_number}/comments", "pull-requests")
 def comments(r, number):
-    return r.pull(number).comments
+    return r.conversation(number).comments
 
 
 def _text(r):
@@ -140,13 +152,15 @@ def _text(r):
 
 @route("POST issues/{issue_number}/comments", "pull-requests", 201)
 def add_comment(r, number):
-    return r.github.comment(r.pull(number), r.actor.login, _text(r))
+    return r.github.comment(r.conversation(number), r.actor.login, _text(r))
 
 
 @route("PATCH issues/comments/{comment_id}", "pull-requests")
 def edit_comment(r, id):
-    found = (comment for pull in r.github.pulls.values() for comment in pull.comments if comment["id"] == int(id))
-    comment = next(found, None) or refuse(404, "Not Found")
+    holders = (*r.github.pulls.values(), *r.github.issues.values())
+    found = ((each, comment) for each in holders for comment in each.comments if comment["id"] == int(id))
+    holder, comment = next(found, None) or refuse(404, "Not Found")
+    r.conversation(holder.number).updated_at = r.github.now()
     comment.update(body=_text(r), updated_at=r.github.now())
     return comment
 
@@ -208,3 +222,8 @@ def add_ref(r):
     if r.actor.login != ACTIONS:
         r.github.tag_pushed(r.body["ref"].removeprefix("refs/tags/"))
     return {"ref": r.body["ref"]}
+
+
+@route("DELETE git/refs/{ref}", "contents", 204)
+def delete_ref(r, ref):
+    r.github.bare.git("update-ref", "-d", f"refs/{ref}")

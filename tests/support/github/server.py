@@ -18,6 +18,10 @@ from tests.support.github.state import State
 API = "/api/v3"
 
 
+def _pattern(template):
+    return re.sub(r"\{\w+\}", "([^/]+)", template.replace("refs/{ref}", "refs/(.+)"))
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
@@ -35,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.state.faults.append(f"{self.command} {self.path}: {fault!r:.1000}")
             self.reply(400, {}, b"{}")
 
-    do_POST = do_PUT = do_PATCH = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def rest(self):
         state = self.server.state
@@ -46,7 +50,7 @@ class Handler(BaseHTTPRequestHandler):
         [(template, words, scope, status, handler), *_] = [
             (template, found.groups()[2:], *rest)
             for verb, template, *rest in ROUTES
-            if verb == self.command and (found := re.fullmatch(re.sub(r"\{\w+\}", "([^/]+)", template), path))
+            if verb == self.command and (found := re.fullmatch(_pattern(template), path))
         ]
         described = operation(self.command, template)
         described.check_request(query, body)
@@ -55,6 +59,8 @@ class Handler(BaseHTTPRequestHandler):
         for key in [key for key in state.before if key[0] == self.command and path.endswith(key[1])]:
             state.before.pop(key)()
         answer = handler(Request(state, self.actor, query, body), *map(unquote, words))
+        if status == 204:
+            return status, {}, b""
         if status == 302:
             return status, {"Location": answer}, b""
         answer, headers = self.page(answer, path, query)

@@ -55,6 +55,10 @@ class Issue:
     body: str = ""
     state: str = "open"
     state_reason: str | None = None
+    updated_at: str | None = None
+    closed_at: str | None = None
+    children: list = field(default_factory=list)
+    blockers: list = field(default_factory=list)
     labels: list = field(default_factory=list)
     comments: list = field(default_factory=list)
     events: list = field(default_factory=list)
@@ -80,7 +84,7 @@ class State:
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
-        self.ids = itertools.count(1000)
+        self.ids, self.serials = itertools.count(1000), itertools.count()
 
     def now(self):
         """Each act has a second of its own."""
@@ -88,7 +92,7 @@ class State:
 
     def token(self, login, **rights):
         """With no rights named, all that the person's role gives."""
-        token = f"fake-token-{len(self.tokens):04}-for-tests"
+        token = f"fake-token-{next(self.serials):04}-for-tests"
         role = self.roles.get(login, "read")
         own = dict.fromkeys(_SCOPES, "read" if role == "read" else "write")
         own |= {"administration": "write"} if role == "admin" else {}
@@ -103,8 +107,12 @@ class State:
         return self.pulls.setdefault(pull.number, pull)
 
     def add_issue(self, *details, **more):
-        issue = Issue(len(self.pulls) + len(self.issues) + 1, next(self.ids), *details, **more)
+        issue = Issue(len(self.pulls) + len(self.issues) + 1, next(self.ids), *details, updated_at=self.now(), **more)
         return self.issues.setdefault(issue.number, issue)
+
+    def edit_issue(self, issue, **changes):
+        vars(issue).update(changes, updated_at=self.now())
+        issue.closed_at = None if issue.state == "open" else issue.closed_at or issue.updated_at
 
     def merge(self, pull, login="reviewer", method="squash", message=None):
         """As the merge button does."""
@@ -179,6 +187,7 @@ class State:
         now = self.now()
         comment = {"id": next(self.ids), "user": user(login), "body": body, "created_at": now, "updated_at": now}
         pull.comments.append(comment)
+        pull.updated_at = now
         return comment
 
     def event(self, pull, name, login, **details):
@@ -260,8 +269,9 @@ class State:
         }
 
     def issue_json(self, issue):
-        plain = {name: getattr(issue, name) for name in ("id", "number", "title", "body", "state", "state_reason")}
-        return plain | {
+        names = ("id", "number", "title", "body", "state", "state_reason", "updated_at", "closed_at")
+        return {name: getattr(issue, name) for name in names} | {
+            "issue_dependencies_summary": {"total_blocked_by": len(issue.blockers)},
             "html_url": f"{self.url}/{NAME}/issues/{issue.number}",
             "user": user(issue.author),
             "labels": [{"name": name} for name in issue.labels],

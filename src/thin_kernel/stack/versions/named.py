@@ -58,6 +58,7 @@ def _in_chart(files: Files, path: str) -> list[Spot]:
 
 _READERS: dict[str, Callable[[Files, str], list[Spot]]] = {
     "pyproject.toml": python.in_pyproject,
+    "setup.py": python.in_setup_py,
     "setup.cfg": python.in_setup_cfg,
     "package.json": node.in_package_json,
     "Cargo.toml": cargo.in_cargo_toml,

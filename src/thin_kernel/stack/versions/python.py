@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from packaging.utils import canonicalize_name
 
-from thin_kernel.stack.versions.model import Files, Spot, beside
+from thin_kernel.stack.versions.model import Files, Spot, beside, unusable
 
 _ATTRIBUTES = ("__version__", "VERSION", "version")
 _USUAL_MODULES = ("__init__", "__version__", "_version", "version", "__about__")
 _DYNAMIC = ("tool", "setuptools", "dynamic", "version")
 _FROM_TAGS = re.compile(rb"(?:poetry|uv)[-_]dynamic[-_]versioning")
+_MAY_USE_TAGS = re.compile(rb"scm|versioneer|vcs|git.?versioning")
 _MOST_IMPORTS = 3
 
 
@@ -36,6 +37,14 @@ def in_setup_cfg(files: Files, path: str) -> list[Spot]:
 def in_module(files: Files, path: str) -> list[Spot]:
     keys = [("setup", "version"), *((name,) for name in _ATTRIBUTES)]
     return _as_python(next(filter(None, (files.version(path, *key) for key in keys)), []))
+
+
+def in_setup_py(files: Files, path: str) -> list[Spot]:
+    """One that computes its version from a `__version__` is taken to read that of its package."""
+    spots, text = in_module(files, path), files.read(path)
+    if spots or "/" in path or b"__version__" not in text or _MAY_USE_TAGS.search(text):
+        return spots
+    return [spot for module in usual_modules(files) for spot in in_module(files, module)]
 
 
 def usual_modules(files: Files) -> Iterator[str]:
@@ -64,11 +73,15 @@ def _attribute(files: Files, manifest: str, dotted: str) -> list[Spot]:
     for _ in range(_MOST_IMPORTS):
         stems = (beside(manifest, f"{root}/{module.replace('.', '/')}") for root in (".", "src", "lib", "python"))
         candidates = (f"{stem}{ending}" for stem in stems for ending in ("/__init__.py", ".py"))
-        path = next((path for path in candidates if path in files.paths), "")
+        tails = tuple(f"/{module.replace('.', '/')}{ending}" for ending in ("/__init__.py", ".py"))
+        elsewhere = sorted((path for path in files.paths if path.endswith(tails)), key=len)
+        path = next((path for path in (*candidates, *elsewhere) if path in files.paths), "")
         imported = re.search(
             rf"(?m)^from +(\.?)([\w.]+) +import\b(?:[^\n(]*|\s*\([^)]*)\b{re.escape(name)}\b",
             files.read(path).decode("utf-8-sig", errors="replace"),
         )
+        if path and not (files.version(path, name) or imported or _MAY_USE_TAGS.search(files.read(manifest))):
+            raise unusable(path, f"{manifest} takes the version from its {name}, which is not written out")
         if files.version(path, name) or not imported:
             return files.version(path, name)
         package = module if path.endswith("/__init__.py") else module.rpartition(".")[0]

@@ -1,0 +1,120 @@
+"""`task create`, `next`, `start`, `status`, `submit`, `review`, `merge` and `cancel`."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from thin_kernel.cli.command import KernelCommand
+from thin_kernel.cli.flow import MERGED, SUBMITTED, criterion_option, desk_at, issue, number_argument, show
+from thin_kernel.findings import Verdict
+from thin_kernel.gate.slug import TYPES
+
+_TASK = (
+    *("task", "title", "url", "state", "reason", "criteria", "after", "branch", "worktree", "baseline"),
+    *("pull_request", "head", "checks", "review", "failures", "checkpoints", "next"),
+)
+_AXIS = click.Choice(["pass", "block"])
+Axis = Literal["pass", "block"]
+
+flow_option = click.option("--flow", type=issue, help="[default: this agent's Flow, or the only open one]")
+
+
+@click.group()
+def task() -> None:
+    """Take one piece of a Flow from its issue to a merged pull request.
+
+    NUMBER is the Task's issue: by default the one whose worktree this is.
+    """
+
+
+@task.command(cls=KernelCommand, fields=_TASK, show=show, act="deliver")
+@click.argument("title")
+@flow_option
+@criterion_option
+@click.option("--goal", default="", metavar="TEXT", help="What a developer needs to know beyond the criteria.")
+@click.option("--type", type=click.Choice(TYPES), default="feat", show_default=True, help="The kind of work.")
+@click.option("--after", type=issue, multiple=True, help="A Task that must merge first. May be repeated.")
+@click.option("--replaces", type=issue, multiple=True, help="A cancelled Task, whose dependants then wait for this.")
+def create(
+    repo: Path,
+    title: str,
+    flow: int | None,
+    criteria: tuple[str, ...],
+    goal: str,
+    type: str,
+    after: tuple[int, ...],
+    replaces: tuple[int, ...],
+) -> Verdict:
+    """Add a Task to a Flow whose plan has merged."""
+    from thin_kernel.flow import tasks
+
+    return tasks.create(desk_at(repo), flow, tasks.Draft(title, criteria, goal, type, after, replaces))
+
+
+@task.command("next", cls=KernelCommand, fields=("flow", "tasks", "stuck", "command", "next"), show=show)
+@flow_option
+def next_tasks(repo: Path, flow: int | None) -> Verdict:
+    """List the Tasks that can start, or are to be tried again."""
+    from thin_kernel.flow import status
+
+    return status.next_tasks(desk_at(repo), flow)
+
+
+@task.command(cls=KernelCommand, fields=_TASK, show=show, act="deliver")
+@number_argument
+def start(repo: Path, number: int | None) -> Verdict:
+    """Create or reuse the Task's worktree."""
+    from thin_kernel.flow import tasks
+
+    return tasks.start(desk_at(repo), number)
+
+
+@task.command("status", cls=KernelCommand, fields=(*_TASK, "command"), show=show)
+@number_argument
+def task_status(repo: Path, number: int | None) -> Verdict:
+    """Show a Task's criteria, pull request, checks and review."""
+    from thin_kernel.flow import status
+
+    return status.task_status(desk_at(repo), number)
+
+
+@task.command(cls=KernelCommand, fields=("task", *SUBMITTED), show=show, act="deliver")
+@number_argument
+def submit(repo: Path, number: int | None) -> Verdict:
+    """Gate a Task whose checkpoints are complete, and open its pull request."""
+    from thin_kernel.flow import delivery
+
+    return delivery.submit(desk_at(repo), number)
+
+
+@task.command(cls=KernelCommand, fields=("task", "pull_request", "review", "next"), show=show, act="review")
+@number_argument
+@click.option("--head", required=True, metavar="SHA", help="The commit that was read.")
+@click.option("--specification", type=_AXIS, required=True, help="Whether it does what the criteria ask, and no more.")
+@click.option("--quality", type=_AXIS, required=True, help="Whether its code and tests are sound.")
+@click.option("--notes", default="", metavar="TEXT", help="What must change. A verdict that blocks needs them.")
+def review(repo: Path, number: int | None, head: str, specification: Axis, quality: Axis, notes: str) -> Verdict:
+    """Record the reviewer's verdict on a head whose CI is done."""
+    from thin_kernel.flow import delivery
+
+    return delivery.review(desk_at(repo), number, head, specification, quality, notes)
+
+
+@task.command(cls=KernelCommand, fields=("task", *MERGED), show=show, act="deliver")
+@number_argument
+def merge(repo: Path, number: int | None) -> Verdict:
+    """Merge a reviewed Task, close it, and remove its worktree."""
+    from thin_kernel.flow import delivery
+
+    return delivery.merge(desk_at(repo), number)
+
+
+@task.command(cls=KernelCommand, fields=("task", "state", "next"), show=show, act="deliver")
+@number_argument
+@click.option("--unblock", is_flag=True, help="Let the Tasks that wait for it go on without it.")
+def cancel(repo: Path, number: int | None, unblock: bool) -> Verdict:
+    """Give a Task up. One that has started needs a person's consent."""
+    from thin_kernel.flow import closing
+
+    return closing.cancel_task(desk_at(repo), number, unblock=unblock)

@@ -1,0 +1,40 @@
+"""The graph of a Flow's Tasks, in one comment on its issue."""
+
+from dataclasses import replace
+
+from thin_kernel import graph
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Flow, Task
+from thin_kernel.github import issues
+from thin_kernel.records.flow import GraphRecord
+from thin_kernel.records.task import TaskRecord
+
+_LONGEST_LABEL = 60
+
+
+def links_in(desk: Desk, flow: Flow) -> Flow:
+    """The Flow with its Tasks' issues and links alone. GitHub is asked of those whose count is not as recorded."""
+    children = issues.sub_issues(desk.client, flow.issue)
+    tasks = tuple(Task(child, TaskRecord.read(child.body or ""), trusted=True) for child in children)
+    return replace(flow, tasks=tuple(_with_blockers(desk, task) if _differs(task) else task for task in tasks))
+
+
+def draw_graph(desk: Desk, flow: Flow) -> None:
+    tasks = [task for task in flow.tasks if task.is_merged or not task.is_finished]
+    labels = {task.number: f"#{task.number} {task.issue.title[:_LONGEST_LABEL]}" for task in tasks}
+    picture = graph.mermaid(labels, {task.number: flow.prerequisites(task) for task in tasks})
+    body = f"{GraphRecord().as_comment()}\n### Tasks\n\n```mermaid\n{picture}\n```"
+    if comment := next((comment for comment, _ in flow.thread.records(GraphRecord)), None):
+        issues.edit_comment(desk.client, comment, body)
+    else:
+        issues.add_comment(desk.client, flow.number, body)
+
+
+def _differs(task: Task) -> bool:
+    summary = task.issue.issue_dependencies_summary
+    is_recorded = task.record and summary and summary.total_blocked_by == len(task.record.after)
+    return task.issue.is_open and not is_recorded
+
+
+def _with_blockers(desk: Desk, task: Task) -> Task:
+    return replace(task, blockers=issues.blockers(desk.client, task.issue))

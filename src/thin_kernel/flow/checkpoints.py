@@ -1,0 +1,165 @@
+"""A Task's checkpoints: the kernel runs the tests on its worktree as it stands, and logs what they showed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Literal
+
+from thin_kernel.findings import Outcome, Verdict, blocked, cannot_judge, worst
+from thin_kernel.flow import rules
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Task
+from thin_kernel.flow.reading import read_task
+from thin_kernel.flow.status import work_on
+from thin_kernel.flow.tasks import write_log
+from thin_kernel.flow.workplace import clone_in
+from thin_kernel.gate.policy import read_policy
+from thin_kernel.git import refs
+from thin_kernel.git.snapshot import snapshot
+from thin_kernel.git.trees import Tree
+from thin_kernel.profile.kinds import Kinds
+from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
+from thin_kernel.stack.layout import is_leftover
+from thin_kernel.tdd.analysis import analyse
+from thin_kernel.tdd.bench import open_bench
+from thin_kernel.tdd.change import Change
+from thin_kernel.tdd.checkpoints import Step, green_step, red_step, regression_step, tests_digest
+from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.runs import Runs
+
+_MOST_MARKS, _LONGEST_COMMAND = 40, 200
+
+
+def red(desk: Desk, number: int | None, positions: Sequence[int]) -> Verdict:
+    """Begins a cycle, in place of any that is not green yet."""
+    task = read_task(desk, number)
+    keys = _keys(task, positions)
+    done = [cycle for cycle in task.log.cycles if cycle.green]
+    with _runs(desk, task) as runs:
+        if not runs.analysis.test_edits:
+            message = "No test differs from the baseline's."
+            raise blocked(
+                "checkpoint-not-red", message, f"Write one in {desk.worktree(task.slug)}, then run this again."
+            )
+        earlier = {mark for cycle in done if {*cycle.criteria} - {*keys} for mark in cycle.seen}
+        step = red_step(runs, earlier)
+    cycle = Cycle(number=done[-1].number + 1 if done else 1, criteria=keys, tests=tests_digest(runs.analysis))
+
+    def begin(log: TaskLog) -> None:
+        log.cycles, log.regression = [*(each for each in log.cycles if each.green), cycle], None
+
+    return _log(desk, task, "red", step, runs, cycle, begin)
+
+
+def green(desk: Desk, number: int | None) -> Verdict:
+    task = read_task(desk, number)
+    with _runs(desk, task) as runs:
+        if not task.log.cycles:
+            raise blocked("checkpoint-no-red", "No cycle has begun.", "Run `kernel tdd red --criterion N` first.")
+        cycle = task.log.cycles[-1]
+        if cycle.tests != tests_digest(runs.analysis):
+            flags = " ".join(f"--criterion {position}" for position in _positions(task, cycle))
+            remedy = f"Run `kernel tdd red {'--criterion N' if cycle.green else flags}`. Your code may stay as it is."
+            raise blocked("checkpoint-tests-changed", "The tests are not the bytes that RED ran.", remedy)
+        step = green_step(runs)
+
+    def end(log: TaskLog) -> None:
+        """Earlier cycles keep only the criteria that are still there and that this one does not cover."""
+        others = [each for each in log.cycles if each.number != cycle.number]
+        for each in others:
+            each.criteria = [key for key in each.criteria if key in task.brief.keys and key not in cycle.criteria]
+        kept = [each for each in others if each.criteria]
+        seen = [mark for mark in step.seen if all(mark not in each.seen for each in kept)]
+        log.cycles = [*kept, cycle.model_copy(update={"green": True, "seen": seen[:_MOST_MARKS]})]
+
+    return _log(desk, task, "green", step, runs, cycle, end)
+
+
+def regression(desk: Desk, number: int | None) -> Verdict:
+    task = read_task(desk, number)
+    with _runs(desk, task) as runs:
+        tree = runs.analysis.change.head.id
+        step = Step(Run(tree=tree, command="")) if runs.analysis.documentation_only else regression_step(runs)
+    return _log(desk, task, "regression", step, runs, None, lambda log: setattr(log, "regression", tree))
+
+
+def status(desk: Desk, number: int | None) -> Verdict:
+    task = read_task(desk, number)
+    clone = clone_in(desk, task.slug, task.branch)
+    tree = clone and Tree.of(desk.repo, snapshot(clone.repo, is_leftover)).id
+    fields = {
+        "task": task.number,
+        "criteria": list(task.brief.criteria),
+        "cycles": [task.log.covers(key) for key in task.brief.keys],
+        "regression": tree is not None and task.log.regression == tree,
+        "log": [row.model_dump() for row in task.log.checkpoints],
+    }
+    is_stale = task.log.regression != tree and task.log.cycles
+    next = work_on(desk, replace(task, log=task.log.model_copy(update={"regression": None})) if is_stale else task).text
+    return Verdict(fields={**fields, "next": next if clone else f"Run `kernel task status {task.number}`."})
+
+
+@contextmanager
+def _runs(desk: Desk, task: Task) -> Iterator[Runs]:
+    """The baseline is the merge base, as it is for the gate: it moves on when the default branch is merged in."""
+    rules.require_unfinished(task)
+    clone = clone_in(desk, task.slug, task.branch)
+    if clone is None or task.log.baseline is None:
+        raise rules.not_started(task)
+    repo, head = clone.repo, snapshot(clone.repo, is_leftover)
+    base = refs.merge_base(repo, desk.tip, head)
+    policy = read_policy(Tree.of(repo, desk.tip), Tree.of(repo, base), Tree.of(repo, head), None)
+    settings = policy.proposed or policy.settings  # the gate makes a change to the Profile wait for a person
+    analysis = analyse(Change.between(repo, base, head, Kinds(settings.profile)))
+    with open_bench(analysis.change, settings, repo) as bench:
+        yield Runs(analysis, bench, desk.progress)
+
+
+def _keys(task: Task, positions: Sequence[int]) -> list[str]:
+    keys = task.brief.keys
+    positions = positions or ([1] if len(keys) == 1 else [])
+    if not positions or max(positions) > len(keys):
+        criteria = "; ".join(f"{at}: {text}" for at, text in enumerate(task.brief.criteria, 1)) or "none"
+        message = f"Name the criteria that the tests are for. Task #{task.number} has {criteria}."
+        raise cannot_judge("usage", message, "Give each as `--criterion N`.")
+    return [keys[position - 1] for position in sorted({*positions})]
+
+
+def _positions(task: Task, cycle: Cycle) -> list[int]:
+    return [position for position, key in enumerate(task.brief.keys, 1) if key in cycle.criteria]
+
+
+def _log(
+    desk: Desk,
+    task: Task,
+    phase: Literal["red", "green", "regression"],
+    step: Step,
+    runs: Runs,
+    cycle: Cycle | None,
+    on_pass: Callable[[TaskLog], None],
+) -> Verdict:
+    outcome = worst(step.findings)
+    row = Checkpoint(
+        phase=phase,
+        criteria=_positions(task, cycle) if cycle else [],
+        cycle=cycle.number if cycle else None,
+        command=step.run.command[:_LONGEST_COMMAND],
+        exit_code=step.run.exit_code,
+        kind=step.red[0][1] if step.red and phase == "red" else None,
+        tree=runs.analysis.change.head.id,
+        status=outcome,
+    )
+
+    def append(log: TaskLog) -> None:
+        log.checkpoints += [] if log.checkpoints[-1:] == [row] else [row]
+        if outcome is Outcome.PASS:
+            on_pass(log)
+        elif phase == "regression":
+            log.regression = None
+
+    task = replace(task, log=write_log(desk, task, append))
+    next = f"Commit all. The primary agent runs `kernel task submit {task.number}`."
+    if phase != "regression" or (task.log.cycles and not all(map(task.log.covers, task.brief.keys))):
+        next = work_on(desk, task).text
+    fields = {"task": task.number, **row.model_dump(), "red": [{"id": id, "kind": kind} for id, kind in step.red]}
+    return Verdict(step.findings, {**fields, "next": next if outcome is Outcome.PASS else None})

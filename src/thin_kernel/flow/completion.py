@@ -1,0 +1,109 @@
+"""Closing a Flow: its work is finished, its worktrees are gone, and each criterion was seen to hold."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed, refusals_of
+from thin_kernel.flow import rules
+from thin_kernel.flow.closing import own_places, strays, tidy_task
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Flow
+from thin_kernel.flow.planning import tidy_plan
+from thin_kernel.flow.reading import with_tasks
+from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.github import issues
+from thin_kernel.records.flow import VerificationRecord
+from thin_kernel.render.text import prose
+
+_OBSERVATION = re.compile(r"\s*#?(\d{1,4})\s*[:=.)-]\s*(\S.*)", re.DOTALL)
+_LONGEST_TEXT = 200
+
+
+def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequence[str], commit: str) -> Verdict:
+    """`holds` and `fails` are goal-verify's, each as `N: what was seen`. `commit` is where it looked."""
+    with desk.turn():
+        flow = with_tasks(desk, rules.driven_flow(desk, number, closed_too=True))
+        if flow.issue.is_open:
+            _require_finished(desk, flow)
+            for task in flow.tasks:
+                issues.close_issue(desk.client, task.issue, completed=True)  # a person's merge may have left it open
+            if failing := _record(desk, flow, holds, fails, commit) if holds or fails else _unverified(desk, flow):
+                return Verdict((failing,), {"flow": flow.number, "stage": flow.stage})
+        elif not flow.issue.is_completed:
+            raise blocked("flow-closed", f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
+        left = list(tidy_plan(desk, flow))
+        for task in own_places(desk, [task for task in flow.tasks if task.is_finished]):
+            left += refusals_of(partial(tidy_task, desk, task))
+        if left:
+            return Verdict(tuple(left), {"flow": flow.number, "stage": flow.stage})
+        issues.close_issue(desk.client, flow.issue, completed=True)
+        rules.let_go(desk, flow)
+    return Verdict(fields={"flow": flow.number, "stage": "done", "url": flow.issue.html_url})
+
+
+def _require_finished(desk: Desk, flow: Flow) -> None:
+    rules.require_confirmation(desk, flow)
+    rules.require_baseline(flow)
+    if unfinished := [f"#{task.number}" for task in (*flow.tasks, *strays(desk, flow)) if not task.is_finished]:
+        message = f"Neither merged nor cancelled: {listed(unfinished)}."
+        raise blocked("flow-unfinished", message, f"Run `kernel flow status {flow.number}`.")
+
+
+def _unverified(desk: Desk, flow: Flow) -> Finding | None:
+    criteria = "".join(f"{at}. {text}\n" for at, text in enumerate(flow.brief.criteria, 1))
+    question = f"{criteria}\nHave you seen each of these hold on {desk.clone.default_branch}?"
+    if flow.is_verified or desk.answered(flow.issue, "verify", question, flow.brief.digest):
+        return None
+    message = f"Nobody has recorded that each criterion of Flow #{flow.number} holds on the default branch."
+    remedy = f"Have the goal-verify agent try each, and run `kernel flow complete {flow.number} --holds 'N: seen'`."
+    return Finding("flow-unverified", Outcome.BLOCKED, message, remedy)
+
+
+def _record(desk: Desk, flow: Flow, holds: Sequence[str], fails: Sequence[str], ref: str) -> Finding | None:
+    criteria = flow.brief.criteria
+    seen, failed = _observations([*holds, *fails], len(criteria)), _observations(fails, len(criteria))
+    if missing := [str(at) for at in range(1, len(criteria) + 1) if at not in seen]:
+        remedy = "Try each, and give it as `--holds 'N: what was seen'` or `--fails 'N: what was seen'`."
+        raise blocked("flow-unverified", f"Nothing is said of criterion {listed(missing)}.", remedy)
+    record = VerificationRecord(
+        digest=flow.brief.digest,
+        commit=_verified_commit(desk, flow, ref),
+        tasks=[task.number for task in flow.tasks],
+        holds=[at not in failed for at in sorted(seen)],
+    )
+    rows = (
+        f"{at}. **{'Fails' if at in failed else 'Holds'}:** {prose(text[:_LONGEST_TEXT])} {prose(f'({seen[at]})')}"
+        for at, text in enumerate(criteria, 1)
+    )
+    if record != flow.verification:
+        body = "\n".join([record.as_comment(), f"### Verified at {record.commit}", "", *rows])
+        issues.add_comment(desk.client, flow.number, body)
+    if not failed:
+        return None
+    message = f"On the default branch, criterion {listed(f'{at} ({text})' for at, text in failed.items())} fails."
+    return Finding("flow-criterion-fails", Outcome.BLOCKED, message, "Have the primary agent create a Task for it.")
+
+
+def _observations(given: Sequence[str], count: int) -> dict[int, str]:
+    found = {}
+    for text in given:
+        parts = _OBSERVATION.fullmatch(text)
+        if not (parts and 1 <= int(parts[1]) <= count):
+            remedy = f"Write `N: what was seen`, where N is from 1 to {count}."
+            raise cannot_judge("usage", f"'{text[:100]}' does not name a criterion and what was seen of it.", remedy)
+        found[int(parts[1])] = " ".join(parts[2].split())[: 2 * _LONGEST_TEXT]
+    return found
+
+
+def _verified_commit(desk: Desk, flow: Flow, ref: str) -> str:
+    tip, commit = desk.tip, refs.resolve(desk.repo, ref)
+    merges = [task.pull.merge_commit_sha for task in flow.tasks if task.pull and task.is_merged]
+    if not is_ancestor(desk.repo, commit, tip) or not all(
+        is_ancestor(desk.repo, each or "", commit) for each in merges
+    ):
+        message = f"{commit[:12]} is not a commit of the default branch that holds all of the Flow's work."
+        remedy = "Run `git pull --ff-only` on the default branch and try the criteria there, or name it with --commit."
+        raise blocked("flow-wrong-commit", message, remedy)
+    return commit

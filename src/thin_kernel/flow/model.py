@@ -1,0 +1,251 @@
+"""A Flow and its Tasks as they stand on GitHub, and what follows from that. Nothing here has an effect."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from thin_kernel.gate.slug import branch_name, slug_of
+from thin_kernel.github.checks import FAILED
+from thin_kernel.github.model import Issue, PullRequest, Status
+from thin_kernel.profile.keys import Profile
+from thin_kernel.pulls.evidence import PENDING
+from thin_kernel.pulls.judge import JUDGING
+from thin_kernel.records.brief import Brief
+from thin_kernel.records.flow import FlowRecord, RequirementsRecord, VerificationRecord
+from thin_kernel.records.log import TaskLog
+from thin_kernel.records.task import TaskRecord
+from thin_kernel.records.thread import Answer, Thread
+
+Checks = Literal["pending", "passed", "failed", "behind", "approval"]
+State = Literal[
+    "pending", "ready", "running", "retry", "checking", "review", "reviewed", "stuck", "merged", "cancelled", "manual"
+]
+Stage = Literal["requirements", "design", "tasks", "code", "review", "done", "cancelled"]
+RUNNING = ("running", "retry", "checking", "review", "reviewed")
+
+
+def checks_of(pull: PullRequest, found: list[Status]) -> Checks:
+    """`behind` is not the author's fault: the base has changed the same files. `approval` waits for a person."""
+    own = next((each for each in found if each.context == pull.status_context), None)
+    said = (own and own.description) or ""
+    others = {each.state for each in found if not each.context.startswith("kernel/")}
+    if said.startswith("base-changed"):
+        return "behind"
+    if own is None or "pending" in others or said.startswith((JUDGING, PENDING)):
+        return "pending"
+    if not FAILED.isdisjoint({own.state, *others}):
+        return "failed"
+    return "approval" if own.state == "pending" else "passed"
+
+
+@dataclass(frozen=True)
+class Task:
+    """`record` is None for a sub-issue that a person made. `blockers` is None when GitHub was not asked.
+
+    `trusted` says that its pull request was not looked up, so that closing it as completed stands for a merge.
+    """
+
+    issue: Issue
+    record: TaskRecord | None
+    log: TaskLog = field(default_factory=TaskLog)
+    pull: PullRequest | None = None
+    checks: Checks | None = None
+    blockers: list[Issue] | None = None
+    trusted: bool = False
+
+    @property
+    def number(self) -> int:
+        return self.issue.number
+
+    @property
+    def branch(self) -> str:
+        return self.record.branch if self.record else ""
+
+    @property
+    def slug(self) -> str:
+        return self.record.slug if self.record else ""
+
+    @cached_property
+    def brief(self) -> Brief:
+        return Brief.read(self.issue.body)
+
+    @property
+    def is_merged(self) -> bool:
+        return self.issue.is_completed if self.trusted else bool(self.pull and self.pull.merged_at)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_merged or not self.issue.is_open
+
+    @property
+    def open_pull(self) -> PullRequest | None:
+        return self.pull if self.pull and self.pull.state == "open" else None
+
+    @property
+    def failures(self) -> int:
+        failing = [self.open_pull.head.sha] if self.open_pull and self.checks == "failed" else []
+        return self.log.refusals + len({*self.log.failed_heads, *failing})
+
+    def why_stuck(self, profile: Profile) -> str | None:
+        if self.failures > profile.max_retries:
+            return f"it has had its {profile.max_retries} retries after a refused submit or failed checks"
+        if len(self.log.blocked_heads) > profile.max_review_rounds:
+            return f"its review still blocks after {profile.max_review_rounds} rounds of fixes"
+        return None
+
+    @property
+    def why_again(self) -> str | None:
+        pull, review = self.open_pull, self.log.review
+        if self.log.refused:
+            return f"its submit was refused ({self.log.refused})"
+        if pull is None:
+            return "its pull request was closed" if self.pull else None
+        if self.checks == "behind":
+            return "the default branch has changed the same files, so run `kernel sync` in its worktree"
+        if self.checks == "failed":
+            return f"its checks failed at {pull.html_url}"
+        if self.log.submitted != pull.head.sha:
+            return "its head has not been through its checkpoints"
+        return f"its review blocks: {review.notes}" if review and pull.head.sha in self.log.blocked_heads else None
+
+    def progress(self, profile: Profile) -> State:
+        """Of one that has started, and is not finished."""
+        if self.why_stuck(profile):
+            return "stuck"
+        if self.why_again:
+            return "retry"
+        if self.open_pull is None:
+            return "running"
+        if self.checks == "pending":
+            return "checking"
+        review = self.log.review
+        return "reviewed" if review and review.passes and review.head == self.open_pull.head.sha else "review"
+
+
+@dataclass(frozen=True)
+class Flow:
+    """`plan` is its Planning PR."""
+
+    thread: Thread
+    record: FlowRecord
+    plan: PullRequest | None = None
+    tasks: tuple[Task, ...] = ()
+
+    @property
+    def issue(self) -> Issue:
+        return self.thread.issue
+
+    @property
+    def number(self) -> int:
+        return self.issue.number
+
+    @cached_property
+    def brief(self) -> Brief:
+        return Brief.read(self.issue.body)
+
+    @property
+    def slug(self) -> str:
+        return self.record.slug or slug_of(self.issue.title)
+
+    @property
+    def plan_slug(self) -> str:
+        return slug_of(f"plan {self.slug}")
+
+    @property
+    def plan_branch(self) -> str:
+        return branch_name("docs", self.plan_slug)
+
+    @property
+    def is_corrective(self) -> bool:
+        return bool(self.record.corrects_flow or self.record.corrects_release)
+
+    @property
+    def has_baseline(self) -> bool:
+        """A Corrective Flow may skip design, unless its plan is under way."""
+        if self.plan and self.plan.merged_at:
+            return True
+        return self.is_corrective and not (self.plan and self.plan.state == "open")
+
+    def proposed_before(self, comment_id: float) -> str | None:
+        """The digest of the requirements as the kernel had last seen them by then."""
+        seen = (record.digest for at, record in self.thread.records(RequirementsRecord) if at.id < comment_id)
+        return [self.record.digest, *seen][-1]
+
+    @cached_property
+    def confirmation(self) -> Answer | None:
+        """A comment counts before an answer at a terminal."""
+        standing = [answer for answer in self.thread.answers("confirm") if self._is_about_these(answer)]
+        return max(reversed(standing), key=lambda answer: answer.record.how == "comment", default=None)
+
+    def _is_about_these(self, answer: Answer) -> bool:
+        if answer.record.digest:
+            return answer.record.digest == self.brief.digest
+        # GitHub does not say when a body was edited, only when anything last happened to the issue.
+        is_the_last_act = self.issue.updated_at is not None and self.issue.updated_at <= answer.comment.created_at
+        return is_the_last_act or self.proposed_before(answer.comment.id) == self.brief.digest
+
+    @property
+    def verification(self) -> VerificationRecord | None:
+        """The latest, unless the requirements or the Tasks have changed since."""
+        found = [record for _, record in self.thread.records(VerificationRecord)]
+        current = self.brief.digest, {task.number for task in self.tasks}
+        return found[-1] if found and (found[-1].digest, {*found[-1].tasks}) == current else None
+
+    @property
+    def is_verified(self) -> bool:
+        """A person's word counts when it follows their confirmation, goal-verify's word, and the end of each Task."""
+        if self.verification and all(self.verification.holds):
+            return True
+        ends = [(task.pull and task.pull.merged_at) or task.issue.closed_at for task in self.tasks]
+        ends += [comment.created_at for comment, _ in self.thread.records(VerificationRecord)]
+        ends += [comment.created_at for comment, _ in self.thread.records(RequirementsRecord)]
+        ends += [answer.comment.created_at for answer in self.thread.answers("confirm") if not answer.record.digest]
+        return any(
+            answer.record.digest in (None, self.brief.digest)
+            and all(end and end <= answer.comment.created_at for end in ends)
+            for answer in self.thread.answers("verify")
+        )
+
+    def task_with(self, id: int) -> Task | None:
+        return next((task for task in self.tasks if task.issue.id == id), None)
+
+    def unmet(self, task: Task) -> list[Issue]:
+        """Its prerequisites that have not merged. One from outside the Flow must be closed as completed."""
+        siblings = ((issue, self.task_with(issue.id)) for issue in task.blockers or ())
+        return [issue for issue, sibling in siblings if not (sibling.is_merged if sibling else issue.is_completed)]
+
+    def prerequisites(self, task: Task) -> list[int]:
+        if task.blockers is not None:
+            return [issue.number for issue in task.blockers]
+        numbers = task.record.after if task.record else []
+        for other in self.tasks:
+            numbers = [other.number if other.record and each in other.record.replaces else each for each in numbers]
+        return numbers
+
+    def state_of(self, task: Task, profile: Profile) -> State:
+        if task.is_finished:
+            return "merged" if task.is_merged else "cancelled"
+        if task.record is None:
+            return "manual"
+        if task.log.baseline is None:
+            return "pending" if self.unmet(task) else "ready"
+        return task.progress(profile)
+
+    def in_state(self, profile: Profile, *states: str) -> list[Task]:
+        return [task for task in self.tasks if self.state_of(task, profile) in states]
+
+    def free_slots(self, profile: Profile) -> int:
+        """A Task that waits for a person takes none."""
+        return max(profile.max_parallel_tasks - len(self.in_state(profile, *RUNNING)), 0)
+
+    @property
+    def stage(self) -> Stage:
+        if not self.issue.is_open:
+            return "done" if self.issue.is_completed else "cancelled"
+        if not self.confirmation:
+            return "requirements"
+        if not self.has_baseline:
+            return "design"
+        if not any(task.is_merged or (task.log.baseline and not task.is_finished) for task in self.tasks):
+            return "tasks"
+        return "review" if all(task.is_finished or task.open_pull for task in self.tasks) else "code"

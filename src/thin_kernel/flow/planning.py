@@ -1,0 +1,101 @@
+"""Design: a worktree for documents, and the one Planning PR that is a Flow's baseline."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, refusals_of
+from thin_kernel.flow import rules
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Flow
+from thin_kernel.flow.reading import read_flow
+from thin_kernel.flow.workplace import clone_in, open_worktree, retire
+from thin_kernel.gate.risk import is_high_label
+from thin_kernel.git import refs
+from thin_kernel.git.repository import Repository
+from thin_kernel.profile.kinds import Kinds
+from thin_kernel.pulls.merge import merge as merge_pull
+from thin_kernel.pulls.submit import Belonging
+from thin_kernel.pulls.submit import submit as submit_branch
+from thin_kernel.pulls.tasks import beyond_documents, record_of
+from thin_kernel.records.task import PullRecord
+from thin_kernel.tdd.change import Change
+
+_EMPTY = Finding("nothing-committed", Outcome.BLOCKED, "The plan holds no document.", "Write it, and commit it.")
+_DECLARED = re.compile(rb"(?im)^\W*risk(?: level| rating)?\W+high\b(?![-\w])")
+
+
+def start(desk: Desk, number: int | None) -> Verdict:
+    with desk.turn():
+        flow = _in_design(desk, number)
+        inside = open_worktree(desk, flow.plan_slug, flow.plan_branch, flow.issue)
+    next = f"Write the PRD, the design and any ADR there, commit, then run `kernel flow plan submit {flow.number}`."
+    return Verdict(fields={"flow": flow.number, "branch": flow.plan_branch, "worktree": str(inside.root), "next": next})
+
+
+def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
+    flow = _in_design(desk, number)
+    clone = clone_in(desk, flow.plan_slug, flow.plan_branch)
+    if clone is None:
+        remedy = f"Run `kernel flow plan start {flow.number}`."
+        raise blocked("plan-not-started", f"Flow #{flow.number} has no planning worktree in this clone.", remedy)
+    head = refs.resolve(clone.repo, "HEAD")
+    change = Change.between(clone.repo, refs.merge_base(clone.repo, desk.tip, head), head, Kinds(desk.profile))
+    if strays := tuple(beyond_documents(change)):
+        return Verdict(strays, {"flow": flow.number})
+    if change.files and (high_risk or any(_declarations(flow, change))):
+        _declare_high(clone.repo, change)
+    belonging = Belonging(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))
+    verdict = submit_branch(
+        clone, base=None, title=f"docs: plan {flow.issue.title}", progress=desk.progress, belonging=belonging
+    )
+    next = f"Once its checks have passed, run `kernel flow plan merge {flow.number}`."
+    return replace(verdict, fields={**verdict.fields, "flow": flow.number, "next": verdict.fields.get("url") and next})
+
+
+def merge(desk: Desk, number: int | None) -> Verdict:
+    with desk.turn():
+        flow = rules.driven_flow(desk, number)
+        rules.require_confirmation(desk, flow)
+        if not (flow.plan and record_of(flow.plan)) or (flow.plan.state != "open" and not flow.plan.merged_at):
+            remedy = f"Run `kernel flow plan submit {flow.number}`."
+            raise blocked("no-pull-request", f"Flow #{flow.number} has no Planning PR.", remedy)
+        verdict = merge_pull(desk.client, flow.plan.number, automatic=False)
+        fields = {**verdict.fields, "flow": flow.number}
+        if not verdict.fields["merged"]:
+            return replace(verdict, fields=fields)
+        left = tidy_plan(desk, read_flow(desk, flow.number))
+    return Verdict(
+        (*verdict.findings, *left), {**fields, "next": f"Run `kernel task create TITLE --flow {flow.number}`."}
+    )
+
+
+def tidy_plan(desk: Desk, flow: Flow) -> tuple[Finding, ...]:
+    def confirm() -> None:
+        remedy = "Commit them on a branch of their own for `kernel submit`, or undo them. Then run this again."
+        raise blocked("worktree-unmerged", f"{flow.plan_branch} has commits that have not merged.", remedy)
+
+    return refusals_of(lambda: retire(desk, flow.plan_slug, flow.plan_branch, flow.plan, confirm))
+
+
+def _in_design(desk: Desk, number: int | None) -> Flow:
+    flow = rules.driven_flow(desk, number)
+    rules.require_confirmation(desk, flow)
+    if flow.plan and flow.plan.merged_at:
+        message = f"Flow #{flow.number} has its baseline: the Planning PR #{flow.plan.number} has merged."
+        raise blocked("plan-merged", message, "Create its Tasks. A later change to the documents is a Task's work.")
+    return flow
+
+
+def _declarations(flow: Flow, change: Change) -> Iterator[bool]:
+    yield any(is_high_label(label.name) for label in flow.issue.labels)
+    for edit in change.read(change.files):
+        yield len(_DECLARED.findall(edit.new_data or b"")) > len(_DECLARED.findall(edit.old_data or b""))
+
+
+def _declare_high(repo: Repository, change: Change) -> None:
+    """As a commit, so that the pull request never exists without it."""
+    if not any(value.lower().startswith("high") for value in change.trailers("Risk")):
+        message = "docs: declare the design high risk\n\nRisk: high"
+        commit = repo.text("commit-tree", "-p", change.head_commit, "-m", message, change.head.id)
+        repo.run("update-ref", "HEAD", commit, change.head_commit)

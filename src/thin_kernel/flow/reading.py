@@ -1,0 +1,135 @@
+"""From GitHub to a Flow or a Task, in few requests."""
+
+from dataclasses import replace
+
+from thin_kernel.findings import Refusal, blocked, cannot_judge, listed
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.lease import driven_by
+from thin_kernel.flow.model import Flow, Task, checks_of
+from thin_kernel.github import issues
+from thin_kernel.github.checks import latest_checks
+from thin_kernel.github.client import PAGE, Client, GitHubError
+from thin_kernel.github.model import Issue, PullRequest
+from thin_kernel.github.pulls import pulls_from, recent_pulls
+from thin_kernel.pulls.tasks import record_of, task_on
+from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
+from thin_kernel.records.log import log_in
+from thin_kernel.records.marker import Kept
+from thin_kernel.records.task import PullRecord, TaskRecord
+from thin_kernel.records.thread import Thread
+
+OLDER_TOOLS_MARK = "<!-- cabbage-flow-run:start -->"
+
+
+def open_flows(client: Client) -> list[Issue]:
+    """Oldest first."""
+    found = reversed(issues.labelled(client, FLOW_LABEL, "open"))
+    return [issue for issue in found if FlowRecord.read(issue.body or "") and not is_foreign(issue)]
+
+
+def is_foreign(issue: Issue) -> bool:
+    return OLDER_TOOLS_MARK in (issue.body or "")
+
+
+def flow_issue(desk: Desk, number: int | None) -> Issue:
+    """Without a number: the Flow that this agent drives, or the only one that is open."""
+    if number:
+        return get_issue(desk.client, number)
+    found = open_flows(desk.client)
+    own = driven_by(desk.repo, desk.caller.agent)
+    found = [issue for issue in found if issue.number in own] or found
+    if not found:
+        remedy = "Start one with `kernel flow create`. A small change needs none: `kernel submit` ships it."
+        raise blocked("no-flow", "No Flow is open.", remedy)
+    if len(found) > 1:
+        names = listed((f"#{issue.number} ({issue.title})" for issue in found), 20)
+        raise cannot_judge("usage", f"More than one Flow is open: {names}.", "Name one by its number.")
+    return found[0]
+
+
+def read_flow(desk: Desk, number: int | None) -> Flow:
+    """Without its Tasks."""
+    issue = flow_issue(desk, number)
+    record = record_in(issue, FlowRecord)
+    if all(label.name != FLOW_LABEL for label in issue.labels):  # anyone can open an issue, and not anyone can label it
+        raise blocked("no-flow", f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back.")
+    flow = Flow(Thread.read(desk.client, issue), record)
+    own = PullRecord(flow=flow.number, task=None)
+    found = _pulls_since(desk.client, flow.plan_branch, issue)
+    return replace(flow, plan=_most_telling([pull for pull in found if record_of(pull) == own or pull.state == "open"]))
+
+
+def with_tasks(desk: Desk, flow: Flow, *, thorough: bool = True) -> Flow:
+    """Unless `thorough`, a closed Task costs no request, and is taken at its word."""
+    client = desk.client
+    children = issues.sub_issues(client, flow.issue)
+    recent = recent_pulls(client, PAGE, "open") if any(child.is_open for child in children) else []
+    tasks = []
+    for child in children:
+        record = TaskRecord.read(child.body or "")
+        if record is None or record.flow != flow.number or is_foreign(child):
+            tasks.append(Task(child, None, trusted=True))
+        elif child.is_open:
+            tasks.append(_task(client, child, record, recent))
+        elif thorough and child.is_completed:
+            tasks.append(Task(child, record, pull=_most_telling(_pulls_since(client, record.branch, child))))
+        else:
+            tasks.append(Task(child, record, trusted=True))
+    return replace(flow, tasks=tuple(tasks))
+
+
+def read_task(desk: Desk, number: int | None) -> Task:
+    """Without a number: the Task whose branch is checked out."""
+    issue = get_issue(desk.client, number) if number else desk.branch and task_on(desk.client, desk.branch)
+    if not issue:
+        remedy = "Run this in the Task's worktree, or name the Task. Outside a Flow, `kernel check` proves a change."
+        raise blocked("no-task", f"No open Task has the branch {desk.branch or 'that is checked out'}.", remedy)
+    return _task(desk.client, issue, record_in(issue, TaskRecord), [])
+
+
+def get_issue(client: Client, number: int) -> Issue:
+    try:
+        issue = issues.get_issue(client, number)
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        raise cannot_judge("usage", f"There is no issue #{number} that this token can see.", "Check it.") from None
+    if is_foreign(issue):
+        remedy = "Finish it with that tool, or start a new Flow with `kernel flow create`."
+        raise blocked("older-tool", f"#{number} belongs to an older tool. It is neither migrated nor changed.", remedy)
+    return issue
+
+
+def record_in(issue: Issue, kind: type[Kept]) -> Kept:
+    body = "" if issue.pull_request else issue.body or ""
+    if record := kind.read(body):
+        return record
+    raise kind.unreadable(issue.number) if kind.marker() in body else _is_no(issue, kind is FlowRecord)
+
+
+def _is_no(issue: Issue, flow: bool) -> Refusal:
+    remedy = "`kernel flow status` shows the numbers of the Flow and its Tasks."
+    if flow:
+        return blocked("no-flow", f"#{issue.number} is not a Flow.", remedy)
+    return blocked("no-task", f"#{issue.number} is not a Task that `kernel task create` made.", remedy)
+
+
+def _task(client: Client, issue: Issue, record: TaskRecord, recent: list[PullRequest]) -> Task:
+    """Three requests at most, when its pull request is among the `recent` or is not open."""
+    log = log_in(Thread.read(client, issue))
+    found = [pull for pull in recent if pull.head.ref == record.branch and not pull.from_fork]
+    pull = _most_telling(found or _pulls_since(client, record.branch, issue))
+    if pull and pull.state == "open" and log.baseline:
+        return Task(issue, record, log, pull, checks_of(pull, latest_checks(client, pull.head.sha)))
+    return Task(issue, record, log, pull, blockers=issues.blockers(client, issue) if issue.is_open else None)
+
+
+def _pulls_since(client: Client, branch: str, issue: Issue) -> list[PullRequest]:
+    """An earlier issue with the same title had the same branch."""
+    return [pull for pull in pulls_from(client, client.access.name, branch, "all") if pull.number > issue.number]
+
+
+def _most_telling(pulls: list[PullRequest]) -> PullRequest | None:
+    """One that merged into the default branch, else an open one, else the newest."""
+    ours = (pull for pull in pulls if not pull.base.repo or pull.base.ref == pull.base.repo.default_branch)
+    return max(ours, key=lambda pull: (bool(pull.merged_at), pull.state == "open", pull.number), default=None)

@@ -1,0 +1,90 @@
+"""Opening a Flow, agreeing on what it is for, and handing it to another agent."""
+
+from collections.abc import Sequence
+
+from thin_kernel.findings import Verdict, blocked
+from thin_kernel.flow import rules
+from thin_kernel.flow.desk import Desk, needs_a_person
+from thin_kernel.flow.lease import Lease, editing_leases, leases
+from thin_kernel.flow.reading import OLDER_TOOLS_MARK, open_flows, read_flow, record_in, with_tasks
+from thin_kernel.flow.status import status
+from thin_kernel.gate.slug import slug_of
+from thin_kernel.github.issues import open_issue
+from thin_kernel.github.model import Issue
+from thin_kernel.records.brief import Brief, revised
+from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
+
+LONGEST_TITLE = 256
+
+
+def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects: int | None) -> Verdict:
+    """The same Flow again is found, and not made twice."""
+    slug = slug_of(title)
+    if not goal.strip():
+        raise blocked("brief-invalid", "The Flow has no goal.", "Say in `--goal` what it is for.")
+    body = FlowRecord(slug=slug, corrects_flow=corrects).as_issue(goal, criteria)
+    if corrects:
+        _require_merged_work(desk, corrects)
+    with desk.turn():
+        same = next((each for each in open_flows(desk.client) if record_in(each, FlowRecord).slug == slug), None)
+        if same and Brief.read(same.body).digest != Brief.read(body).digest:
+            remedy = f"Go on with `kernel flow status {same.number}`, or choose another title."
+            raise blocked("slug-taken", f"Flow #{same.number} is open under the name {slug}.", remedy)
+        issue = same or new_issue(desk, title, body, FLOW_LABEL)
+    rules.driven_flow(desk, issue.number)
+    return status(desk, issue.number)
+
+
+def new_issue(desk: Desk, title: str, body: str, label: str) -> Issue:
+    if OLDER_TOOLS_MARK in body:
+        raise blocked("older-tool", "The text holds the marker of an older tool.", "Leave the marker out.")
+    desk.clone.require_write_access()
+    return open_issue(desk.client, " ".join(title.split())[:LONGEST_TITLE], body, [label])
+
+
+def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence[str]) -> Verdict:
+    """A draft may change freely. Once confirmed, its criteria may be put better, and its scope may not grow."""
+    with desk.turn():
+        flow = rules.driven_flow(desk, number)
+        body = revised(flow.issue.body or "", goal, criteria)
+        new = Brief.read(body)
+        grows = new.goal != flow.brief.goal or len(new.criteria) > len(flow.brief.criteria) > 0
+        if grows and flow.thread.answers("confirm"):
+            message = f"Flow #{flow.number} has been confirmed, and another goal or a further criterion is new scope."
+            raise blocked("flow-new-scope", message, "Open a Flow for it with `kernel flow create`.")
+        if new.digest != flow.brief.digest:
+            desk.client.send("PATCH", f"issues/{flow.number}", body=body)
+        rules.propose(desk, flow, new.digest)
+    return status(desk, flow.number)
+
+
+def confirm(desk: Desk, number: int | None) -> Verdict:
+    flow = read_flow(desk, number)
+    if flow.brief.criteria and not flow.confirmation:
+        criteria = "".join(f"{at}. {text}\n" for at, text in enumerate(flow.brief.criteria, 1))
+        question = f"{flow.issue.title}\n\n{flow.brief.goal}\n\n{criteria}\nAre these the requirements?"
+        if desk.answered(flow.issue, "confirm", question, flow.brief.digest):
+            flow = read_flow(desk, flow.number)
+    rules.require_confirmation(desk, flow)
+    return status(desk, flow.number)
+
+
+def take_over(desk: Desk, number: int | None) -> Verdict:
+    """With no agent behind the command, the Flow is freed for whichever comes next."""
+    flow = read_flow(desk, number)
+    with desk.turn():
+        lease = leases(desk.repo).get(flow.number, Lease(None))
+        answer = flow.thread.last_answer("takeover")
+        if lease.agent not in (None, desk.caller.agent) and answer <= lease.answer:
+            answer = desk.answered(flow.issue, "takeover", f"Take Flow #{flow.number} from the agent that drives it?")
+            if not answer:
+                raise needs_a_person("flow-taken", f"Another agent drives Flow #{flow.number}.", flow.issue)
+        with editing_leases(desk.repo) as held:
+            held[flow.number] = Lease(desk.caller.agent, answer)
+    return status(desk, flow.number)
+
+
+def _require_merged_work(desk: Desk, number: int) -> None:
+    if not any(task.is_merged for task in with_tasks(desk, read_flow(desk, number)).tasks):
+        message = f"Flow #{number} has merged no Task, so it has caused no regression."
+        raise blocked("flow-nothing-to-correct", message, "Open an ordinary Flow, without --corrects.")

@@ -1,0 +1,93 @@
+"""What must hold before a command may move a Flow or a Task on."""
+
+from thin_kernel.findings import Refusal, blocked
+from thin_kernel.flow.desk import Desk, needs_a_person
+from thin_kernel.flow.lease import Lease, editing_leases
+from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.reading import read_flow, read_task
+from thin_kernel.github.issues import add_comment
+from thin_kernel.records.flow import RequirementsRecord
+from thin_kernel.records.thread import AnswerRecord
+from thin_kernel.roles import PRIMARY
+
+
+def driven_flow(desk: Desk, number: int | None, *, closed_too: bool = False) -> Flow:
+    """The Flow, once it is known that no other agent drives it. A subagent works for whoever does."""
+    flow = read_flow(desk, number)
+    if not flow.issue.is_open:
+        if closed_too:
+            return flow
+        remedy = f"New scope is a new Flow. For a regression, run `kernel flow create --corrects {flow.number}`."
+        raise blocked("flow-closed", f"Flow #{flow.number} is closed.", remedy)
+    if desk.caller.role == PRIMARY:
+        with editing_leases(desk.repo) as held:
+            lease = held.get(flow.number, Lease(None))
+            if lease.agent not in (None, desk.caller.agent):
+                message = f"Another agent drives Flow #{flow.number}. Once a person agrees, run `kernel flow takeover`."
+                raise needs_a_person("flow-taken", message, flow.issue)
+            if lease.agent is None and desk.caller.agent:
+                held[flow.number] = Lease(desk.caller.agent, flow.thread.last_answer("takeover"))
+    return flow
+
+
+def driven_task(desk: Desk, number: int | None, *, closed_too: bool = False) -> tuple[Flow, Task]:
+    task = read_task(desk, number)
+    assert task.record
+    return driven_flow(desk, task.record.flow, closed_too=closed_too), task
+
+
+def let_go(desk: Desk, flow: Flow) -> None:
+    with editing_leases(desk.repo) as held:
+        held.pop(flow.number, None)
+
+
+def require_confirmation(desk: Desk, flow: Flow) -> None:
+    """Also ties a person's comment to the requirements that it was about, before the issue changes again."""
+    answer, digest = flow.confirmation, flow.brief.digest
+    if not flow.brief.criteria:
+        remedy = f"Run `kernel flow clarify {flow.number} --criterion TEXT`."
+        raise blocked("brief-invalid", f"Flow #{flow.number} has no acceptance criterion.", remedy)
+    if answer is None:
+        propose(desk, flow, digest)
+        raise needs_a_person(
+            "flow-unconfirmed", f"No person has confirmed Flow #{flow.number} as it stands.", flow.issue
+        )
+    if answer.record.digest is None and flow.proposed_before(answer.comment.id) != digest:
+        record = AnswerRecord(verb="confirm", how="comment", by=answer.record.by, digest=digest)
+        add_comment(desk.client, flow.number, f"{record.as_comment()}\nThe requirements are confirmed as they stand.")
+
+
+def propose(desk: Desk, flow: Flow, digest: str) -> None:
+    if flow.proposed_before(float("inf")) != digest:
+        text = "The requirements have changed. A person with write access confirms them with `/kernel confirm`."
+        add_comment(desk.client, flow.number, f"{RequirementsRecord(digest=digest).as_comment()}\n{text}")
+
+
+def require_baseline(flow: Flow) -> None:
+    if not flow.has_baseline:
+        verb = "merge" if flow.plan and flow.plan.state == "open" else "start"
+        message = f"The Planning PR of Flow #{flow.number} has not merged."
+        raise blocked("plan-not-merged", message, f"Run `kernel flow plan {verb} {flow.number}`.")
+
+
+def require_unfinished(task: Task) -> None:
+    if task.is_finished:
+        message = f"Task #{task.number} is {'merged' if task.is_merged else 'closed'}."
+        raise blocked("task-finished", message, "Run `kernel flow status` for what is left.")
+
+
+def require_under_way(desk: Desk, task: Task) -> None:
+    require_unfinished(task)
+    if task.log.baseline is None:
+        raise not_started(task)
+    if why := task.why_stuck(desk.profile):
+        raise stuck(task, why)
+
+
+def not_started(task: Task) -> Refusal:
+    message = f"Task #{task.number} has not been started in this clone."
+    return blocked("task-not-started", message, f"Run `kernel task start {task.number}`.")
+
+
+def stuck(task: Task, why: str) -> Refusal:
+    return needs_a_person("task-stuck", f"Task #{task.number} waits: {why}. Other Tasks may go on.", task.issue)

@@ -1,0 +1,158 @@
+"""Making a Task, linking it to its Flow and its prerequisites, and starting it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from thin_kernel import graph
+from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
+from thin_kernel.flow import rules
+from thin_kernel.flow.board import draw_graph, links_in
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.reading import read_task, with_tasks
+from thin_kernel.flow.requirements import new_issue
+from thin_kernel.flow.status import described, work_on
+from thin_kernel.flow.workplace import open_worktree
+from thin_kernel.gate.slug import branch_name, slug_of
+from thin_kernel.git import refs
+from thin_kernel.git.local import locked
+from thin_kernel.github import issues
+from thin_kernel.github.model import Issue
+from thin_kernel.pulls.tasks import open_tasks
+from thin_kernel.records.brief import Brief
+from thin_kernel.records.log import TaskLog, update_log
+from thin_kernel.records.task import TASK_LABEL, TaskRecord
+
+MOST_TASKS = 100  # GitHub's limit on sub-issues
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    criteria: Sequence[str]
+    goal: str = ""
+    type: str = "feat"
+    after: Sequence[int] = ()
+    replaces: Sequence[int] = ()
+
+
+def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
+    """The same Task again is found, and gets whichever links it lacks."""
+    branch = branch_name(draft.type, slug_of(draft.title))
+    with desk.turn():
+        flow = rules.driven_flow(desk, number)
+        rules.require_confirmation(desk, flow)
+        rules.require_baseline(flow)
+        flow = links_in(desk, flow)
+        record = _record(flow, draft, branch)
+        body = record.as_issue(draft.goal, draft.criteria)
+        issue = _same_task(desk, record, body)
+        if issue is None and len(flow.tasks) >= MOST_TASKS:
+            raise blocked("task-limit", f"GitHub allows {MOST_TASKS} sub-issues.", "Open another Flow for the rest.")
+        issue = issue or new_issue(desk, draft.title, body, TASK_LABEL)
+        _link(desk, flow, issue, record)
+        draw_graph(desk, _read_back(desk, flow, issue, record))
+    task = read_task(desk, issue.number)
+    return Verdict(
+        fields={**described(desk, with_tasks(desk, flow, thorough=False), task), "next": "Run `kernel task next`."}
+    )
+
+
+def start(desk: Desk, number: int | None) -> Verdict:
+    """One that has started already gets its worktree back, in this clone or another."""
+    with desk.turn():
+        flow, task = rules.driven_task(desk, number)
+        rules.require_unfinished(task)
+        if why := task.why_stuck(desk.profile):
+            if not desk.answered(task.issue, "retry", f"Task #{task.number} waits: {why}. May it go on?"):
+                raise rules.stuck(task, why)
+        elif task.log.baseline is None:
+            rules.require_confirmation(desk, flow)
+            _require_startable(desk, with_tasks(desk, flow), task)
+        inside = open_worktree(desk, task.slug, task.branch, task.issue)
+        baseline = refs.merge_base(inside, desk.tip, refs.resolve(inside, "HEAD"))
+        write_log(desk, task, lambda log: setattr(log, "baseline", log.baseline or baseline))
+    task = read_task(desk, task.number)
+    return Verdict(fields={**described(desk, flow, task), "next": work_on(desk, task).text})
+
+
+def write_log(desk: Desk, task: Task, edit: Callable[[TaskLog], None]) -> TaskLog:
+    with locked(desk.repo, f"task-{task.number}"):
+        return update_log(desk.client, task.issue, edit)
+
+
+def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:
+    """A Task takes the place of a cancelled one that had its name, as if it had been named."""
+    by_number = {task.number: task for task in flow.tasks}
+    cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
+    if wrong := [f"#{number}" for number in draft.after if number not in by_number or number in cancelled]:
+        message = f"A prerequisite is a Task of Flow #{flow.number} that is not cancelled, and {listed(wrong)} is not."
+        raise blocked("task-bad-link", message, "`kernel flow status` lists them.")
+    if wrong := [f"#{number}" for number in draft.replaces if number not in cancelled]:
+        raise blocked("task-bad-link", f"{listed(wrong)} is not a cancelled Task of this Flow.", "Cancel it first.")
+    namesakes = {number for number in cancelled if by_number[number].slug == branch.partition("/")[2]}
+    record = TaskRecord(
+        flow=flow.number, branch=branch, after=sorted({*draft.after}), replaces=sorted({*draft.replaces, *namesakes})
+    )
+    needs = {
+        task.number: [0 if each in record.replaces else each for each in flow.prerequisites(task)]
+        for task in flow.tasks
+        if not task.is_finished
+    }
+    if cycle := graph.find_cycle({**needs, 0: record.after}):
+        names = " and ".join(f"#{number}" for number in dict.fromkeys(cycle) if number)
+        raise blocked("task-bad-link", f"It and {names} would wait for each other.", "Leave that prerequisite out.")
+    return record
+
+
+def _same_task(desk: Desk, record: TaskRecord, body: str) -> Issue | None:
+    for issue, other in open_tasks(desk.client):
+        if other.slug == record.slug:
+            is_same = (other.flow, other.branch, other.after) == (record.flow, record.branch, record.after)
+            if is_same and Brief.read(issue.body).digest == Brief.read(body).digest:
+                return issue
+            remedy = f"Choose another title, or finish #{issue.number} first."
+            raise blocked("slug-taken", f"Task #{issue.number} is open under the name {record.slug}.", remedy)
+    return None
+
+
+def _link(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> None:
+    """It joins its Flow after its prerequisites are linked, so that it is never seen as free of them."""
+    client, by_number = desk.client, {task.number: task.issue for task in flow.tasks}
+    linked = {each.id for each in issues.blockers(client, issue)}
+    for number in record.after:
+        if by_number[number].id not in linked:
+            issues.add_blocker(client, issue, by_number[number])
+    if not flow.task_with(issue.id):
+        issues.add_sub_issue(client, flow.issue, issue)
+    for task in flow.tasks if record.replaces else ():
+        blockers = [] if task.is_finished else issues.blockers(client, task.issue)
+        if old := [each for each in blockers if each.id in {by_number[number].id for number in record.replaces}]:
+            if all(each.id != issue.id for each in blockers):
+                issues.add_blocker(client, task.issue, issue)
+            for each in old:
+                issues.remove_blocker(client, task.issue, each)
+
+
+def _read_back(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> Flow:
+    flow = links_in(desk, flow)
+    if not flow.task_with(issue.id) or {*record.after} - {each.number for each in issues.blockers(desk.client, issue)}:
+        raise cannot_judge("github-failed", f"GitHub did not keep the links of #{issue.number}.", "Run this again.")
+    return flow
+
+
+def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
+    if not flow.task_with(task.issue.id):
+        remedy = "Run the `kernel task create` that made it again, or cancel it."
+        raise blocked("task-bad-link", f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
+    rules.require_baseline(flow)
+    if unmet := flow.unmet(task):
+        message = f"Task #{task.number} waits for {listed(f'#{issue.number}' for issue in unmet)} to merge."
+        closed = next((issue.number for issue in unmet if not issue.is_open), None)
+        remedy = (
+            f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
+        )
+        raise blocked("task-prerequisites", message, remedy if closed else "Run `kernel task next`.")
+    if not flow.free_slots(desk.profile):
+        message = f"{desk.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
+        raise blocked("task-limit", message, "Finish one first.")

@@ -1,0 +1,85 @@
+"""The worktree of a Task or of a plan: opening it at the right commit, and taking it away when nothing is lost."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from thin_kernel.findings import blocked
+from thin_kernel.flow.desk import Desk
+from thin_kernel.git import refs, remote, worktrees
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.repository import Repository
+from thin_kernel.github.model import Issue, PullRequest
+from thin_kernel.github.pulls import pulls_from
+from thin_kernel.pulls.clone import Clone
+from thin_kernel.stack.layout import is_disposable
+
+
+def open_worktree(desk: Desk, slug: str, branch: str, issue: Issue) -> Repository:
+    """A branch that was pushed goes on from there. Any other begins at the tip of the default branch."""
+    repo, tip = desk.repo, desk.tip
+    _clear_namesake(desk, slug, branch, issue)
+    remote.fetch_branches(repo, branch)
+    pushed = remote.remote_commit(repo, branch)
+    worktrees.exclude(repo, "/.worktree/")
+    inside = worktrees.attach(repo, desk.worktree(slug), branch, pushed or tip)
+    if pushed and is_ancestor(inside, "HEAD", pushed):
+        inside.attempt("merge", "--quiet", "--ff-only", pushed)  # git declines where a file is in the way
+    elif not pushed and is_ancestor(inside, "HEAD", tip):
+        inside.attempt("merge", "--quiet", "--ff-only", tip)
+    return inside
+
+
+def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
+    """None when the worktree is not there."""
+    path = desk.worktree(slug)
+    found = worktrees.find(desk.repo, path)
+    if not (found and (path / ".git").exists()):
+        return None
+    worktrees.refuse_other_branch(found, branch)
+    return replace(desk.clone, repo=replace(desk.repo, root=path, bare=False))
+
+
+def retire(desk: Desk, slug: str, branch: str, pull: PullRequest | None, confirm: Callable[[], None]) -> None:
+    """`confirm` raises unless a person agrees. It is for a worktree whose commits have not all merged."""
+    repo, path = desk.repo, desk.worktree(slug)
+    commit = refs.find_commit(repo, f"refs/heads/{branch}")
+    has_merged = bool(pull and pull.merged_at and (commit is None or _merged_with(desk, commit, pull)))
+    if desk.has_worktree(slug, branch):
+        worktrees.refuse_if_dirty(repo, path, branch, is_disposable)
+        if not has_merged:
+            confirm()
+            _keep(desk, branch, commit)
+        worktrees.remove(repo, path, branch, is_disposable)
+    if has_merged and commit:
+        worktrees.delete_branch(repo, branch, commit)
+
+
+def _merged_with(desk: Desk, commit: str, pull: PullRequest) -> bool:
+    """By the pull request's head: after a squash, git alone cannot tell."""
+    if commit != pull.head.sha:
+        remote.fetch_pull(desk.repo, pull.number)
+    return is_ancestor(desk.repo, commit, pull.head.sha) or is_ancestor(desk.repo, commit, desk.tip)
+
+
+def _keep(desk: Desk, branch: str, commit: str | None) -> None:
+    """Pushed means that origin has this very commit, and not a branch of this name."""
+    if commit is None or is_ancestor(desk.repo, commit, desk.tip):
+        return
+    remote.fetch_branches(desk.repo, branch)
+    pushed = remote.remote_commit(desk.repo, branch)
+    if pushed and not is_ancestor(desk.repo, commit, pushed) and not is_ancestor(desk.repo, pushed, commit):
+        message = f"The worktree is kept: {branch} and origin's copy each have commits that the other lacks."
+        raise blocked("not-pushed", message, "Run `kernel sync` in the worktree, then this again.")
+    if not (pushed and is_ancestor(desk.repo, commit, pushed)):
+        remote.push(desk.repo, commit, branch)
+
+
+def _clear_namesake(desk: Desk, slug: str, branch: str, issue: Issue) -> None:
+    """An earlier issue with this title may have merged and left its branch. Its pull request keeps those commits."""
+    client = desk.client
+    for pull in pulls_from(client, client.access.name, branch, "all"):
+        if pull.number < issue.number and pull.merged_at:
+            if refs.find_commit(desk.repo, f"refs/heads/{branch}") == pull.head.sha:
+                retire(desk, slug, branch, pull, lambda: None)
+            if remote.remote_commit(desk.repo, branch) == pull.head.sha:
+                client.send("DELETE", f"git/refs/heads/{branch}")

@@ -1,0 +1,111 @@
+"""Linked worktrees. Nothing here uses force, and nothing is removed that holds someone's work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from thin_kernel.findings import blocked, listed
+from thin_kernel.git.checkout import ignored
+from thin_kernel.git.refs import find_commit
+from thin_kernel.git.repository import Repository
+
+
+class Worktree(NamedTuple):
+    """`branch` is None for a detached head."""
+
+    path: Path
+    branch: str | None
+
+
+def worktrees(repo: Repository) -> list[Worktree]:
+    """The main one first, and those too whose folder is gone."""
+    found = []
+    for record in repo.records("worktree", "list", "--porcelain", "-z"):
+        key, _, value = record.partition(" ")
+        if key == "worktree":
+            found.append(Worktree(Path(value), None))
+        elif key == "branch":
+            found[-1] = found[-1]._replace(branch=value.removeprefix("refs/heads/"))
+    return found
+
+
+def find(repo: Repository, path: Path) -> Worktree | None:
+    return next((each for each in worktrees(repo) if each.path.resolve() == path.resolve()), None)
+
+
+def attach(repo: Repository, path: Path, branch: str, start: str) -> Repository:
+    """The worktree of a branch, made if need be. `start` is where the branch begins if it does not exist."""
+    known = find(repo, path)
+    if known:
+        refuse_other_branch(known, branch)
+    if known and not (path / ".git").exists():
+        _refuse_strange_files(path)
+        if path.exists():
+            path.rmdir()
+        repo.run("worktree", "remove", str(path))
+    if not (known and path.exists()):
+        _refuse_strange_files(path)
+        if other := next((each for each in worktrees(repo) if each.branch == branch), None):
+            remedy = "Switch that checkout to another branch, then run this again."
+            raise blocked("worktree-taken", f"{branch} is checked out in {other.path}.", remedy)
+        if not find_commit(repo, f"refs/heads/{branch}"):
+            repo.run("branch", "--no-track", branch, start)
+        repo.run("worktree", "add", "--quiet", str(path), branch)
+    return replace(repo, root=path, bare=False)
+
+
+def exclude(repo: Repository, pattern: str) -> None:
+    """Has this clone ignore a path, with no change to a file that is committed."""
+    file = repo.git_path("info/exclude")
+    file.parent.mkdir(exist_ok=True)
+    with file.open("a+b") as lines:
+        lines.seek(0)
+        if pattern.encode() not in lines.read().splitlines():
+            lines.write(f"\n{pattern}\n".encode())
+
+
+def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
+    """Git would delete ignored files without a word, so any that is not litter counts."""
+    if known := find(repo, path):
+        refuse_other_branch(known, branch)
+    if not (known and (path / ".git").exists()):
+        return
+    inside = replace(repo, root=path, bare=False)
+    status = inside.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    work = [record[3:] for record in status if not (record.startswith("??") and is_litter(record[3:]))]
+    work += [name for name in ignored(inside) if not (is_litter(name) or (path / name / "CACHEDIR.TAG").is_file())]
+    if work:
+        remedy = "Commit what is wanted or move it elsewhere, delete the rest, then run this again."
+        raise blocked("worktree-dirty", f"{path} is kept, since it holds {listed(work, 20)}.", remedy)
+
+
+def remove(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
+    """The branch stays. `repo` must be another worktree than this one."""
+    refuse_if_dirty(repo, path, branch, is_litter)
+    if not find(repo, path):
+        return
+    if (path / ".git").exists():
+        for name in replace(repo, root=path).records("ls-files", "-z", "--others", "--exclude-standard"):
+            if is_litter(name):
+                (path / name).unlink()
+    repo.run("worktree", "remove", str(path))
+
+
+def delete_branch(repo: Repository, branch: str, commit: str) -> None:
+    """Only while it is at a commit that is known to be kept elsewhere, and is checked out nowhere."""
+    if all(each.branch != branch for each in worktrees(repo)):
+        repo.run("update-ref", "-d", f"refs/heads/{branch}", commit)
+        repo.attempt("config", "--remove-section", f"branch.{branch}")
+
+
+def refuse_other_branch(worktree: Worktree, branch: str) -> None:
+    if worktree.branch != branch:
+        message = f"{worktree.path} is on {worktree.branch or 'no branch'}, and belongs to {branch}."
+        remedy = f"Finish or keep what was begun there, run `git switch {branch}` in it, then run this again."
+        raise blocked("worktree-taken", message, remedy)
+
+
+def _refuse_strange_files(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise blocked("worktree-taken", f"{path} is there already, and is no worktree.", "Move it elsewhere.")

@@ -1,0 +1,34 @@
+"""Who is calling, and what each role may do. The guard loads this on every tool call, so it imports little."""
+
+import os
+from collections import namedtuple
+
+PRIMARY = "primary"
+ROLES = {
+    PRIMARY: ("read", "checkpoint", "plan", "deliver", "complete"),
+    "developer": ("read", "checkpoint"),
+    "architect": ("read", "plan"),
+    "reviewer": ("read", "review"),
+    "goal-verify": ("read", "verify", "complete"),
+}
+SESSION_VARIABLES = ("KERNEL_AGENT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+
+
+class Caller(namedtuple("Caller", ("role", "agent"))):
+    """`agent` names the agent's session, and is None for a person or a script."""
+
+    @classmethod
+    def from_environment(cls) -> "Caller":
+        role = os.environ.get("KERNEL_ROLE", "").strip().lower() or PRIMARY
+        return cls(role, next(filter(None, map(os.environ.get, SESSION_VARIABLES)), None))
+
+
+def objection(role: str, act: str) -> tuple[str, str] | None:
+    """Why a role may not do this, and what to do instead."""
+    if role not in ROLES:
+        return f"There is no role '{role}'.", f"Set KERNEL_ROLE to one of {', '.join(ROLES)}, or leave it unset."
+    if act in ROLES[role]:
+        return None
+    owner = next(name for name, acts in ROLES.items() if act in acts)
+    remedy = "Report back, and leave it to the primary agent." if owner == PRIMARY else f"Hand it to the {owner} agent."
+    return f"The role {role} may not {act}. It may {', '.join(ROLES[role])}.", remedy

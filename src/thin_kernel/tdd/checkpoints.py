@@ -1,0 +1,156 @@
+"""The proof one step at a time, for work in progress. RED may come before any of the implementation is written."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.profile.kinds import Kind
+from thin_kernel.records.brief import short_digest
+from thin_kernel.stack import layout
+from thin_kernel.tdd import explain
+from thin_kernel.tdd.analysis import Analysis, NewCase
+from thin_kernel.tdd.evidence import LoadError, Result, Run
+from thin_kernel.tdd.green import Green, summarise
+from thin_kernel.tdd.red import lacks_a_package, missing_module, red_in, red_kind
+from thin_kernel.tdd.runs import Runs, deserves_another_try
+
+_WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel tdd red` again."
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one checkpoint showed. `red` is each test's kind of failure, and `seen` marks the tests that passed."""
+
+    run: Run
+    findings: tuple[Finding, ...] = ()
+    red: tuple[tuple[str, str], ...] = ()
+    seen: tuple[str, ...] = ()
+
+
+def tests_digest(analysis: Analysis) -> str:
+    """Of the bytes of every test that differs from the baseline's, and of no implementation around it."""
+    parts = [
+        (edit.path, edit.file.new if edit.kind is Kind.TEST or not edit.new else [c.digest for c in edit.new.cases])
+        for edit in analysis.test_edits
+    ]
+    return short_digest(repr(parts), 16)
+
+
+def red_step(runs: Runs, earlier: Collection[str]) -> Step:
+    """`earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new."""
+    analysis, run = runs.analysis, runs.start_red().run
+    if run.problem:
+        return Step(run, (explain.inconclusive(run, "on the baseline"),))
+    failures: list[Result | LoadError] = [*run.load_errors, *filter(analysis.case_of, run.having("failed"))]
+    for failure in failures:
+        if (
+            cause := "a missing package"
+            if _is_a_package(failure, analysis)
+            else explain.NOT_RED.get(failure.cause or "")
+        ):
+            subject = failure.id if isinstance(failure, Result) else failure.path or "The suite"
+            message = f"{subject} fails with {cause}, and not for missing behaviour: {failure.message}"
+            return _not_red(run, message, "Mend that, then run `kernel tdd red` again.")
+    found = list(_failures(run, analysis))
+    if new := tuple((id, kind) for id, kind, mark in found if mark not in earlier):
+        return Step(run, red=new)
+    if found:
+        message = f"Only tests of earlier cycles fail on the baseline: {listed(id for id, _, _ in found)}."
+        return _not_red(run, message, f"{_WRITE_ONE} If those cover it, name their criteria too.")
+    return _not_red(run, "No test fails on the baseline's implementation, so none shows missing behaviour.", _WRITE_ONE)
+
+
+def green_step(runs: Runs) -> Step:
+    """RED runs again too: only now is it known whether what the tests lacked is what the change brings."""
+    analysis, change = runs.analysis, runs.analysis.change
+    attempt = runs.start_red()
+    runs.progress("GREEN: running the same tests on the working tree")
+    run = runs.bench.fresh_tree("green", change.head, {}, change.head_commit).run(attempt.selection)
+    if run.problem:
+        return Step(run, (explain.inconclusive(run, "on the working tree"),))
+    green = summarise(run, None)
+    written = [result for result in run.results if analysis.case_of(result)]
+    red = red_in(attempt.run, analysis, green)
+    if run.load_errors or any(result.status == "failed" for result in written) or (green.failed and not red):
+        return Step(run, (_failing(analysis, green, None, "green"),))
+    were_red = [result.id for result in attempt.run.having("failed") if analysis.case_of(result)]
+    if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
+        message = f"{listed(unrun)} failed in RED, and is skipped now."
+        return Step(run, (Finding("tdd-failing", Outcome.BLOCKED, message, "Make it run and pass."),))
+    if not red:
+        message = "The tests pass, but none of them fails on the baseline for what the implementation has gained."
+        return _not_red(run, message, _WRITE_ONE)
+    passed = [*(each.result for each in red), *written]
+    marks = [
+        mark for result in passed for mark in (_mark(result.id, analysis.case_of(result)), _case_mark(result, analysis))
+    ]
+    return Step(run, red=tuple((each.id, each.kind) for each in red), seen=tuple(dict.fromkeys(marks)))
+
+
+def regression_step(runs: Runs) -> Step:
+    change = runs.analysis.change
+    runs.progress("Running the whole suite on the working tree")
+    head = runs.bench.fresh_tree("green", change.head, {}, change.head_commit)
+    first = head.run()
+    green = summarise(first, head.run() if deserves_another_try(first, crowded=False) else None)
+    if green.failing:
+        base = runs.bench.fresh_tree("base", change.base, {}, change.base_commit).run()
+        return Step(green.run, (_failing(runs.analysis, green, base, "regression"),))
+    if not green.holds:
+        return Step(green.run, (explain.inconclusive(green.run, "on the working tree"),))
+    return Step(green.run, (explain.flaky(green),) if green.flaky else ())
+
+
+def _failures(run: Run, analysis: Analysis) -> Iterator[tuple[str, str, str]]:
+    """The id, the kind and the mark of each test that fails, or cannot load, for want of something."""
+    for result in run.having("failed"):
+        if kind := "exception" if result.cause == "module" else red_kind(result, analysis):
+            yield result.id, kind, _mark(result.id, analysis.case_of(result))
+    for new in analysis.new_cases:
+        in_a_new_file = new.edit.kind is Kind.IMPLEMENTATION and not new.edit.file.old
+        if in_a_new_file or any(error.covers(new.path) and _wants_a_name(error) for error in run.load_errors):
+            yield f"{new.path}::{new.case.name}", "missing", _mark("", new)
+    if not analysis.new_cases:
+        yield from ((error.path, "missing", "") for error in run.load_errors if _wants_a_name(error))
+
+
+def _wants_a_name(error: LoadError) -> bool:
+    return error.cause in ("name", "module", "compile")
+
+
+def _is_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
+    """A module that is not there may be one that is still to be written, unless it can only be a third party's."""
+    if not lacks_a_package(failure, analysis) or not (name := missing_module(failure)):
+        return False
+    head = analysis.change.head
+    first = re.split(r"[./]", name.lstrip("@"))[0]
+    if not first or first in ("~", "#") or any(first == folder.rpartition("/")[2] for folder in head.folders):
+        return False
+    if re.search(r"\.[cm]?[jt]sx?\Z", failure.path):
+        return not name.startswith(("#", "~", "$"))
+    declared = re.compile(
+        rf"""(?im)(?:^|(?<!name = )["']){re.escape(first).replace("_", "[-_]")}(?:["'\[<>=~;]|$| [<>=~])"""
+    )
+    return any(declared.search(head.text(path)) for path in head.entries if layout.is_manifest(path))
+
+
+def _mark(id: str, written: NewCase | None) -> str:
+    return short_digest(repr((id, written and (written.path, written.case.name, written.case.digest))), 6)
+
+
+def _case_mark(result: Result, analysis: Analysis) -> str:
+    """As it is marked when its file does not load, and no runner gives it an id."""
+    written = analysis.case_of(result)
+    return _mark("" if written else result.id, written)
+
+
+def _not_red(run: Run, message: str, remedy: str) -> Step:
+    return Step(run, (Finding("checkpoint-not-red", Outcome.BLOCKED, message, remedy, output=run.output or None),))
+
+
+def _failing(analysis: Analysis, green: Green, base: Run | None, phase: str) -> Finding:
+    finding = explain.failing(analysis, green, base)
+    if finding.outcome is Outcome.WAITING:
+        return replace(finding, outcome=Outcome.NOTE, next="Go on. A person will decide on the pull request.")
+    return replace(finding, next=f"Make it pass, then run `kernel tdd {phase}` again.")
