@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.act import COMMIT
+from tests.support.actions import Actions
 from tests.support.github.server import serve
 from tests.support.hosted import Hosted
+from tests.support.isolated import isolate
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
 from tests.support.tools import INSTALLED, node_package
@@ -57,3 +60,14 @@ def github(tmp_path):
 def hosted(repo, github, monkeypatch, tmp_path):
     """The repository with the fake GitHub as its origin."""
     return Hosted(repo, github, monkeypatch, tmp_path)
+
+
+@pytest.fixture
+def actions(github, tmp_path):
+    github.other_commits["v1"] = COMMIT
+    return Actions(github, tmp_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(collector):
+    return isolate(collector, (yield))

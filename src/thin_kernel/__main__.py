@@ -1,3 +1,3 @@
-from thin_kernel.cli.main import main
+from thin_kernel.cli.entry import main
 
 main()

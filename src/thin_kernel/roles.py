@@ -11,6 +11,14 @@ ROLES = {
     "reviewer": ("read", "review"),
     "goal-verify": ("read", "verify", "complete"),
 }
+_COMMANDS = {
+    "read": "check, slug, profile, replay, doctor, demo, context, release plan, release verify-tag, "
+    "flow status, task status, task next, tdd status",
+    "checkpoint": "tdd red, tdd green, tdd regression",
+    "plan": "flow plan start, flow plan submit",
+    "review": "task review",
+    "complete": "flow complete",
+}
 SESSION_VARIABLES = ("KERNEL_AGENT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
@@ -21,6 +29,12 @@ class Caller(namedtuple("Caller", ("role", "agent"))):
     def from_environment(cls) -> "Caller":
         role = os.environ.get("KERNEL_ROLE", "").strip().lower() or PRIMARY
         return cls(role, next(filter(None, map(os.environ.get, SESSION_VARIABLES)), None))
+
+
+def act_of(command: str) -> str:
+    """`command` is what follows `kernel`. Any that is not listed is the primary agent's alone."""
+    listed = ((act, name) for act, names in _COMMANDS.items() for name in names.split(", "))
+    return next((act for act, name in listed if f"{command} ".startswith(f"{name} ")), "deliver")
 
 
 def objection(role: str, act: str) -> tuple[str, str] | None:

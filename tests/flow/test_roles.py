@@ -13,7 +13,7 @@ ARGUMENTS = {
     "assess": ("Cart",),
 }
 READING = {
-    *("check", "slug", "profile", "replay", "doctor", "demo", "release plan", "release verify-tag"),
+    *("check", "slug", "profile", "replay", "doctor", "context", "release plan", "release verify-tag"),
     *("flow status", "task status", "task next", "tdd status"),
 }
 BEYOND_READING = {
@@ -28,7 +28,7 @@ def commands(group=root, path=""):
     for name, command in group.commands.items():
         if isinstance(command, click.Group):
             yield from commands(command, f"{path}{name} ")
-        elif name != "demo":
+        elif name not in ("demo", "hook", "mcp"):
             yield path + name
 
 
@@ -41,7 +41,7 @@ def allowed(role, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("role", BEYOND_READING)
 def test_a_subagent_reads_and_does_its_own_job_and_no_more(role, tmp_path, monkeypatch):
-    assert allowed(role, tmp_path, monkeypatch) == (READING - {"demo"}) | BEYOND_READING[role]
+    assert allowed(role, tmp_path, monkeypatch) == READING | BEYOND_READING[role]
 
 
 def test_the_primary_agent_does_all_but_review_and_verify(tmp_path, monkeypatch):

@@ -71,8 +71,15 @@ def test_release_record_version_1_opens_whole(repo):
 
 ROW = {"phase": "red", "criteria": [1], "cycle": 1, "command": "pytest", "exit_code": 1, "kind": "assertion"}
 LOG_1 = {
-    "baseline": "1a", "dropped": 2, "regression": "3c", "submitted": "2b", "refused": "tdd-no-test",
-    "retried": 7, "refusals": 1, "failed_heads": ["4d"], "blocked_heads": ["5e"],
+    "baseline": "1a",
+    "dropped": 2,
+    "regression": "3c",
+    "submitted": "2b",
+    "refused": "tdd-no-test",
+    "retried": 7,
+    "refusals": 1,
+    "failed_heads": ["4d"],
+    "blocked_heads": ["5e"],
     "checkpoints": [ROW | {"tree": "3c", "status": "pass"}],
     "cycles": [{"number": 1, "criteria": ["6f"], "tests": "7a", "seen": ["8b"], "green": True}],
     "review": {"head": "2b", "specification": "pass", "quality": "block", "notes": "No."},

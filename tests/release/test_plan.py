@@ -201,7 +201,7 @@ def test_other_tags_are_not_the_last_release_and_a_held_version_is_not_proposed(
     assert (answer["previous_tag"], answer["version"], answer.finding_ids) == (
         "v1.0.0",
         "1.0.2",
-        ["release-version-taken"],
+        ["release-version-taken", "release-other-tags"],
     )
     assert plan(released, "--since", "v1.0.1")["previous_tag"] == "v1.0.1"
     assert plan(released, "--since", "v10").finding_ids == ["unknown-ref"]

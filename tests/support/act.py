@@ -1,14 +1,14 @@
-"""The real YAML under act, against the fake GitHub. Only for tests/workflows, which gives it a closed network."""
+"""The real YAML under act, against the fake GitHub. Only inside the closed network of `isolated.py`."""
 
 import json
 import os
-import socket
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support.github.state import NAME
+from tests.support.isolated import assert_loopback_only
 from tests.support.staged import USES, stage
 from tests.support.wheels import offline
 
@@ -36,7 +36,7 @@ class Ran:
 
 class Act:
     def __init__(self, github, folder):
-        assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
+        assert_loopback_only()
         self.github = github
         self.folder = folder
         self.kernel = stage(folder / "thin-kernel")

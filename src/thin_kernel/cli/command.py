@@ -1,6 +1,7 @@
 """What every command shares: `--format`, `--repo`, and one way from a verdict to output and an exit code."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,21 +12,17 @@ import click
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge
 from thin_kernel.render.json import as_json
 from thin_kernel.render.terminal import show_findings
-from thin_kernel.roles import ROLES, Caller, objection
+from thin_kernel.roles import PRIMARY, ROLES, Caller, act_of, objection
 
 Show = Callable[[Verdict], Iterable[str]]
 INTERRUPTED = Finding("interrupted", Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
 class KernelCommand(click.Command):
-    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text.
+    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text."""
 
-    `act` is what the caller's role must allow.
-    """
-
-    def __init__(self, *args: Any, fields: Sequence[str], show: Show, act: str = "read", **kwargs: Any) -> None:
+    def __init__(self, *args: Any, fields: Sequence[str], show: Show, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.act = act
         self.fields = fields
         self.show = show
         self.params += [
@@ -35,9 +32,12 @@ class KernelCommand(click.Command):
             click.Option(["--repo"], type=Path, default=".", metavar="DIR", help="The repository, if not this one."),
         ]
 
-    def invoke(self, ctx: click.Context) -> int:
+    def invoke(self, ctx: click.Context) -> int | Verdict:
+        """A tool's call brings its Caller, and takes the verdict itself in place of any output."""
         format = ctx.params.pop("format")
         verdict = self.complete(_guarded(lambda: self._as_allowed(ctx)))
+        if ctx.find_object(Caller):
+            return verdict
         emit(verdict, format, self.show)
         if ctx.params.get("pull_request") or ctx.params.get("step"):
             from thin_kernel.render.workflow import publish
@@ -46,7 +46,7 @@ class KernelCommand(click.Command):
         return verdict.outcome.exit_code
 
     def _as_allowed(self, ctx: click.Context) -> Verdict:
-        require_role(self.act)
+        require_role(act_of(ctx.command_path.partition(" ")[2]))
         verdict: Verdict = super().invoke(ctx)
         return verdict
 
@@ -56,6 +56,11 @@ class KernelCommand(click.Command):
 
 def caller() -> Caller:
     return click.get_current_context().find_object(Caller) or Caller.from_environment()
+
+
+def is_a_person_there() -> bool:
+    """An agent's shell may be a terminal too."""
+    return caller() == Caller(PRIMARY, None) and sys.stdin.isatty()
 
 
 def require_role(act: str) -> None:

@@ -1,19 +1,17 @@
 """`flow create`, `status`, `clarify`, `confirm`, `plan`, `complete`, `cancel` and `takeover`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from thin_kernel.cli.command import KernelCommand, caller, require_role
+from thin_kernel.cli.command import KernelCommand, caller, is_a_person_there, require_role
 from thin_kernel.cli.gate import CHECK_FIELDS, show_check
 from thin_kernel.findings import Verdict
 from thin_kernel.render.flow import flow_facts
 from thin_kernel.render.terminal import progress
 from thin_kernel.render.text import lines, one_line
-from thin_kernel.roles import PRIMARY
 
 if TYPE_CHECKING:
     from thin_kernel.flow.desk import Desk
@@ -52,7 +50,7 @@ def desk_at(repo: Path) -> "Desk":
 
 
 def _ask(question: str) -> bool:
-    if caller().role != PRIMARY or not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not is_a_person_there():
         return False
     return click.confirm("\n".join(lines(question)), err=True)
 
@@ -65,7 +63,7 @@ def flow() -> None:
     """
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show, act="deliver")
+@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
 @click.argument("title")
 @click.option("--goal", required=True, metavar="TEXT", help="What it is for.")
 @criterion_option
@@ -86,7 +84,7 @@ def status(repo: Path, number: int | None) -> Verdict:
     return flow_status(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show, act="deliver")
+@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
 @number_argument
 @click.option("--goal", metavar="TEXT", help="Another goal, while it is a draft.")
 @criterion_option
@@ -99,7 +97,7 @@ def clarify(repo: Path, number: int | None, goal: str | None, criteria: tuple[st
     return requirements.clarify(desk_at(repo), number, goal, criteria)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show, act="deliver")
+@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
 @number_argument
 def confirm(repo: Path, number: int | None) -> Verdict:
     """Look for a person's confirmation, or ask for it at a terminal."""
@@ -108,7 +106,7 @@ def confirm(repo: Path, number: int | None) -> Verdict:
     return requirements.confirm(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show, act="deliver")
+@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
 @number_argument
 def takeover(repo: Path, number: int | None) -> Verdict:
     """Drive a Flow that another agent was driving, once a person agrees."""
@@ -117,7 +115,7 @@ def takeover(repo: Path, number: int | None) -> Verdict:
     return requirements.take_over(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=("flow", "stage", "url"), show=show, act="complete")
+@flow.command(cls=KernelCommand, fields=("flow", "stage", "url"), show=show)
 @number_argument
 @click.option(
     "--holds", multiple=True, metavar="'N: SEEN'", help="For goal-verify: what showed that criterion N holds."
@@ -133,7 +131,7 @@ def complete(repo: Path, number: int | None, holds: tuple[str, ...], fails: tupl
     return completion.complete(desk_at(repo), number, holds, fails, commit)
 
 
-@flow.command(cls=KernelCommand, fields=("flow", "stage"), show=show, act="deliver")
+@flow.command(cls=KernelCommand, fields=("flow", "stage"), show=show)
 @number_argument
 def cancel(repo: Path, number: int | None) -> Verdict:
     """Close a Flow with its Tasks and pull requests, once a person agrees."""
@@ -147,7 +145,7 @@ def plan() -> None:
     """Design a Flow, in documents that merge before any Task."""
 
 
-@plan.command("start", cls=KernelCommand, fields=("flow", "branch", "worktree", "next"), show=show, act="plan")
+@plan.command("start", cls=KernelCommand, fields=("flow", "branch", "worktree", "next"), show=show)
 @number_argument
 def start_plan(repo: Path, number: int | None) -> Verdict:
     """Open the planning worktree."""
@@ -156,7 +154,7 @@ def start_plan(repo: Path, number: int | None) -> Verdict:
     return planning.start(desk_at(repo), number)
 
 
-@plan.command("submit", cls=KernelCommand, fields=("flow", *SUBMITTED), show=show, act="plan")
+@plan.command("submit", cls=KernelCommand, fields=("flow", *SUBMITTED), show=show)
 @number_argument
 @click.option("--risk", type=click.Choice(["low", "high"]), default="low", help="A high one waits for a person.")
 def submit_plan(repo: Path, number: int | None, risk: str) -> Verdict:
@@ -166,7 +164,7 @@ def submit_plan(repo: Path, number: int | None, risk: str) -> Verdict:
     return planning.submit(desk_at(repo), number, high_risk=risk == "high")
 
 
-@plan.command("merge", cls=KernelCommand, fields=("flow", *MERGED), show=show, act="deliver")
+@plan.command("merge", cls=KernelCommand, fields=("flow", *MERGED), show=show)
 @number_argument
 def merge_plan(repo: Path, number: int | None) -> Verdict:
     """Merge the Planning PR, and remove its worktree."""

@@ -41,7 +41,7 @@ def client_for(repo: Path, *, step: bool) -> "Client":
     return Client(Access.to(None)) if step and "GITHUB_REPOSITORY" in os.environ else Clone.open(repo).client
 
 
-@click.command(cls=KernelCommand, fields=(*_JUDGED, "auto_merge", "pull_requests"), show=_show, act="deliver")
+@click.command(cls=KernelCommand, fields=(*_JUDGED, "auto_merge", "pull_requests"), show=_show)
 @number_argument
 @click.option("--find", is_flag=True, envvar="KERNEL_FIND", help="Only list the pull requests that the event is about.")
 @step_option
@@ -55,7 +55,7 @@ def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
     return judge_event(client_for(repo, step=step), payload, number, only_find=find)
 
 
-@click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show, act="deliver")
+@click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show)
 @number_argument
 @click.option("--auto", is_flag=True, envvar="KERNEL_AUTO", help="Merge only what the Profile and a writer opted in.")
 @step_option
@@ -67,7 +67,7 @@ def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
     return merge_pull(client_for(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
 
 
-@click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show, act="deliver")
+@click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show)
 @base_option
 @click.option("--title", help="[default: from the commits]")
 @click.option("--draft", is_flag=True, help="If it is not open yet, open it as a draft.")
@@ -82,7 +82,7 @@ def submit(repo: Path, base: str | None, title: str | None, draft: bool, auto_me
     )
 
 
-@click.command(cls=KernelCommand, fields=("branch", "head", "updated"), show=_show, act="deliver")
+@click.command(cls=KernelCommand, fields=("branch", "head", "updated"), show=_show)
 @base_option
 def sync(repo: Path, base: str | None) -> Verdict:
     """Merge the base into this branch, and push it."""

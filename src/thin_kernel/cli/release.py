@@ -1,7 +1,6 @@
 """`release plan`, `bump`, `prepare`, `finish` and `verify-tag`."""
 
 import os
-import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand
+from thin_kernel.cli.command import KernelCommand, is_a_person_there
 from thin_kernel.cli.gate import trial_option
 from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
@@ -76,7 +75,7 @@ def _choices(classify: tuple[str, ...], version: str | None, since: str | None =
         click.echo(f"{commit.sha[:12]} {one_line(commit.message.subject)}", err=True)
         return str(click.prompt("Its type", type=click.Choice([*TYPES, BREAKING], case_sensitive=False), err=True))
 
-    return Choices(classify, (version or "").strip() or None, since, ask=ask if sys.stdin.isatty() else None)
+    return Choices(classify, (version or "").strip() or None, since, ask=ask if is_a_person_there() else None)
 
 
 def _site(repo: Path, *, step: bool) -> "AbstractContextManager[Site]":
@@ -109,7 +108,7 @@ def plan(repo: Path, head: str | None, since: str | None, classify: tuple[str, .
     return plan_in_clone(Repository.open(repo), head, _choices(classify, version, since))
 
 
-@release.command(cls=KernelCommand, fields=("version", "files"), show=_show, act="deliver")
+@release.command(cls=KernelCommand, fields=("version", "files"), show=_show)
 @click.argument("version")
 @trial_option
 def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
@@ -120,7 +119,7 @@ def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
     return bump_files(Repository.open(repo), version, trial)
 
 
-@release.command(cls=KernelCommand, fields=(*_PLANNED, "files", *_FOLLOWED), show=_show, act="deliver")
+@release.command(cls=KernelCommand, fields=(*_PLANNED, "files", *_FOLLOWED), show=_show)
 @classify_option
 @version_option
 @click.option("--dry-run", is_flag=True, envvar="KERNEL_DRY_RUN", help="Show the proposal, and write nothing.")
@@ -143,7 +142,7 @@ def prepare(
         return pipeline.prepare(site, request, _patience(wait))
 
 
-@release.command(cls=KernelCommand, fields=_FOLLOWED, show=_show, act="deliver")
+@release.command(cls=KernelCommand, fields=_FOLLOWED, show=_show)
 @tag_argument
 @wait_option
 @step_option

@@ -1,14 +1,14 @@
 """`setup`, `doctor` and `demo`."""
 
 import json
-import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand
+from thin_kernel.agents import HOSTS
+from thin_kernel.cli.command import KernelCommand, is_a_person_there
 from thin_kernel.cli.gate import show_check
 from thin_kernel.findings import Verdict
 from thin_kernel.render.terminal import badge, progress, show_findings
@@ -25,7 +25,7 @@ def _profile_lines(profile: Mapping[str, str]) -> Iterator[str]:
 
 
 def _ask(plan: "Plan") -> bool:
-    if not sys.stdin.isatty():
+    if not is_a_person_there():
         return False
     click.echo("\n".join(_profile_lines(plan.profile)), err=True)
     return click.confirm(f"Write {', '.join(plan.files)}?", err=True)
@@ -36,6 +36,8 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
     if fields["ruleset_applied"]:
         yield "The default branch requires the kernel's status."
     if fields["profile"] is None:
+        yield from (f"Wrote {path}" for path in fields["files"] or ())
+        yield from ["Nothing to change."] * (fields["files"] == [] and fields["ruleset"] is None)
         return
     yield from _profile_lines(fields["profile"])
     if verdict.outcome.exit_code:
@@ -50,16 +52,24 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
     yield json.dumps(fields["ruleset"])
 
 
-@click.command(
-    cls=KernelCommand, fields=("profile", "files", "url", "ruleset", "ruleset_applied"), show=_show_setup, act="deliver"
-)
+@click.command(cls=KernelCommand, fields=("profile", "files", "url", "ruleset", "ruleset_applied"), show=_show_setup)
 @click.option("--yes", is_flag=True, help="Confirm the Profile without being asked.")
 @click.option("--uses", metavar="OWNER/REPO@REF", help="The kernel that the workflows call.  [default: this one]")
 @click.option("--auto-merge", is_flag=True, help="Turn on the Profile's `auto merge`.")
 @click.option("--pr", is_flag=True, help="Open the files as a pull request, and leave the working tree alone.")
 @click.option("--apply-ruleset", is_flag=True, help="Only make the status required, once the judge has posted it.")
-def setup(repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool) -> Verdict:
+@click.option("--agent", type=click.Choice(HOSTS), multiple=True, help="Only wire the kernel into this agent's host.")
+def setup(
+    repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool, agent: tuple[str, ...]
+) -> Verdict:
     """Write the Profile and the workflows that gate and release this repository."""
+    if agent:
+        from thin_kernel.agents.wiring import wire
+
+        if uses or auto_merge or pr or apply_ruleset:
+            raise click.UsageError("--agent only writes that host's files. Run the rest of set-up without it.")
+        return wire(repo, agent)
+
     from thin_kernel.setup.adopt import Options, set_up
 
     return set_up(repo, Options(uses, auto_merge, pr, apply_ruleset), lambda plan: yes or _ask(plan))

@@ -28,7 +28,7 @@ def task() -> None:
     """
 
 
-@task.command(cls=KernelCommand, fields=_TASK, show=show, act="deliver")
+@task.command(cls=KernelCommand, fields=_TASK, show=show)
 @click.argument("title")
 @flow_option
 @criterion_option
@@ -61,7 +61,7 @@ def next_tasks(repo: Path, flow: int | None) -> Verdict:
     return status.next_tasks(desk_at(repo), flow)
 
 
-@task.command(cls=KernelCommand, fields=_TASK, show=show, act="deliver")
+@task.command(cls=KernelCommand, fields=_TASK, show=show)
 @number_argument
 def start(repo: Path, number: int | None) -> Verdict:
     """Create or reuse the Task's worktree."""
@@ -79,7 +79,7 @@ def task_status(repo: Path, number: int | None) -> Verdict:
     return status.task_status(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", *SUBMITTED), show=show, act="deliver")
+@task.command(cls=KernelCommand, fields=("task", *SUBMITTED), show=show)
 @number_argument
 def submit(repo: Path, number: int | None) -> Verdict:
     """Gate a Task whose checkpoints are complete, and open its pull request."""
@@ -88,7 +88,7 @@ def submit(repo: Path, number: int | None) -> Verdict:
     return delivery.submit(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", "pull_request", "review", "next"), show=show, act="review")
+@task.command(cls=KernelCommand, fields=("task", "pull_request", "review", "next"), show=show)
 @number_argument
 @click.option("--head", required=True, metavar="SHA", help="The commit that was read.")
 @click.option("--specification", type=_AXIS, required=True, help="Whether it does what the criteria ask, and no more.")
@@ -101,7 +101,7 @@ def review(repo: Path, number: int | None, head: str, specification: Axis, quali
     return delivery.review(desk_at(repo), number, head, specification, quality, notes)
 
 
-@task.command(cls=KernelCommand, fields=("task", *MERGED), show=show, act="deliver")
+@task.command(cls=KernelCommand, fields=("task", *MERGED), show=show)
 @number_argument
 def merge(repo: Path, number: int | None) -> Verdict:
     """Merge a reviewed Task, close it, and remove its worktree."""
@@ -110,7 +110,7 @@ def merge(repo: Path, number: int | None) -> Verdict:
     return delivery.merge(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", "state", "next"), show=show, act="deliver")
+@task.command(cls=KernelCommand, fields=("task", "state", "next"), show=show)
 @number_argument
 @click.option("--unblock", is_flag=True, help="Let the Tasks that wait for it go on without it.")
 def cancel(repo: Path, number: int | None, unblock: bool) -> Verdict:

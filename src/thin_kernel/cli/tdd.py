@@ -18,7 +18,7 @@ def tdd() -> None:
     """Run a Task's tests on its worktree as it stands, and log the result on its issue."""
 
 
-@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show, act="checkpoint")
+@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show)
 @task_option
 @click.option(
     "--criterion", "-c", type=click.IntRange(1), multiple=True, help="One that the tests are for. May be repeated."
@@ -30,7 +30,7 @@ def red(repo: Path, task: int | None, criterion: tuple[int, ...]) -> Verdict:
     return checkpoints.red(desk_at(repo), task, criterion)
 
 
-@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show, act="checkpoint")
+@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show)
 @task_option
 def green(repo: Path, task: int | None) -> Verdict:
     """End the cycle: the same tests, from the same bytes, must pass."""
@@ -39,7 +39,7 @@ def green(repo: Path, task: int | None) -> Verdict:
     return checkpoints.green(desk_at(repo), task)
 
 
-@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show, act="checkpoint")
+@tdd.command(cls=KernelCommand, fields=_CHECKPOINT, show=show)
 @task_option
 def regression(repo: Path, task: int | None) -> Verdict:
     """Run the whole suite, as a submit wants for its very tree."""

@@ -46,6 +46,10 @@ class Desk:
         main = replace(here.repo, root=worktrees.worktrees(here.repo)[0].path)
         return cls(replace(here, repo=main), refs.branch_of(here.repo, "HEAD"), caller, ask, progress)
 
+    @classmethod
+    def unattended(cls, folder: Path, caller: Caller) -> Self:
+        return cls.open(folder, caller, lambda _: False, lambda _: None)
+
     @property
     def client(self) -> Client:
         return self.clone.client

@@ -1,4 +1,4 @@
-"""Which agent drives which Flow, in this clone. The guard reads it too, so it imports little."""
+"""Which agent drives which Flow, in this clone."""
 
 import json
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
-"""Each test here runs in a pytest of its own: loopback only, a cleared environment and a fresh HOME."""
+"""Tests that each run in a pytest of their own: loopback only, a cleared environment and a fresh HOME."""
 
 import os
+import socket
 import subprocess
 import sys
 import tempfile
@@ -8,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.act import COMMIT
-from tests.support.actions import Actions
 from tests.support.tools import PROJECT, lacking, need, node_package
 from tests.support.wheels import wheelhouse
 
@@ -18,7 +17,7 @@ INSIDE = "IN_LOOPBACK_NAMESPACE"
 
 class Isolated(pytest.Item):
     def runtest(self):
-        tools = [str(Path(need(program)).parent) for program in ("act", "git", "ip", "unshare")]
+        tools = [str(Path(need(program)).parent) for program in ("act", "git", "ip", "node", "unshare")]
         if subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
             lacking("this machine does not allow `unshare -rn`")
         wheelhouse()
@@ -38,15 +37,18 @@ class Isolated(pytest.Item):
         return self.path, 0, self.name
 
 
-@pytest.fixture
-def actions(github, tmp_path):
-    github.other_commits["v1"] = COMMIT
-    return Actions(github, tmp_path)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_pycollect_makeitem(collector):
-    made = yield
+def isolate(collector, made):
+    """Those with the mark `isolated`, or that use act."""
     if INSIDE in os.environ or not isinstance(made, list):
         return made
-    return [Isolated.from_parent(collector, name=test.name) for test in made]
+    return [
+        Isolated.from_parent(collector, name=test.name)
+        if isinstance(test, pytest.Function)
+        and (test.get_closest_marker("isolated") or "actions" in test.fixturenames or "workflows" in test.path.parts)
+        else test
+        for test in made
+    ]
+
+
+def assert_loopback_only():
+    assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []

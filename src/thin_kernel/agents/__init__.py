@@ -1,0 +1,3 @@
+"""What brings agents to the kernel: context, the guard, tools, skills and roles."""
+
+HOSTS = ("claude", "codex", "opencode", "pi")

@@ -1,0 +1,82 @@
+"""What an agent is told at its start: the root CONTEXT.md with its digest, and the active Flow."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from thin_kernel.agents.library import role_text
+from thin_kernel.agents.memory import CONTEXT
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
+from thin_kernel.git.repository import Repository
+from thin_kernel.roles import Caller
+
+MAX_BYTES = 2**20
+_ROOM = 9000  # what a host passes on whole
+_NOT_A_TERM = re.compile(r"(?m)^\s*(?:```(?!\s*$|mermaid|text)|[-*+] \[[ xX]\]|TODO\b)")
+
+
+def gather(folder: Path, caller: Caller, *, with_flow: bool = True) -> Verdict:
+    root = Repository.open(folder).root
+    path, notes = root / CONTEXT, list[Finding]()
+    fields: dict[str, object] = {"path": str(path), "digest": None, "text": None, "flow": None, "changes": []}
+    if path.is_file():
+        fields |= _read(path)
+        notes += _beyond_terms(str(fields["text"]))
+    if with_flow:
+        try:
+            fields["flow"] = _active_flow(root, caller)
+        except Refusal as refusal:
+            if refusal.finding.id not in ("no-flow", "no-github-remote"):
+                message = f"The active Flow is not known. {refusal.finding.message}"
+                notes.append(Finding("context-no-flow", Outcome.NOTE, message, refusal.finding.next))
+    return Verdict(tuple(notes), fields)
+
+
+def as_text(fields: Mapping[str, Any]) -> str:
+    return "\n\n".join([*_heading(fields), fields["text"] or ""]).strip()
+
+
+def briefing(root: str, caller: Caller, *, is_start: bool, is_primary: bool, has_text: bool) -> tuple[str, str]:
+    """The digest, and a text that leads with it. `has_text` says that the host gives the file itself."""
+    fields: Mapping[str, Any] = gather(Path(root), caller, with_flow=is_start).fields
+    parts = [*_heading(fields), *([role_text("orchestrator")] if is_primary else [])]
+    lead = "\n\n".join(parts) if is_start else f"{CONTEXT} has changed. {parts[0]}"
+    text = f"{lead}\n\n{'' if has_text else fields['text'] or ''}".strip()
+    cut = "\n\n[Cut short. Read the rest of the file.]"
+    return fields["digest"] or "none", text if len(text) <= _ROOM else text[: _ROOM - len(cut)] + cut
+
+
+def _read(path: Path) -> dict[str, str]:
+    if path.stat().st_size > MAX_BYTES:
+        raise cannot_judge("context-invalid", f"{CONTEXT} is over the limit of 1 MiB.", "Keep only terms in it.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise cannot_judge("context-invalid", f"{CONTEXT} is not UTF-8 text.", "Save it as that.") from None
+    return {"digest": hashlib.sha256(text.encode()).hexdigest(), "text": text}
+
+
+def _beyond_terms(text: str) -> Iterator[Finding]:
+    if found := _NOT_A_TERM.search(text):
+        message = f"{CONTEXT} is for terms and their relations, and this looks like code or a plan."
+        line = text.count("\n", 0, found.end()) + 1
+        yield Finding("context-not-terms", Outcome.NOTE, message, "Move it to a design.", CONTEXT, line)
+
+
+def _active_flow(root: Path, caller: Caller) -> dict[str, object]:
+    from thin_kernel.flow.desk import Desk
+    from thin_kernel.flow.status import status
+
+    fields = status(Desk.unattended(root, caller), None).fields
+    return {name: fields[name] for name in ("flow", "title", "url", "stage", "command", "next")}
+
+
+def _heading(fields: Mapping[str, Any]) -> Iterator[str]:
+    if fields["digest"]:
+        yield f"Digest {fields['digest']} of {fields['path']}, the authority on this project's words. Use them."
+    else:
+        yield f"There is no {fields['path']} yet."
+    if flow := fields["flow"]:
+        yield f"Active Flow: #{flow['flow']} {flow['title']}, at the stage {flow['stage']}. {flow['next']}"

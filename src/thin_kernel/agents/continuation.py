@@ -1,0 +1,40 @@
+"""An agent that stops while its Flow can go on is told the next step, until that gets nowhere."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from thin_kernel.agents.memory import Memory
+from thin_kernel.flow.lease import driven_by
+from thin_kernel.git.repository import Repository
+from thin_kernel.records.brief import short_digest
+from thin_kernel.roles import Caller
+
+MOST_CONTINUATIONS = 3
+
+
+def on_stop(root: str, caller: Caller) -> dict[str, Any] | None:
+    """The status is kept as a digest of where the Flow and the clone's branches stand."""
+    repo = Repository.open(Path(root))
+    for number in driven_by(repo, caller.agent):
+        fields = _status(root, caller, number)
+        if not fields["command"]:
+            continue
+        memory, key = Memory(root), f"continuation-{number}"
+        status = short_digest(json.dumps(fields) + repo.text("for-each-ref", "refs/heads"), 16)
+        kept = json.loads(memory.get(key) or "{}")
+        count = kept["count"] + 1 if kept.get("status") == status else 1
+        memory.put(key, json.dumps({"flow": number, "status": status, "count": count}))
+        if count <= MOST_CONTINUATIONS:
+            return {"decision": "block", "reason": f"Flow #{number} can go on. {fields['next']}"}
+        if count == MOST_CONTINUATIONS + 1:
+            paused = f"Flow #{number} is paused: {MOST_CONTINUATIONS} continuations changed nothing. {fields['next']}"
+            return {"systemMessage": paused}
+    return None
+
+
+def _status(root: str, caller: Caller, number: int) -> dict[str, object]:
+    from thin_kernel.flow.desk import Desk
+    from thin_kernel.flow.status import status
+
+    return dict(status(Desk.unattended(Path(root), caller), number).fields)

@@ -1,0 +1,105 @@
+"""The tools as a model sees them: each one's name, description and arguments. `tools.py` maps them to commands."""
+
+from typing import Literal
+
+Role = Literal["primary", "developer", "architect", "reviewer", "goal-verify"] | None
+Axis = Literal["pass", "block"] | None
+Texts = list[str] | None
+Numbers = list[int] | None
+
+
+def setup_control(
+    action: Literal["doctor", "profile", "context", "setup"],
+    yes: bool = False,
+    pr: bool = False,
+    uses: str | None = None,
+    role: Role = None,
+) -> None:
+    """See whether the repository is ready (doctor), its settings (profile), or its words and active Flow (context).
+
+    setup proposes the Profile and the workflows. Pass `yes` only once a person has agreed; `pr` opens a Setup PR.
+    """
+
+
+def flow_control(
+    action: Literal[
+        "status",
+        "create",
+        "clarify",
+        "confirm",
+        "plan_start",
+        "plan_submit",
+        "plan_merge",
+        "complete",
+        "cancel",
+        "takeover",
+    ],
+    number: int | None = None,
+    title: str | None = None,
+    goal: str | None = None,
+    criteria: Texts = None,
+    corrects: int | None = None,
+    risk: Literal["low", "high"] | None = None,
+    holds: Texts = None,
+    fails: Texts = None,
+    commit: str | None = None,
+    role: Role = None,
+) -> None:
+    """Move a Flow, which is one goal on a GitHub issue. status gives the next step; `number` is the Flow's issue.
+
+    create takes title, goal, criteria and perhaps corrects. clarify takes all the criteria anew. plan_submit takes
+    risk. For complete, goal-verify gives each criterion in holds or fails, as "N: what was seen". A subagent states
+    its role.
+    """
+
+
+def task_control(
+    action: Literal["next", "status", "create", "start", "submit", "review", "merge", "cancel"],
+    number: int | None = None,
+    flow: int | None = None,
+    title: str | None = None,
+    goal: str | None = None,
+    criteria: Texts = None,
+    type: Literal["feat", "fix", "chore", "docs"] | None = None,
+    after: Numbers = None,
+    replaces: Numbers = None,
+    head: str | None = None,
+    specification: Axis = None,
+    quality: Axis = None,
+    notes: str | None = None,
+    unblock: bool = False,
+    role: Role = None,
+) -> None:
+    """Move a Task of a Flow. next lists those that can start; `number` is the Task's issue.
+
+    create takes title, criteria and perhaps flow, goal, type, after (its prerequisites) and replaces. start gives the
+    worktree. review takes head, specification, quality and notes. A subagent states its role.
+    """
+
+
+def tdd_checkpoint(
+    action: Literal["red", "green", "regression", "status"], task: int, criteria: Numbers = None, role: Role = None
+) -> None:
+    """Have the kernel run a Task's tests on its worktree as it stands, and log the result.
+
+    red, with the numbers of the criteria that the new tests are for, must fail for missing behaviour. green must pass
+    the same tests unchanged. regression runs the whole suite, and comes last.
+    """
+
+
+def release_control(
+    action: Literal["plan", "prepare", "finish", "verify-tag"],
+    tag: str | None = None,
+    classify: Texts = None,
+    version: str | None = None,
+    dry_run: bool = False,
+    wait: int | None = None,
+    role: Role = None,
+) -> None:
+    """plan proposes the next version. prepare opens the release PR. finish tags it once a person has merged it.
+
+    classify ("SHA=TYPE") and version are a person's choices. wait is how many seconds to follow the workflows.
+    """
+
+
+TOOLS = (setup_control, flow_control, task_control, tdd_checkpoint, release_control)

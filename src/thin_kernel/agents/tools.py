@@ -1,0 +1,32 @@
+"""The MCP tools as command lines. The server runs those, and the guard judges them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_GROUPS = {
+    "setup_control": "",
+    "flow_control": "flow",
+    "task_control": "task",
+    "tdd_checkpoint": "tdd",
+    "release_control": "release",
+}
+_OPERANDS = ("number", "title", "tag")
+_FLAGS = {"criteria": "criterion"}
+
+
+def kernel_tool(name: str) -> str | None:
+    """Each host puts the server's name before the tool's in its own way."""
+    return next((tool for tool in _GROUPS if name.endswith(tool) and "kernel" in name), None)
+
+
+def command_line(tool: str, given: Mapping[str, Any]) -> list[str]:
+    """Text stays a value, whatever it starts with."""
+    words = [*_GROUPS[tool].split(), *str(given.get("action") or "").split("_")]
+    stated = {name: value for name, value in given.items() if name not in ("action", "role") and value is not None}
+    for name, value in stated.items():
+        flag = f"--{_FLAGS.get(name, name).replace('_', '-')}"
+        if isinstance(value, bool):
+            words += [flag] * value
+        elif name not in _OPERANDS:
+            words += [f"{flag}={each}" for each in (value if isinstance(value, list) else [value])]
+    return [*filter(None, words), "--", *(str(stated[name]) for name in _OPERANDS if name in stated)]

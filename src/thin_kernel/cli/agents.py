@@ -1,0 +1,57 @@
+"""`context`, `hook` and `mcp`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from thin_kernel.cli.command import KernelCommand, caller
+from thin_kernel.findings import Verdict, cannot_judge
+from thin_kernel.render.text import lines
+from thin_kernel.roles import Caller
+
+
+def _show(verdict: Verdict) -> Iterator[str]:
+    from thin_kernel.agents.context import as_text
+
+    yield from lines(as_text(verdict.fields)) if verdict.fields["path"] else ()
+
+
+@click.command(cls=KernelCommand, fields=("path", "digest", "text", "flow", "changes"), show=_show)
+def context(repo: Path) -> Verdict:
+    """Show the project's words, from its root CONTEXT.md, and the active Flow."""
+    from thin_kernel.agents.context import gather
+
+    return gather(repo, caller())
+
+
+@click.command()
+def hook() -> None:
+    """Answer an agent host's hook, from JSON on stdin."""
+    from thin_kernel.agents.hook import main
+
+    main()
+
+
+@click.command()
+def mcp() -> int:
+    """Serve the kernel's tools over MCP, on stdin and stdout."""
+    try:
+        from thin_kernel.agents.server import serve
+    except ModuleNotFoundError as error:
+        click.echo(f"kernel: {error}. Install the extra: `pip install 'thin-kernel[mcp]'`.", err=True)
+        return 2
+    root = click.get_current_context().find_root().command
+
+    def run(arguments: Sequence[str], caller: Caller) -> Verdict:
+        try:
+            verdict: Verdict = root.main(arguments, prog_name="kernel", standalone_mode=False, obj=caller)
+        except click.UsageError as error:
+            return Verdict((cannot_judge("usage", error.format_message(), "Correct the arguments.").finding,))
+        return verdict
+
+    serve(Path.cwd(), run)
+    return 0
+
+
+COMMANDS = (context, hook, mcp)

@@ -1,0 +1,89 @@
+"""Real pi and real OpenCode, wired by `kernel setup --agent`."""
+
+import json
+import os
+import shlex
+import subprocess
+
+import pytest
+
+from tests.support.agents import bash, in_turn, results, scripted
+from tests.support.flows import Flows
+from tests.support.shop import HONEST
+
+pytestmark = pytest.mark.isolated
+WORKTREE = ".worktree/discount-totals"
+PUSH = bash(f"git -C {WORKTREE} push origin HEAD")
+
+
+def write(path):
+    return bash(f"printf %s {shlex.quote(HONEST[path])} > {WORKTREE}/{path}")
+
+
+@pytest.fixture
+def run(hosted, github, repo, tmp_path):
+    def run(host, command, script):
+        flows = Flows(hosted)
+        flows.planned()
+        task = flows.task("Discount totals")
+        repo.write({"CONTEXT.md": "# Words\n\nA basket is what a shopper has chosen.\n"})
+        flows.must("setup", "--agent", host)
+        with scripted(host, script, tmp_path) as (requests, variables):
+            env = os.environ | variables | {"GH_TOKEN": github.token("author"), "PWD": str(repo.path)}
+            done = subprocess.run(
+                command, cwd=repo.path, env=env, input="Go.", capture_output=True, text=True, timeout=200
+            )
+        assert requests, done
+        assert flows.must("tdd status", "--task", task)["cycles"] == [1], results(requests[-1]["messages"])
+        assert github.bare.git("branch", "--list", "feat/*") == ""
+        return requests
+
+    return run
+
+
+def test_pi_gets_the_context_is_refused_a_push_completes_a_cycle_and_is_told_to_go_on(run):
+    steps = [
+        *(bash("kernel task start 3"), PUSH, ("write", {"path": "CONTEXT.md", "content": ""})),
+        *(
+            write("tests/test_cart.py"),
+            bash("kernel tdd red --task 3"),
+            write("cart.py"),
+            bash("kernel tdd green --task 3"),
+        ),
+    ]
+    requests = run("pi", ["pi", "-p", "--no-session"], lambda messages: in_turn(steps, messages))
+    first, last = json.dumps(requests[0]), requests[-1]["messages"]
+    assert all(text in first for text in ("A basket is", "Active Flow: #1", "flow-tdd"))
+    assert "An agent does not push" in results(last)[1]
+    assert "a person's consent" in results(last)[2]
+    assert sum("Flow #1 can go on" in json.dumps(message) for message in last) == 3
+
+
+def test_opencode_gives_a_subagent_the_context_holds_it_to_its_role_and_completes_a_cycle(run):
+    primary = [
+        ("kernel_task_control", {"action": "start", "number": 3}),
+        PUSH,
+        ("task", {"description": "Build it", "prompt": "Build Task 3.", "subagent_type": "developer"}),
+        bash("kernel flow confirm"),
+    ]
+    developer = [
+        *(write("tests/test_cart.py"), bash("KERNEL_ROLE=developer kernel tdd red --task 3"), write("cart.py")),
+        ("kernel_tdd_checkpoint", {"action": "green", "task": 3, "role": "developer"}),
+        bash("kernel task submit 3"),
+    ]
+
+    def is_developer(messages):
+        return "You are the developer agent" in json.dumps(messages)
+
+    requests = run(
+        "opencode",
+        ["opencode", "run", "--format", "json"],
+        lambda messages: in_turn(developer if is_developer(messages) else primary, messages),
+    )
+    last = {is_developer(request["messages"]): request["messages"] for request in requests}
+    assert all(
+        text in json.dumps(messages) for messages in last.values() for text in ("A basket is", "Active Flow: #1")
+    )
+    assert "An agent does not push" in results(last[False])[1]
+    assert "Verdict  pass" in results(last[False])[3], "its shell and its tools are the same agent"
+    assert "The role developer may not deliver" in results(last[True])[4]
