@@ -1,6 +1,6 @@
 """Findings, and the outcome that the worst of them decides."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -72,15 +72,6 @@ def blocked(id: str, message: str, next: str, *, path: str | None = None) -> Ref
 
 def waiting(id: str, message: str, next: str) -> Refusal:
     return Refusal(Finding(id, Outcome.WAITING, message, next))
-
-
-def refusals_of(work: Callable[[], object]) -> tuple[Finding, ...]:
-    """For a step whose refusal must not hide what was done before it."""
-    try:
-        work()
-    except Refusal as refusal:
-        return (refusal.finding,)
-    return ()
 
 
 def worst(findings: Iterable[Finding]) -> Outcome:

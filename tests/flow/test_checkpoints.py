@@ -128,9 +128,37 @@ def test_a_row_that_another_machine_wrote_over_is_written_again(flows, worktree,
 
 def test_the_log_stays_within_githubs_limit_and_keeps_what_is_covered():
     row = Checkpoint(phase="red", criteria=[1], command="\u65e5|" * 100, exit_code=1, tree="a" * 40, status="pass")
-    cycles = [Cycle(number=n, criteria=[f"{n:08}"], tests="b" * 16, seen=["c" * 6] * 40, green=True) for n in range(51)]
+    cycles = [
+        Cycle(
+            number=n,
+            criteria=[f"{n:08}"],
+            tests="b" * 16,
+            code="e" * 12,
+            seen=["c" * 6] * 40,
+            red=["f" * 6] * 5,
+            green=True,
+        )
+        for n in range(51)
+    ]
     review = Review(head="d" * 40, specification="block", quality="block", notes="\U0001f600" * 1000)
     body = as_body(TaskLog(checkpoints=[row] * 100, cycles=cycles, review=review))
     kept = TaskLog.read(body)
     assert len(body) <= MAX_CHARACTERS
     assert (kept.cycles, len(kept.checkpoints) + kept.dropped) == (cycles, 100)
+
+
+def test_a_cycle_whose_test_shows_nothing_or_is_gone_covers_nothing(flows, worktree):
+    tests = TESTS.replace("import total", "import tax, total") + "\n\ndef test_tax():\n    assert tax(100) == 20\n"
+    worktree.commit("feat: tax", {"cart.py": CART + TAX, "tests/test_cart.py": tests})
+    for command in (("tdd red", "-c", 2), ("tdd green",)):
+        flows.must(*command)
+    worktree.write({"tests/test_cart.py": tests + IDLE_TEST})
+    flows.must("tdd red", "-c", 1)
+    assert flows.run("tdd green").finding_ids == ["checkpoint-not-red"], "the file's import hid that it passes"
+    worktree.git("checkout", ".")
+    worktree.write(feature("coupons")[0] | feature("coupons")[1])
+    for command in (("tdd red", "-c", 1), ("tdd green",)):
+        flows.must(*command)
+    worktree.git("clean", "--force")
+    flows.must("tdd regression")
+    assert flows.run("task submit").finding_ids == ["task-uncovered"]

@@ -12,7 +12,7 @@ def task(flows, flow):
     return flows.task("Round totals")
 
 
-@pytest.mark.parametrize("path", ["notes.txt", ".env", "cart.py"])
+@pytest.mark.parametrize("path", [".coveragerc", "tool/venv/create.py", ".env", "cart.py"])
 def test_a_dirty_worktree_is_kept_and_its_files_are_named(flows, task, repo, path):
     flows.reviewed(task)
     worktree = flows.start(task)
@@ -40,6 +40,8 @@ def test_a_squash_is_known_as_merged_after_the_base_has_changed_its_files(flows,
 def test_commits_made_after_the_merge_need_a_person_and_are_pushed(flows, task, github):
     pull = flows.reviewed(task)
     worktree = flows.document(task)
+    assert flows.run("task merge", task).finding_ids == ["task-not-submitted"]
+    github.merge(pull)
     later = worktree.git("rev-parse", "HEAD")
     assert (flows.run("task merge", task).finding_ids, worktree.path.exists()) == (["cancel-unconfirmed"], True)
     flows.says(task, "/kernel cancel")
@@ -56,6 +58,7 @@ def test_a_cancelled_tasks_worktree_goes_only_with_consent_and_its_very_commit_p
     other.commit("docs: elsewhere", {"docs/other.md": "x"})
     github.push(other, pull.branch)
     flows.says(task, "/kernel cancel")
+    assert flows.must("flow status")["command"] == f"kernel task cancel {task}"
     assert (flows.run("task cancel", task).finding_ids, worktree.path.exists()) == (["not-pushed"], True)
     worktree.git("merge", "--no-edit", f"origin/{pull.branch}")
     head = worktree.git("rev-parse", "HEAD")
@@ -76,6 +79,7 @@ def test_cancelling_a_flow_once_confirmed_closes_all_and_keeps_the_branches(flow
     head = unpushed.git("rev-parse", "HEAD")
     assert flows.run("flow cancel").finding_ids == ["cancel-unconfirmed"]
     flows.says(flow, "/kernel cancel")
+    assert flows.run("task merge", task).finding_ids == ["called-off"]
     flows.interrupted("flow cancel", flow)
     assert {issue.state_reason for issue in github.issues.values()} == {"not_planned"}
     assert (pull.state, github.bare.git("rev-parse", pull.branch)) == ("closed", github.head_of(pull))

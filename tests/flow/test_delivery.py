@@ -32,6 +32,12 @@ def test_either_axis_blocks_and_a_second_opinion_does_not_lift_it(flows, task, a
     flows.review(task, pull, (*PASSES, axis, "block", "--notes", "Name the rate."))
     assert flows.run("task merge", task).finding_ids == flows.review(task, pull).finding_ids == ["task-review-blocks"]
     assert "Name the rate." in flows.must("task next")["next"]
+    worktree = flows.start(task)
+    worktree.commit("chore: try again")
+    assert flows.run("task submit", task).finding_ids == ["task-unchanged"]
+    worktree.git("switch", "--create", "docs/other-name")
+    flows.hosted.repo = worktree
+    assert flows.run("submit").finding_ids == ["task-branch"]
 
 
 def test_no_way_of_merging_gets_around_the_review(hosted, github):
@@ -78,8 +84,7 @@ def test_a_task_is_offered_again_three_times_and_then_waits_while_others_go_on(f
     github.check_run(github.head_of(flows.submit(task)), "test", "failure")
     for _ in range(3):
         assert flows.offered() == [task, other]
-        flows.document(task)
-        assert flows.run("task submit", task).finding_ids == ["task-no-regression"]
+        assert flows.run("task submit", task).finding_ids == ["task-unchanged"]
     assert (flows.offered(), flows.must("task next")["stuck"]) == ([other], [task])
     for command in ("task start", "task submit"):
         assert flows.run(command, task).finding_ids == ["task-stuck"]
@@ -87,6 +92,7 @@ def test_a_task_is_offered_again_three_times_and_then_waits_while_others_go_on(f
     flows.says(task, "/kernel retry", "outsider")
     assert flows.offered() == [other]
     flows.says(task, "/kernel retry")
+    flows.document(task)
     flows.submit(task)
 
 
@@ -113,6 +119,7 @@ def test_pull_requests_with_the_same_files_merge_one_at_a_time_each_proven_again
     assert flows.run("task merge", tasks[1]).finding_ids == ["base-changed"]
     hosted.judge(pulls[1])
     assert flows.must("task status", tasks[1])["failures"] == 0
+    assert flows.must("task next")["command"].startswith("kernel sync")
     hosted.repo = worktree
     flows.must("sync")
     assert flows.review(tasks[1], flows.submit(tasks[1])).outcome == "pass"

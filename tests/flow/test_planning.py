@@ -53,3 +53,13 @@ def test_a_corrective_flow_is_linked_and_may_skip_design(flows, flow, github):
     ]
     flows.says(corrective, "/kernel confirm")
     flows.task("Round halves", "--flow", corrective)
+
+
+def test_a_plan_is_held_to_its_rules_under_the_plain_commands_too(flows, github, hosted):
+    flow = flows.confirmed()
+    pull = flows.plan(flow)
+    github.label(github.issues[flow], "risk:high", "reviewer")
+    pull.body = ""
+    assert hosted.merge(pull).finding_ids == ["plan-risk-undeclared"]
+    hosted.repo = Repo(flows.must("flow plan start")["worktree"])
+    assert flows.run("submit").finding_ids == ["task-branch"]

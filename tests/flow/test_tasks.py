@@ -40,6 +40,7 @@ def test_a_task_starts_only_after_its_prerequisites_have_merged(flows, flow, git
     assert (flows.offered(), flows.run("task start", second).finding_ids) == ([first], ["task-prerequisites"])
     github.edit_issue(github.issues[first], state="closed", state_reason="completed")
     assert (flows.offered(), flows.run("task start", second).finding_ids) == ([], ["task-prerequisites"])
+    assert flows.states() == ["cancelled", "pending"]
     github.edit_issue(github.issues[first], state="open")
     flows.deliver(first)
     assert flows.offered() == [second]

@@ -81,7 +81,9 @@ LOG_1 = {
     "failed_heads": ["4d"],
     "blocked_heads": ["5e"],
     "checkpoints": [ROW | {"tree": "3c", "status": "pass"}],
-    "cycles": [{"number": 1, "criteria": ["6f"], "tests": "7a", "seen": ["8b"], "green": True}],
+    "cycles": [
+        {"number": 1, "criteria": ["6f"], "tests": "7a", "code": "9c", "seen": ["8b"], "red": ["0d"], "green": True}
+    ],
     "review": {"head": "2b", "specification": "pass", "quality": "block", "notes": "No."},
     "judged": {"head": "2b", "outcome": "pass", "tdd": "proven"},
 }

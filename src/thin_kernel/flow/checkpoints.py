@@ -18,12 +18,13 @@ from thin_kernel.git import refs
 from thin_kernel.git.snapshot import snapshot
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.kinds import Kinds
+from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
 from thin_kernel.stack.layout import is_leftover
 from thin_kernel.tdd.analysis import analyse
 from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
-from thin_kernel.tdd.checkpoints import Step, green_step, red_step, regression_step, tests_digest
+from thin_kernel.tdd.checkpoints import Step, code_digest, green_step, red_step, regression_step, tests_digest
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.runs import Runs
 
@@ -41,8 +42,7 @@ def red(desk: Desk, number: int | None, positions: Sequence[int]) -> Verdict:
             raise blocked(
                 "checkpoint-not-red", message, f"Write one in {desk.worktree(task.slug)}, then run this again."
             )
-        earlier = {mark for cycle in done if {*cycle.criteria} - {*keys} for mark in cycle.seen}
-        step = red_step(runs, earlier)
+        step = red_step(runs, _marks(_others(task, keys)))
     cycle = Cycle(number=done[-1].number + 1 if done else 1, criteria=keys, tests=tests_digest(runs.analysis))
 
     def begin(log: TaskLog) -> None:
@@ -61,7 +61,9 @@ def green(desk: Desk, number: int | None) -> Verdict:
             flags = " ".join(f"--criterion {position}" for position in _positions(task, cycle))
             remedy = f"Run `kernel tdd red {'--criterion N' if cycle.green else flags}`. Your code may stay as it is."
             raise blocked("checkpoint-tests-changed", "The tests are not the bytes that RED ran.", remedy)
-        step = green_step(runs)
+        others = _others(task, cycle.criteria)
+        step = green_step(runs, _marks(others), others[-1].code if others else "")
+    proved = {"green": True, "code": code_digest(runs.analysis), "red": [short_digest(id, 6) for id, _ in step.red[:5]]}
 
     def end(log: TaskLog) -> None:
         """Earlier cycles keep only the criteria that are still there and that this one does not cover."""
@@ -70,7 +72,7 @@ def green(desk: Desk, number: int | None) -> Verdict:
             each.criteria = [key for key in each.criteria if key in task.brief.keys and key not in cycle.criteria]
         kept = [each for each in others if each.criteria]
         seen = [mark for mark in step.seen if all(mark not in each.seen for each in kept)]
-        log.cycles = [*kept, cycle.model_copy(update={"green": True, "seen": seen[:_MOST_MARKS]})]
+        log.cycles = [*kept, cycle.model_copy(update={**proved, "seen": seen[:_MOST_MARKS]})]
 
     return _log(desk, task, "green", step, runs, cycle, end)
 
@@ -123,6 +125,15 @@ def _keys(task: Task, positions: Sequence[int]) -> list[str]:
         message = f"Name the criteria that the tests are for. Task #{task.number} has {criteria}."
         raise cannot_judge("usage", message, "Give each as `--criterion N`.")
     return [keys[position - 1] for position in sorted({*positions})]
+
+
+def _others(task: Task, keys: Sequence[str]) -> list[Cycle]:
+    """The cycles that would still stand after one for these criteria."""
+    return [cycle for cycle in task.log.cycles if cycle.green and {*cycle.criteria} & {*task.brief.keys} - {*keys}]
+
+
+def _marks(cycles: list[Cycle]) -> set[str]:
+    return {mark for cycle in cycles for mark in cycle.seen}
 
 
 def _positions(task: Task, cycle: Cycle) -> list[int]:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from thin_kernel.findings import Finding, Verdict, blocked, refusals_of
+from thin_kernel.findings import Finding, Verdict, blocked
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk, needs_a_person
 from thin_kernel.flow.model import Flow, Task
 from thin_kernel.flow.reading import read_flow, read_task, with_tasks
-from thin_kernel.flow.workplace import retire
+from thin_kernel.flow.workplace import retire, tidying
 from thin_kernel.github import issues
 from thin_kernel.github.pulls import close_pull
 from thin_kernel.pulls.tasks import open_tasks
@@ -28,7 +28,7 @@ def cancel_task(desk: Desk, number: int | None, *, unblock: bool) -> Verdict:
             ):
                 issues.remove_blocker(desk.client, other.issue, task.issue)
         draw_graph(desk, links_in(desk, flow))
-        left = refusals_of(lambda: tidy_task(desk, task))
+        left = tidy_task(desk, task)
     state = "merged" if task.is_merged else "cancelled"
     return Verdict(left, {"task": task.number, "state": state, "next": f"Run `kernel flow status {flow.number}`."})
 
@@ -54,13 +54,14 @@ def cancel_flow(desk: Desk, number: int | None) -> Verdict:
         places = [(task.slug, task.branch, task.pull) for task in own_places(desk, tasks)]
         left: list[Finding] = []
         for place in (*places, (flow.plan_slug, flow.plan_branch, flow.plan)):
-            left += refusals_of(partial(retire, desk, *place, lambda: None))
+            left += tidying(partial(retire, desk, *place, lambda: None), f"kernel flow cancel {flow.number}")
     return Verdict(tuple(left), {"flow": flow.number, "stage": "cancelled"})
 
 
-def tidy_task(desk: Desk, task: Task) -> None:
-    if own_places(desk, [task]):
-        retire(desk, task.slug, task.branch, task.pull, lambda: _confirm_cancel(desk, task))
+def tidy_task(desk: Desk, task: Task) -> tuple[Finding, ...]:
+    work = partial(retire, desk, task.slug, task.branch, task.pull, partial(_confirm_cancel, desk, task))
+    again = f"kernel task {'merge' if task.is_merged else 'cancel'} {task.number}"
+    return tidying(work, again) if own_places(desk, [task]) else ()
 
 
 def own_places(desk: Desk, tasks: list[Task]) -> list[Task]:

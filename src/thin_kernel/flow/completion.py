@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed, refusals_of
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import own_places, strays, tidy_task
 from thin_kernel.flow.desk import Desk
@@ -35,7 +34,7 @@ def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequen
             raise blocked("flow-closed", f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
         left = list(tidy_plan(desk, flow))
         for task in own_places(desk, [task for task in flow.tasks if task.is_finished]):
-            left += refusals_of(partial(tidy_task, desk, task))
+            left += tidy_task(desk, task)
         if left:
             return Verdict(tuple(left), {"flow": flow.number, "stage": flow.stage})
         issues.close_issue(desk.client, flow.issue, completed=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, listed, refusals_of, waiting
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, listed, waiting
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import tidy_task
 from thin_kernel.flow.desk import Desk
@@ -13,6 +13,8 @@ from thin_kernel.flow.model import Task
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.tasks import write_log
 from thin_kernel.flow.workplace import clone_in
+from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
 from thin_kernel.github import issues
 from thin_kernel.github.model import PullRequest
@@ -21,6 +23,7 @@ from thin_kernel.pulls.merge import merge as merge_pull
 from thin_kernel.pulls.submit import Belonging
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.pulls.tasks import not_submitted
+from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Axis, Review, TaskLog
 from thin_kernel.records.task import PullRecord
 from thin_kernel.render.text import block
@@ -83,16 +86,36 @@ def review(desk: Desk, number: int | None, head: str, specification: Axis, quali
 def merge(desk: Desk, number: int | None) -> Verdict:
     """One that has merged already, by itself or by a person's hand, is closed and cleared away."""
     with desk.turn():
-        _, task = rules.driven_task(desk, number, closed_too=True)
+        flow, task = rules.driven_task(desk, number, closed_too=True)
         pull = task.pull if task.pull and task.is_merged else None
         if pull is None:
             rules.require_unfinished(task)
+            rules.require_confirmation(desk, flow)
+            _require_all_submitted(desk, task)
         verdict = merge_pull(desk.client, (pull or _pull_of(task)).number, automatic=False)
         fields = {**verdict.fields, "task": task.number}
         if not verdict.fields["merged"]:
             return replace(verdict, fields=fields)
-        left = refusals_of(lambda: tidy_task(desk, read_task(desk, task.number)))
+        left = tidy_task(desk, read_task(desk, task.number))
     return Verdict((*verdict.findings, *left), {**fields, "next": "Run `kernel task next`."})
+
+
+def _require_all_submitted(desk: Desk, task: Task) -> None:
+    local, submitted = refs.find_commit(desk.repo, f"refs/heads/{task.branch}"), task.log.submitted
+    if local and submitted and local != submitted and is_ancestor(desk.repo, submitted, local):
+        remedy = f"Run `kernel tdd regression` and `kernel task submit {task.number}` in its worktree, or undo them."
+        raise blocked("task-not-submitted", f"{task.branch} has commits that were not submitted.", remedy)
+
+
+def _unchanged(desk: Desk, task: Task, head: str) -> Iterator[Finding]:
+    """An empty commit may start CI again, and mends nothing that a review has named."""
+    pull, tree = task.open_pull, Tree.of(desk.repo, head).id
+    reviewed = [
+        desk.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
+    ]
+    if tree in reviewed or (pull and pull.head.sha == head and task.checks in ("failed", "behind")):
+        message = f"Nothing has changed, and {task.trouble or 'a review has blocked these very files'}."
+        yield Finding("task-unchanged", Outcome.BLOCKED, message, "Mend that, commit, and run `kernel tdd regression`.")
 
 
 def _is_the_authors(finding: Finding) -> bool:
@@ -103,9 +126,15 @@ def _is_the_authors(finding: Finding) -> bool:
 def _missing_evidence(desk: Desk, task: Task, verdict: Verdict) -> Iterator[Finding]:
     fields: Mapping[str, Any] = verdict.fields
     log, brief = read_task(desk, task.number).log, task.brief
+    yield from _unchanged(desk, task, fields["head"])
     if not brief.criteria:
         remedy = "Have a person put them back."
         yield Finding("brief-invalid", Outcome.BLOCKED, f"Task #{task.number} has no acceptance criterion.", remedy)
+    red = {short_digest(each["id"], 6) for each in fields["tdd"]["red"]}
+    if fields["tdd"]["result"] == "proven" and any(cycle.red and red.isdisjoint(cycle.red) for cycle in log.cycles):
+        # Their tests are gone, or no longer fail without the change.
+        standing = [cycle for cycle in log.cycles if not cycle.red or red.intersection(cycle.red)]
+        log = write_log(desk, task, lambda log: setattr(log, "cycles", standing))
     uncovered = [position for position, key in enumerate(brief.keys, 1) if not log.covers(key)]
     if uncovered and fields["tdd"]["result"] == "proven":
         names = listed(f"{position} ({brief.criteria[position - 1]})" for position in uncovered)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from thin_kernel.gate.slug import branch_name, slug_of
 from thin_kernel.github.checks import FAILED
 from thin_kernel.github.model import Issue, PullRequest, Status
 from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.evidence import PENDING
 from thin_kernel.pulls.judge import JUDGING
+from thin_kernel.pulls.plans import plan_branch
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.flow import FlowRecord, RequirementsRecord, VerificationRecord
 from thin_kernel.records.log import TaskLog
@@ -52,6 +52,7 @@ class Task:
     checks: Checks | None = None
     blockers: list[Issue] | None = None
     trusted: bool = False
+    is_called_off: bool = False
 
     @property
     def number(self) -> int:
@@ -95,13 +96,17 @@ class Task:
 
     @property
     def why_again(self) -> str | None:
+        refused = self.log.refused and f"its submit was refused ({self.log.refused})"
+        return ", and ".join(filter(None, (refused, self.trouble))) or None
+
+    @property
+    def trouble(self) -> str | None:
+        """With its pull request."""
         pull, review = self.open_pull, self.log.review
-        if self.log.refused:
-            return f"its submit was refused ({self.log.refused})"
         if pull is None:
             return "its pull request was closed" if self.pull else None
         if self.checks == "behind":
-            return "the default branch has changed the same files, so run `kernel sync` in its worktree"
+            return "the default branch has changed the same files"
         if self.checks == "failed":
             return f"its checks failed at {pull.html_url}"
         if self.log.submitted != pull.head.sha:
@@ -144,16 +149,12 @@ class Flow:
         return Brief.read(self.issue.body)
 
     @property
-    def slug(self) -> str:
-        return self.record.slug or slug_of(self.issue.title)
+    def plan_branch(self) -> str:
+        return plan_branch(self.issue, self.record)
 
     @property
     def plan_slug(self) -> str:
-        return slug_of(f"plan {self.slug}")
-
-    @property
-    def plan_branch(self) -> str:
-        return branch_name("docs", self.plan_slug)
+        return self.plan_branch.partition("/")[2]
 
     @property
     def is_corrective(self) -> bool:

@@ -1,28 +1,26 @@
 """Design: a worktree for documents, and the one Planning PR that is a Flow's baseline."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, refusals_of
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow
-from thin_kernel.flow.workplace import clone_in, open_worktree, retire
-from thin_kernel.gate.risk import is_high_label
+from thin_kernel.flow.workplace import clone_in, open_worktree, retire, tidying
+from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.pulls.merge import merge as merge_pull
+from thin_kernel.pulls.plans import beyond_documents, is_declared_high
 from thin_kernel.pulls.submit import Belonging
 from thin_kernel.pulls.submit import submit as submit_branch
-from thin_kernel.pulls.tasks import beyond_documents, record_of
 from thin_kernel.records.task import PullRecord
 from thin_kernel.tdd.change import Change
 
 _EMPTY = Finding("nothing-committed", Outcome.BLOCKED, "The plan holds no document.", "Write it, and commit it.")
-_DECLARED = re.compile(rb"(?im)^\W*risk(?: level| rating)?\W+high\b(?![-\w])")
 
 
 def start(desk: Desk, number: int | None) -> Verdict:
@@ -43,7 +41,9 @@ def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
     change = Change.between(clone.repo, refs.merge_base(clone.repo, desk.tip, head), head, Kinds(desk.profile))
     if strays := tuple(beyond_documents(change)):
         return Verdict(strays, {"flow": flow.number})
-    if change.files and (high_risk or any(_declarations(flow, change))):
+    if high_risk and not is_declared_high(flow.issue, change):  # on the Flow, where no rewrite of the branch undoes it
+        desk.client.send("POST", f"issues/{flow.number}/labels", labels=[HIGH_LABEL])
+    if change.files and (high_risk or is_declared_high(flow.issue, change)):
         _declare_high(clone.repo, change)
     belonging = Belonging(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))
     verdict = submit_branch(
@@ -57,7 +57,7 @@ def merge(desk: Desk, number: int | None) -> Verdict:
     with desk.turn():
         flow = rules.driven_flow(desk, number)
         rules.require_confirmation(desk, flow)
-        if not (flow.plan and record_of(flow.plan)) or (flow.plan.state != "open" and not flow.plan.merged_at):
+        if not flow.plan or (flow.plan.state != "open" and not flow.plan.merged_at):
             remedy = f"Run `kernel flow plan submit {flow.number}`."
             raise blocked("no-pull-request", f"Flow #{flow.number} has no Planning PR.", remedy)
         verdict = merge_pull(desk.client, flow.plan.number, automatic=False)
@@ -66,16 +66,21 @@ def merge(desk: Desk, number: int | None) -> Verdict:
             return replace(verdict, fields=fields)
         left = tidy_plan(desk, read_flow(desk, flow.number))
     return Verdict(
-        (*verdict.findings, *left), {**fields, "next": f"Run `kernel task create TITLE --flow {flow.number}`."}
+        (*verdict.findings, *left),
+        {**fields, "next": f"Run `kernel task create TITLE --flow {flow.number} --criterion TEXT`."},
     )
 
 
 def tidy_plan(desk: Desk, flow: Flow) -> tuple[Finding, ...]:
     def confirm() -> None:
-        remedy = "Commit them on a branch of their own for `kernel submit`, or undo them. Then run this again."
+        remedy = (
+            "In its worktree, keep them with `git branch docs/<slug>` for `kernel submit`, and run "
+            f"`git reset --keep {desk.tip[:12]}`. Then run this again."
+        )
         raise blocked("worktree-unmerged", f"{flow.plan_branch} has commits that have not merged.", remedy)
 
-    return refusals_of(lambda: retire(desk, flow.plan_slug, flow.plan_branch, flow.plan, confirm))
+    work = partial(retire, desk, flow.plan_slug, flow.plan_branch, flow.plan, confirm)
+    return tidying(work, f"kernel flow {'plan merge' if flow.issue.is_open else 'complete'} {flow.number}")
 
 
 def _in_design(desk: Desk, number: int | None) -> Flow:
@@ -85,12 +90,6 @@ def _in_design(desk: Desk, number: int | None) -> Flow:
         message = f"Flow #{flow.number} has its baseline: the Planning PR #{flow.plan.number} has merged."
         raise blocked("plan-merged", message, "Create its Tasks. A later change to the documents is a Task's work.")
     return flow
-
-
-def _declarations(flow: Flow, change: Change) -> Iterator[bool]:
-    yield any(is_high_label(label.name) for label in flow.issue.labels)
-    for edit in change.read(change.files):
-        yield len(_DECLARED.findall(edit.new_data or b"")) > len(_DECLARED.findall(edit.old_data or b""))
 
 
 def _declare_high(repo: Repository, change: Change) -> None:

@@ -11,11 +11,11 @@ from thin_kernel.github.checks import latest_checks
 from thin_kernel.github.client import PAGE, Client, GitHubError
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import pulls_from, recent_pulls
-from thin_kernel.pulls.tasks import record_of, task_on
+from thin_kernel.pulls.tasks import task_on
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.records.log import log_in
 from thin_kernel.records.marker import Kept
-from thin_kernel.records.task import PullRecord, TaskRecord
+from thin_kernel.records.task import TaskRecord
 from thin_kernel.records.thread import Thread
 
 OLDER_TOOLS_MARK = "<!-- cabbage-flow-run:start -->"
@@ -54,16 +54,15 @@ def read_flow(desk: Desk, number: int | None) -> Flow:
     if all(label.name != FLOW_LABEL for label in issue.labels):  # anyone can open an issue, and not anyone can label it
         raise blocked("no-flow", f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back.")
     flow = Flow(Thread.read(desk.client, issue), record)
-    own = PullRecord(flow=flow.number, task=None)
-    found = _pulls_since(desk.client, flow.plan_branch, issue)
-    return replace(flow, plan=_most_telling([pull for pull in found if record_of(pull) == own or pull.state == "open"]))
+    return replace(flow, plan=_most_telling(_pulls_since(desk.client, flow.plan_branch, issue)))
 
 
 def with_tasks(desk: Desk, flow: Flow, *, thorough: bool = True) -> Flow:
-    """Unless `thorough`, a closed Task costs no request, and is taken at its word."""
+    """Unless `thorough`, a closed Task whose pull request is too old to be listed is taken at its word."""
     client = desk.client
     children = issues.sub_issues(client, flow.issue)
     recent = recent_pulls(client, PAGE, "open") if any(child.is_open for child in children) else []
+    closed = recent_pulls(client, PAGE, "closed") if any(child.is_completed for child in children) else []
     tasks = []
     for child in children:
         record = TaskRecord.read(child.body or "")
@@ -71,10 +70,11 @@ def with_tasks(desk: Desk, flow: Flow, *, thorough: bool = True) -> Flow:
             tasks.append(Task(child, None, trusted=True))
         elif child.is_open:
             tasks.append(_task(client, child, record, recent))
-        elif thorough and child.is_completed:
-            tasks.append(Task(child, record, pull=_most_telling(_pulls_since(client, record.branch, child))))
         else:
-            tasks.append(Task(child, record, trusted=True))
+            found = [pull for pull in _from(record, closed) if pull.number > child.number and child.is_completed]
+            is_unseen = child.is_completed and not found and len(closed) == PAGE
+            found = _pulls_since(client, record.branch, child) if is_unseen and thorough else found
+            tasks.append(Task(child, record, pull=_most_telling(found), trusted=is_unseen and not thorough))
     return replace(flow, tasks=tuple(tasks))
 
 
@@ -116,12 +116,16 @@ def _is_no(issue: Issue, flow: bool) -> Refusal:
 
 def _task(client: Client, issue: Issue, record: TaskRecord, recent: list[PullRequest]) -> Task:
     """Three requests at most, when its pull request is among the `recent` or is not open."""
-    log = log_in(Thread.read(client, issue))
-    found = [pull for pull in recent if pull.head.ref == record.branch and not pull.from_fork]
-    pull = _most_telling(found or _pulls_since(client, record.branch, issue))
-    if pull and pull.state == "open" and log.baseline:
-        return Task(issue, record, log, pull, checks_of(pull, latest_checks(client, pull.head.sha)))
-    return Task(issue, record, log, pull, blockers=issues.blockers(client, issue) if issue.is_open else None)
+    thread = Thread.read(client, issue)
+    pull = _most_telling(_from(record, recent) or _pulls_since(client, record.branch, issue))
+    task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
+    if task.open_pull and task.log.baseline:
+        return replace(task, checks=checks_of(task.open_pull, latest_checks(client, task.open_pull.head.sha)))
+    return replace(task, blockers=issues.blockers(client, issue) if issue.is_open else None)
+
+
+def _from(record: TaskRecord, pulls: list[PullRequest]) -> list[PullRequest]:
+    return [pull for pull in pulls if pull.head.ref == record.branch and not pull.from_fork]
 
 
 def _pulls_since(client: Client, branch: str, issue: Issue) -> list[PullRequest]:

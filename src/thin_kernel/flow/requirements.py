@@ -52,6 +52,9 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
         if grows and flow.thread.answers("confirm"):
             message = f"Flow #{flow.number} has been confirmed, and another goal or a further criterion is new scope."
             raise blocked("flow-new-scope", message, "Open a Flow for it with `kernel flow create`.")
+        if len(new.criteria) < len(flow.brief.criteria) and flow.thread.answers("confirm"):
+            message = f"Flow #{flow.number} has {len(flow.brief.criteria)} criteria, and this would drop some."
+            raise blocked("brief-invalid", message, "Give them all, changed or not. Dropping one is a person's edit.")
         if new.digest != flow.brief.digest:
             desk.client.send("PATCH", f"issues/{flow.number}", body=body)
         rules.propose(desk, flow, new.digest)

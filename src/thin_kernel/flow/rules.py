@@ -6,6 +6,7 @@ from thin_kernel.flow.lease import Lease, editing_leases
 from thin_kernel.flow.model import Flow, Task
 from thin_kernel.flow.reading import read_flow, read_task
 from thin_kernel.github.issues import add_comment
+from thin_kernel.pulls.tasks import called_off
 from thin_kernel.records.flow import RequirementsRecord
 from thin_kernel.records.thread import AnswerRecord
 from thin_kernel.roles import PRIMARY
@@ -43,6 +44,8 @@ def let_go(desk: Desk, flow: Flow) -> None:
 
 def require_confirmation(desk: Desk, flow: Flow) -> None:
     """Also ties a person's comment to the requirements that it was about, before the issue changes again."""
+    if flow.thread.answers("cancel"):
+        raise Refusal(called_off("flow", flow.number))
     answer, digest = flow.confirmation, flow.brief.digest
     if not flow.brief.criteria:
         remedy = f"Run `kernel flow clarify {flow.number} --criterion TEXT`."
@@ -78,6 +81,8 @@ def require_unfinished(task: Task) -> None:
 
 def require_under_way(desk: Desk, task: Task) -> None:
     require_unfinished(task)
+    if task.is_called_off:
+        raise Refusal(called_off("task", task.number))
     if task.log.baseline is None:
         raise not_started(task)
     if why := task.why_stuck(desk.profile):

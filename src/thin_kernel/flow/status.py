@@ -1,5 +1,6 @@
 """Where a Flow or a Task stands, and the next command. Nothing here writes to GitHub."""
 
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from thin_kernel.findings import Verdict, listed
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow, Task
 from thin_kernel.flow.reading import read_flow, read_task, with_tasks
+from thin_kernel.git import refs
 
 
 class Step(NamedTuple):
@@ -88,17 +90,26 @@ def work_on(desk: Desk, task: Task) -> Step:
     """The next checkpoint of a Task whose worktree is here."""
     log, where = task.log, f"In {desk.worktree(task.slug)},"
     again = f"Task #{task.number} needs more work: {task.why_again}. " if task.why_again else ""
+    if task.checks == "behind" and _head_of(desk, task) == task.log.submitted:
+        return _run(f"kernel sync --repo {shlex.quote(str(desk.worktree(task.slug)))}", f"{again}Run")
     if log.cycles and not log.cycles[-1].green:
         return _run(f"kernel tdd green --task {task.number}", f"{again}{where} write the code, then run")
     if position := next((at for at, key in enumerate(task.brief.keys, 1) if not log.covers(key)), None):
         command = f"kernel tdd red --task {task.number} --criterion {position}"
         step = _run(command, f"{again}{where} write a test of criterion {position}, then run")
         if not log.regression or log.cycles or "task-uncovered" in (log.refused or ""):
-            return step._replace(text=f"{step.text} A change with no new behaviour needs only the regression.")
+            hint = "If it holds on the baseline already, name it together with a criterion whose test does fail."
+            hint = hint if log.cycles else "A change with no new behaviour needs only `kernel tdd regression`."
+            return step._replace(text=f"{step.text} {hint}")
     if again or not log.regression:
         command = f"kernel tdd regression --task {task.number}"
-        return Step(command, f"{again}{where} commit all, then run `{command}` and `kernel task submit {task.number}`.")
+        lead = f"{again}{where} {'mend that, ' * bool(again)}commit all"
+        return Step(command, f"{lead}, then run `{command}` and `kernel task submit {task.number}`.")
     return _run(f"kernel task submit {task.number}", f"{where} commit all, then run")
+
+
+def _head_of(desk: Desk, task: Task) -> str | None:
+    return refs.find_commit(desk.repo, f"refs/heads/{task.branch}")
 
 
 def _run(command: str, lead: str = "Run") -> Step:
@@ -114,6 +125,8 @@ def _steps(desk: Desk, flow: Flow) -> Iterator[Step]:
     number, plan = flow.number, flow.plan
     if not flow.issue.is_open:
         yield Step(None, "Nothing to do.")
+    elif flow.thread.answers("cancel"):
+        yield _run(f"kernel flow cancel {number}", "A person has called it off. Run")
     elif not flow.confirmation:
         yield _person(f"the requirements at {flow.issue.html_url} need their confirmation")
     elif not flow.has_baseline and plan and plan.state == "open":
@@ -154,6 +167,8 @@ def _task_steps(desk: Desk, flow: Flow, task: Task) -> Iterator[Step]:
     is_here = bool(task.record) and is_last_of_its_name and desk.has_worktree(task.slug, task.branch)
     if state == "merged" and task.record and (is_here or task.issue.is_open):
         yield _run(f"kernel task merge {number}", f"Task #{number} has merged. To clear it away, run")
+    elif task.is_called_off and not task.is_finished:
+        yield _run(f"kernel task cancel {number}", f"A person has called Task #{number} off. Run")
     elif state == "reviewed" and pull:
         waits = _person(f"{pull.html_url} needs their approval")
         yield waits if task.checks == "approval" else _run(f"kernel task merge {number}")

@@ -1,7 +1,7 @@
 """Making a Task, linking it to its Flow and its prerequisites, and starting it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from thin_kernel import graph
 from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
@@ -12,7 +12,7 @@ from thin_kernel.flow.model import Flow, Task
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.requirements import new_issue
 from thin_kernel.flow.status import described, work_on
-from thin_kernel.flow.workplace import open_worktree
+from thin_kernel.flow.workplace import earlier_work, open_worktree
 from thin_kernel.gate.slug import branch_name, slug_of
 from thin_kernel.git import refs
 from thin_kernel.git.local import locked
@@ -43,7 +43,7 @@ def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
         flow = rules.driven_flow(desk, number)
         rules.require_confirmation(desk, flow)
         rules.require_baseline(flow)
-        flow = links_in(desk, flow)
+        flow = _with_named(desk, links_in(desk, flow), draft)
         record = _record(flow, draft, branch)
         body = record.as_issue(draft.goal, draft.criteria)
         issue = _same_task(desk, record, body)
@@ -72,13 +72,25 @@ def start(desk: Desk, number: int | None) -> Verdict:
         inside = open_worktree(desk, task.slug, task.branch, task.issue)
         baseline = refs.merge_base(inside, desk.tip, refs.resolve(inside, "HEAD"))
         write_log(desk, task, lambda log: setattr(log, "baseline", log.baseline or baseline))
+    notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
     task = read_task(desk, task.number)
-    return Verdict(fields={**described(desk, flow, task), "next": work_on(desk, task).text})
+    return Verdict(notes, {**described(desk, flow, task), "next": work_on(desk, task).text})
 
 
 def write_log(desk: Desk, task: Task, edit: Callable[[TaskLog], None]) -> TaskLog:
     with locked(desk.repo, f"task-{task.number}"):
         return update_log(desk.client, task.issue, edit)
+
+
+def _with_named(desk: Desk, flow: Flow, draft: Draft) -> Flow:
+    """Of the closed Tasks that a draft bears on, it is looked up whether they merged."""
+    slug, named = slug_of(draft.title), {*draft.after, *draft.replaces}
+
+    def known(task: Task) -> Task:
+        matters = task.record and task.issue.is_completed and (task.number in named or task.slug == slug)
+        return read_task(desk, task.number) if matters else task
+
+    return replace(flow, tasks=tuple(map(known, flow.tasks)))
 
 
 def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:

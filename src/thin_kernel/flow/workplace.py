@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from thin_kernel.findings import blocked
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked
 from thin_kernel.flow.desk import Desk
 from thin_kernel.git import refs, remote, worktrees
 from thin_kernel.git.merges import is_ancestor
@@ -29,6 +29,14 @@ def open_worktree(desk: Desk, slug: str, branch: str, issue: Issue) -> Repositor
     return inside
 
 
+def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
+    """For a first start, on a branch that was there before."""
+    if refs.resolve(inside, "HEAD") == baseline:
+        return ()
+    message = f"Its branch has commits from before, which `git log {baseline[:12]}..` lists."
+    return (Finding("branch-reused", Outcome.NOTE, message, "Build on them, or undo them with `git revert`."),)
+
+
 def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
     """None when the worktree is not there."""
     path = desk.worktree(slug)
@@ -45,13 +53,21 @@ def retire(desk: Desk, slug: str, branch: str, pull: PullRequest | None, confirm
     commit = refs.find_commit(repo, f"refs/heads/{branch}")
     has_merged = bool(pull and pull.merged_at and (commit is None or _merged_with(desk, commit, pull)))
     if desk.has_worktree(slug, branch):
-        worktrees.refuse_if_dirty(repo, path, branch, is_disposable)
         if not has_merged:
             confirm()
             _keep(desk, branch, commit)
         worktrees.remove(repo, path, branch, is_disposable)
     if has_merged and commit:
         worktrees.delete_branch(repo, branch, commit)
+
+
+def tidying(work: Callable[[], None], again: str) -> tuple[Finding, ...]:
+    """A refusal here must not hide what was done. The issue is closed by now, so the remedy gives its number."""
+    try:
+        work()
+    except Refusal as refusal:
+        return (replace(refusal.finding, next=refusal.finding.next.replace("this again", f"`{again}`")),)
+    return ()
 
 
 def _merged_with(desk: Desk, commit: str, pull: PullRequest) -> bool:

@@ -2,13 +2,23 @@
 
 from collections.abc import Sequence
 
-from thin_kernel.github.client import Client
+from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.model import Comment, Issue
 
 
 def labelled(client: Client, label: str, state: str = "all") -> list[Issue]:
     """Newest first."""
     return [Issue(**each) for each in client.every("issues", labels=label, state=state) if "pull_request" not in each]
+
+
+def open_if_visible(client: Client, label: str) -> list[Issue]:
+    """None where issues are turned off, or the token has no right to them."""
+    try:
+        return labelled(client, label, "open")
+    except GitHubError as error:
+        if error.is_denial or error.status == 410:
+            return []
+        raise
 
 
 def open_issue(client: Client, title: str, body: str, labels: Sequence[str]) -> Issue:

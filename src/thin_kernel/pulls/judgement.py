@@ -49,7 +49,7 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
     change = None if any(finding.id == "release-stale" for finding in findings) else checked.change
     if change and (paths := changed_on_both_sides(repo, change.base_commit, tip, subject.head)):
         message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
-        remedy = "Run `kernel sync`, or choose 'Update branch' on GitHub."
+        remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
         findings += (Finding("base-changed", Outcome.BLOCKED, message, remedy, paths[0]),)
     return Judgement(Verdict(findings, {"pull_request": pull.number, **verdict.fields}), checked, activity, tip)
 

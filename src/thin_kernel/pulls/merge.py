@@ -11,7 +11,7 @@ from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.issues import close_issue
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import get_pull, may_write
-from thin_kernel.pulls import tasks
+from thin_kernel.pulls import plans, tasks
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
 from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
@@ -76,7 +76,7 @@ def _hindrances(client: Client, judgement: Judgement, task: Issue | None) -> lis
     pull = judgement.activity.pull
     found = [
         *obstacles(judgement, partial(may_write, client)),
-        *tasks.holds(client, judgement, task),
+        *(tasks.holds(client, task, pull.head.sha) if task else plans.holds(client, judgement)),
         *unmet_checks(pull, protection(client, pull.base.ref), check_states(client, pull.head.sha)),
     ]
     if found or (mergeable := _mergeable(client, pull)):

@@ -14,6 +14,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.github.model import PullRequest
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.clone import Clone
+from thin_kernel.pulls.plans import flow_planned_on
 from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL, not_automatic
 from thin_kernel.pulls.squash import squash_subject
 from thin_kernel.pulls.tasks import record_of, task_on
@@ -46,8 +47,8 @@ def submit(
 ) -> Verdict:
     """A change that waits for a person is submitted too: the pull request is where they decide."""
     repo, branch = clone.repo, clone.work_branch()
-    if not belonging and (task := task_on(clone.client, branch)):
-        raise blocked("task-branch", f"{branch} is Task #{task.number}'s.", f"Run `kernel task submit {task.number}`.")
+    if not belonging:
+        _refuse_a_flows_work(clone, branch)
     base = base and base.removeprefix("origin/")
     head = refs.resolve(repo, "HEAD")
     pull = clone.pull_of(branch, base, merged_at=head)
@@ -84,6 +85,14 @@ def submit(
     if auto_merge and not _allows_auto_merge(Tree.of(repo, f"refs/remotes/origin/{base}")):
         findings += (not_automatic("the Profile's `auto merge` is off"),)
     return Verdict(findings, {**verdict.fields, "pull_request": pull.number, "url": pull.html_url})
+
+
+def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
+    if task := task_on(clone.client, branch, str(clone.repo.root)):
+        raise blocked("task-branch", f"This work is Task #{task.number}'s.", f"Run `kernel task submit {task.number}`.")
+    if flow := flow_planned_on(clone.client, branch):
+        remedy = f"Run `kernel flow plan submit {flow.number}`."
+        raise blocked("task-branch", f"This is the plan of Flow #{flow.number}.", remedy)
 
 
 def _revise(clone: Clone, pull: PullRequest, title: str | None, belonging: Belonging | None) -> None:

@@ -1,18 +1,17 @@
-"""What belonging to a Flow means for a pull request. Its records can hold a merge back, and do no more."""
+"""What being a Task's means for a pull request. Its records can hold a merge back, and do no more."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
-from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.gate.slug import worktree_path
 from thin_kernel.github import issues
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue, PullRequest
-from thin_kernel.profile.kinds import Kind
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.records.log import Judged, TaskLog, log_in, update_log
 from thin_kernel.records.task import TASK_LABEL, PullRecord, TaskRecord
 from thin_kernel.records.thread import Thread
-from thin_kernel.tdd.change import Change
 
 
 def record_of(pull: PullRequest) -> PullRecord | None:
@@ -24,14 +23,14 @@ def open_tasks(client: Client) -> list[tuple[Issue, TaskRecord]]:
     return [(issue, record) for issue, record in found if record]
 
 
-def task_on(client: Client, branch: str) -> Issue | None:
-    """None too where issues are turned off, or the token has no right to them."""
-    try:
-        return next((issue for issue, record in open_tasks(client) if record.branch == branch), None)
-    except GitHubError as error:
-        if error.is_denial or error.status == 410:
-            return None
-        raise
+def task_on(client: Client, branch: str, folder: str = "") -> Issue | None:
+    """`folder` is where the work is done: a Task's worktree stays its own on any branch."""
+    found = ((issue, TaskRecord.read(issue.body or "")) for issue in issues.open_if_visible(client, TASK_LABEL))
+    return next((issue for issue, record in found if record and _is_its_place(record, branch, folder)), None)
+
+
+def _is_its_place(record: TaskRecord, branch: str, folder: str) -> bool:
+    return record.branch == branch or folder.endswith(f"/{worktree_path(record.slug)}")
 
 
 def task_of(client: Client, pull: PullRequest) -> Issue | None:
@@ -42,21 +41,19 @@ def task_of(client: Client, pull: PullRequest) -> Issue | None:
     return issue if issue and issue.number < pull.number else None
 
 
-def holds(client: Client, judgement: Judgement, task: Issue | None) -> Iterator[Finding]:
-    pull, record = judgement.activity.pull, record_of(judgement.activity.pull)
-    if task and not task.is_open:
+def holds(client: Client, task: Issue, head: str) -> Iterator[Finding]:
+    if not task.is_open:
         remedy = f"Close the pull request, or have a person reopen #{task.number}."
         yield Finding("task-finished", Outcome.BLOCKED, f"Its Task, #{task.number}, is closed.", remedy)
-    elif task:
-        yield from _unreviewed(task.number, log_in(Thread.read(client, task)), pull.head.sha)
-    elif record and record.task is None and judgement.checked.change:
-        yield from beyond_documents(judgement.checked.change)
+    elif (thread := Thread.read(client, task)).answers("cancel"):
+        yield called_off("task", task.number)
+    else:
+        yield from _unreviewed(task.number, log_in(thread), head)
 
 
-def beyond_documents(change: Change) -> Iterator[Finding]:
-    if paths := [file.path for file in change.unmasked(change.files).files if file.kind is not Kind.DOCUMENTATION]:
-        message = f"A plan changes documents only, and this one changes {listed(paths)}."
-        yield Finding("plan-not-documents", Outcome.BLOCKED, message, "Undo that, and leave it to a Task.", paths[0])
+def called_off(kind: str, number: int) -> Finding:
+    message = f"A person has called #{number} off."
+    return Finding("called-off", Outcome.BLOCKED, message, f"Run `kernel {kind} cancel {number}`.")
 
 
 def note_judgement(client: Client, judgement: Judgement) -> None:

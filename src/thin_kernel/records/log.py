@@ -33,12 +33,17 @@ class Checkpoint(BaseModel):
 
 
 class Cycle(BaseModel):
-    """`criteria` are keys, `tests` is the digest of the test files at RED, and `seen` marks the tests of GREEN."""
+    """`criteria` are keys. `tests` is the digest of the test files at RED, and `code` of the rest at GREEN.
+
+    `seen` marks the tests that GREEN ran, and `red` some of those that this cycle was the first to prove.
+    """
 
     number: int
     criteria: list[str]
     tests: str
+    code: str = ""
     seen: list[str] = []
+    red: list[str] = []
     green: bool = False
 
 

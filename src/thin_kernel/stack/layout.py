@@ -45,8 +45,8 @@ _TOOL_SETTING = re.compile(
     r"|stylelint|lint-staged|postcss|karma|ava|knip)(?:\.[\w-]+)?\.conf(?:ig)?(?:\.[\w-]+)?\.(?:[cm]?[jt]s|json))\Z"
 )
 _LEFTOVER = re.compile(
-    r"(?:^|/)(?:__pycache__|node_modules|\.?venv|\.tox|\.nox|\.\w+_cache|\.hypothesis|\.worktree|\.DS_Store|htmlcov"
-    r"|\.coverage[^/]*|[^/]*\.egg-info|[^/]*\.py[co])(?:/|\Z)"
+    r"^venv(?:/|\Z)|(?:^|/)(?:__pycache__|node_modules|\.venv|\.tox|\.nox|\.\w+_cache|\.hypothesis|\.worktree|\.DS_Store|htmlcov"
+    r"|\.coverage(?:\.[^/]+)?|[^/]*\.egg-info|[^/]*\.py[co])(?:/|\Z)"
 )
 _BUILD_CACHE = re.compile(r"(?:^|/)(?:(?:target|\.(?:cache|gradle|next|turbo|vite))/|[^/]*\.tsbuildinfo)\Z")
 

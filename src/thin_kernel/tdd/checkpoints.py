@@ -37,6 +37,10 @@ def tests_digest(analysis: Analysis) -> str:
     return short_digest(repr(parts), 16)
 
 
+def code_digest(analysis: Analysis) -> str:
+    return short_digest(repr([(edit.path, edit.file.new) for edit in analysis.of_kind(Kind.IMPLEMENTATION)]), 12)
+
+
 def red_step(runs: Runs, earlier: Collection[str]) -> Step:
     """`earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new."""
     analysis, run = runs.analysis, runs.start_red().run
@@ -61,8 +65,12 @@ def red_step(runs: Runs, earlier: Collection[str]) -> Step:
     return _not_red(run, "No test fails on the baseline's implementation, so none shows missing behaviour.", _WRITE_ONE)
 
 
-def green_step(runs: Runs) -> Step:
-    """RED runs again too: only now is it known whether what the tests lacked is what the change brings."""
+def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
+    """RED runs again too: only now is it known whether what the tests lacked is what the change brings.
+
+    A file that cannot load on the baseline hides whether its new test would fail there. That test is believed if
+    the implementation is not that of the last cycle, whose digest is `last_code`.
+    """
     analysis, change = runs.analysis, runs.analysis.change
     attempt = runs.start_red()
     runs.progress("GREEN: running the same tests on the working tree")
@@ -78,14 +86,15 @@ def green_step(runs: Runs) -> Step:
     if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
         message = f"{listed(unrun)} failed in RED, and is skipped now."
         return Step(run, (Finding("tdd-failing", Outcome.BLOCKED, message, "Make it run and pass."),))
-    if not red:
-        message = "The tests pass, but none of them fails on the baseline for what the implementation has gained."
+    own = [each for each in red if _mark(each.id, each.written) not in earlier]
+    if not red or (not own and code_digest(analysis) == last_code):
+        message = "The tests pass, but no new one fails on the baseline for what the implementation has gained."
         return _not_red(run, message, _WRITE_ONE)
     passed = [*(each.result for each in red), *written]
     marks = [
         mark for result in passed for mark in (_mark(result.id, analysis.case_of(result)), _case_mark(result, analysis))
     ]
-    return Step(run, red=tuple((each.id, each.kind) for each in red), seen=tuple(dict.fromkeys(marks)))
+    return Step(run, red=tuple((each.id, each.kind) for each in own), seen=tuple(dict.fromkeys(marks)))
 
 
 def regression_step(runs: Runs) -> Step:

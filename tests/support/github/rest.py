@@ -137,8 +137,8 @@ def events(r, number):
 @route("POST issues/{issue_number}/labels", "pull-requests")
 def add_labels(r, number):
     for name in r.body["labels"]:
-        r.github.label(r.pull(number), name, r.actor.login)
-    return [{"name": name} for name in r.pull(number).labels]
+        r.github.label(r.conversation(number), name, r.actor.login)
+    return [{"name": name} for name in r.conversation(number).labels]
 
 
 @route("GET issues/{issue_number}/comments", "pull-requests")

@@ -60,10 +60,14 @@ def _own(verb: str, rest: list[str]) -> Ruling | None:
 
 
 def _only_lists(words: list[str]) -> bool:
-    if any(re.match(r"-[a-z]*[adfsumF]|--(an|del|for[c]|sig|mes|fil)", word) for word in words):
+    if any(re.match(r"-[adfsumF]|--(an|del|forc|sig|mes|fil)", word) for word in _unsorted(words)):
         return False
     listing = r"-[lv]|-n\d*|--(list|verify|(no-)?contains|(no-)?merged|points-at)(=.*)?"
     return any(re.fullmatch(listing, word) for word in words) or not operands(words, "--sort --format")
+
+
+def _unsorted(words: list[str]) -> list[str]:
+    return [word for before, word in zip(["", *words], words, strict=False) if before != "--sort"]
 
 
 def _scripts(verb: str, rest: list[str], options: list[str], command: Command) -> list[str]:

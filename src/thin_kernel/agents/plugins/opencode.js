@@ -19,7 +19,7 @@ export const ThinKernel = async ({ client, directory }) => {
       // `instructions` in opencode.json gives the text of CONTEXT.md at each turn.
       const start = parents.has(id) ? "SubagentStart" : "SessionStart";
       if (!briefings.has(id)) briefings.set(id, call(start, id, { has_context: true }));
-      const { additionalContext } = await briefings.get(id);
+      const { additionalContext } = briefings.get(id);
       if (additionalContext) output.system.push(additionalContext);
     },
 
@@ -28,7 +28,7 @@ export const ThinKernel = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      const reply = await call("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
+      const reply = call("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
       const reason = reply.permissionDecisionReason;
       if (reply.additionalContext) briefings.delete(sessionID);
       if (reply.permissionDecision === "deny") throw new Error(reason);
@@ -42,7 +42,7 @@ export const ThinKernel = async ({ client, directory }) => {
       if (type === "session.created" && properties.info.parentID) parents.set(properties.info.id, properties.info.parentID);
       if (type === "session.error") failed.add(id);
       if (type !== "session.idle" || parents.has(id) || failed.delete(id)) return;
-      const reply = await call("Stop", id);
+      const reply = call("Stop", id);
       if (reply.decision !== "block") return;
       const body = { agent: agents.get(id), parts: [{ type: "text", text: reply.reason }] };
       await client.session.promptAsync({ path: { id }, body });

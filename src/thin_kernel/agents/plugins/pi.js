@@ -7,12 +7,12 @@ export default function (pi) {
   };
 
   pi.on("before_agent_start", async (event, ctx) => {
-    const { additionalContext } = await call("SessionStart", ctx);
+    const { additionalContext } = call("SessionStart", ctx);
     if (additionalContext) return { systemPrompt: `${event.systemPrompt}\n\n${additionalContext}` };
   });
 
   pi.on("tool_call", async (event, ctx) => {
-    const reply = await call("PreToolUse", ctx, { tool_name: event.toolName, tool_input: event.input });
+    const reply = call("PreToolUse", ctx, { tool_name: event.toolName, tool_input: event.input });
     const reason = reply.permissionDecisionReason;
     if (reply.permissionDecision === "deny") return { block: true, reason };
     if (reply.permissionDecision === "ask" && !(ctx.hasUI && (await ctx.ui.confirm("Allow this?", reason)))) {
@@ -23,9 +23,9 @@ export default function (pi) {
     }
   });
 
-  pi.on("turn_end", async (event, ctx) => {
+  pi.on("message_end", (event, ctx) => {
     if (event.message.stopReason !== "stop") return;
-    const reply = await call("Stop", ctx);
+    const reply = call("Stop", ctx);
     if (reply.decision === "block") pi.sendUserMessage(reply.reason, { deliverAs: "followUp" });
     if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, "warning");
   });
