@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def ordinary_machine(monkeypatch):
+def ordinary_machine(monkeypatch, tmp_path):
     """No git configuration, no workflow run around the tests, and a `python` that has pytest."""
     for name in list(os.environ):
         if name.startswith(("GITHUB_", "GH_", "KERNEL_", "RUNNER_")) or name in (
@@ -31,6 +31,7 @@ def ordinary_machine(monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("KERNEL_DEBUG", "1")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

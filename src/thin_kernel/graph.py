@@ -17,6 +17,16 @@ def find_cycle(needs: Mapping[Node, Collection[Node]]) -> list[Node]:
     return []
 
 
+def waves(needs: Mapping[Node, Collection[Node]]) -> list[list[Node]]:
+    """Each wave needs only earlier ones, and keeps the order of the mapping."""
+    sorter, found = graphlib.TopologicalSorter(needs), []
+    sorter.prepare()
+    while ready := set(sorter.get_ready()):
+        found.append([node for node in needs if node in ready])
+        sorter.done(*ready)
+    return found
+
+
 def mermaid(labels: Mapping[Node, str], needs: Mapping[Node, Collection[Node]]) -> str:
     """An arrow leads from a prerequisite to what needs it."""
     names = {node: f"n{position}" for position, node in enumerate(labels, 1)}

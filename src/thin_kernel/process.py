@@ -1,22 +1,27 @@
 """The only code that starts a process."""
 
 import os
+import select
 import signal
 import subprocess
 import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, Self
+from typing import IO, ClassVar, Literal, Self
+from weakref import WeakSet
 
 import psutil
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.02
+_LONGEST_LINE = 8 * 2**20
+
+Limit = Literal["timeout", "output-limit"]
 
 
 def capture(
@@ -49,7 +54,19 @@ class Ended:
 
     exit_code: int | None
     output: str
-    limit: Literal["timeout", "output-limit"] | None = None
+    limit: Limit | None = None
+
+
+@dataclass
+class Talk:
+    """`unsent` goes to a program's stdin, which is then closed unless it `stays_open`. `hear` may change both."""
+
+    hear: Callable[[bytes], None]
+    timeout: float
+    idle_timeout: float
+    unsent: bytes = b""
+    stays_open: bool = False
+    fell_silent: bool = False
 
 
 class Stopped(Exception):
@@ -62,12 +79,24 @@ class Supervisor:
     Until then, what a command leaves in the background lives on: a set-up command may start a server.
     """
 
-    def __init__(self) -> None:
+    _live: ClassVar["WeakSet[Supervisor]"] = WeakSet()
+
+    def __init__(self, name: str | None = None) -> None:
+        """One with a `name` first ends what a killed supervisor of that name left running."""
         # Daemons leave their process group and lose their parent, but they keep their environment.
-        self._mark = f"THIN_KERNEL_RUN_{uuid.uuid4().hex}"
+        self._mark = f"THIN_KERNEL_RUN_{name or uuid.uuid4().hex}"
         self._sessions: set[int] = set()
         self._closed = False
         self._starting = threading.Lock()
+        self._live.add(self)
+        if name:
+            _kill([process for process in psutil.process_iter() if self._owns(process)])
+
+    @classmethod
+    def close_all(cls) -> None:
+        """For Ctrl-C, which reaches only the main thread."""
+        for supervisor in list(cls._live):
+            supervisor.close()
 
     def __enter__(self) -> Self:
         return self
@@ -77,21 +106,7 @@ class Supervisor:
 
     def run(self, command: str, *, cwd: Path, env: Mapping[str, str], timeout: float) -> Ended:
         with tempfile.TemporaryFile() as log:
-            with self._starting:
-                if self._closed:
-                    raise Stopped
-                child = subprocess.Popen(
-                    command,
-                    shell=True,
-                    executable="/bin/bash" if os.path.exists("/bin/bash") else None,
-                    cwd=cwd,
-                    env={**env, self._mark: "1"},
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=subprocess.STDOUT,
-                    start_new_session=True,
-                )
-                self._sessions.add(child.pid)
+            child = self._start(command, cwd, env, subprocess.DEVNULL, log)
             limit = _wait(child, log, time.monotonic() + timeout)
             if limit:
                 _kill([psutil.Process(child.pid)])
@@ -101,6 +116,39 @@ class Supervisor:
             log.seek(0)
             output = log.read(MAX_OUTPUT_BYTES).decode(errors="replace")
         return Ended(None if limit else child.returncode, output, limit)
+
+    def converse(self, command: str, talk: "Talk", *, cwd: Path, env: Mapping[str, str]) -> Ended:
+        """Runs a program that is heard line by line. `output` is left empty."""
+        child = self._start(command, cwd, env, subprocess.PIPE, subprocess.PIPE)
+        with child:
+            try:
+                limit = _exchange(child, talk)
+            finally:
+                _kill([process for process in psutil.process_iter() if self._owns(process)])
+        if self._closed:
+            raise Stopped
+        return Ended(None if limit else child.returncode, "", limit)
+
+    def _start(
+        self, command: str, cwd: Path, env: Mapping[str, str], stdin: int, stdout: int | IO[bytes]
+    ) -> subprocess.Popen[bytes]:
+        with self._starting:
+            if self._closed:
+                raise Stopped
+            child = subprocess.Popen(
+                command,
+                shell=True,
+                executable="/bin/bash" if os.path.exists("/bin/bash") else None,
+                cwd=cwd,
+                env={**env, self._mark: "1"},
+                bufsize=0,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+            self._sessions.add(child.pid)
+        return child
 
     def close(self) -> None:
         with self._starting:
@@ -115,7 +163,7 @@ class Supervisor:
         return False
 
 
-def _wait(child: subprocess.Popen[bytes], log: IO[bytes], deadline: float) -> Literal["timeout", "output-limit"] | None:
+def _wait(child: subprocess.Popen[bytes], log: IO[bytes], deadline: float) -> Limit | None:
     while child.poll() is None:
         if os.fstat(log.fileno()).st_size > MAX_OUTPUT_BYTES:
             return "output-limit"
@@ -123,6 +171,36 @@ def _wait(child: subprocess.Popen[bytes], log: IO[bytes], deadline: float) -> Li
             return "timeout"
         time.sleep(_POLL_SECONDS)
     return None
+
+
+def _exchange(child: subprocess.Popen[bytes], talk: Talk) -> Limit | None:
+    assert child.stdin
+    assert child.stdout
+    os.set_blocking(child.stdin.fileno(), False)
+    started = heard = time.monotonic()
+    rest = b""
+    while True:
+        if not (talk.unsent or talk.stays_open):
+            child.stdin.close()
+        has_ended, writers = child.poll() is not None, [child.stdin] if talk.unsent and not child.stdin.closed else []
+        readable, writable, _ = select.select([child.stdout], writers, [], _POLL_SECONDS)
+        if writable:
+            try:
+                talk.unsent = talk.unsent[child.stdin.write(talk.unsent) or 0 :]
+            except BrokenPipeError:
+                talk.unsent = b""
+        if data := readable and child.stdout.read(2**16):
+            heard, (*lines, rest) = time.monotonic(), (rest[-_LONGEST_LINE:] + data).split(b"\n")
+            for line in lines:
+                talk.hear(line)
+        elif has_ended:
+            talk.hear(rest)
+            return None
+        elif readable:  # it has closed its output, and runs on
+            time.sleep(_POLL_SECONDS)
+        if time.monotonic() > min(started + talk.timeout, heard + talk.idle_timeout):
+            talk.fell_silent = time.monotonic() <= started + talk.timeout
+            return "timeout"
 
 
 def _kill(roots: list[psutil.Process]) -> None:

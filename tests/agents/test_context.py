@@ -101,3 +101,17 @@ def test_a_flow_closes_with_the_guard_on(flows, repo, github, monkeypatch):
     flows.must("flow complete", "--holds", "1: seen", role="goal-verify")
     assert (set(judged), github.issues[flow].state) == ({("allow", "")}, "closed")
     assert answer(event("Stop", repo.path)) is None
+
+
+def test_a_context_that_cannot_be_read_is_named_and_stops_no_call(repo):
+    repo.write({"CONTEXT.md": WORDS})
+    told("SessionStart", repo.path)
+    repo.write({"CONTEXT.md": b"Caf\xe9\n"})
+    assert "not UTF-8" in told("PreToolUse", repo.path, **READ)
+    assert told("PreToolUse", repo.path, **READ) is None
+
+
+def test_open_changes_come_with_their_progress(repo):
+    repo.write({f"openspec/changes/{name}/tasks.md": "- [x] a\n- [ ] b\n" for name in ("add-tax", "archive/old")})
+    assert kernel("context", repo)["changes"] == [{"name": "add-tax", "total": 2, "done": 1}]
+    assert "add-tax (1 of 2 tasks)" in told("SessionStart", repo.path)

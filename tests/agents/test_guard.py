@@ -51,6 +51,9 @@ def test_only_the_root_context_and_the_wiring_need_a_persons_consent(root):
         "cd docs && sed -i s/a/b/ ../CONTEXT.md",
         "ls | tee CONTEXT.md",
         "git rm CONTEXT.md",
+        "echo x >> $PWD/CONTEXT.md",
+        "sed -i s/a/b/ *.md",
+        "rm -rf .claude",
     ):
         assert on_bash(root, command)[0] == "ask"
     assert on_bash(root, "kernel setup --yes")[0] == "ask"
@@ -67,6 +70,7 @@ def test_only_the_root_context_and_the_wiring_need_a_persons_consent(root):
         ("architect", "echo x > docs/design.md; kernel flow plan start", "echo x > cart.py"),
         ("reviewer", "KERNEL_ROLE=reviewer kernel task review 3 2>&1 >/dev/null", "git commit -am fix"),
         ("reviewer", "git diff > ../scratch.diff", "sed -i s/a/b/ docs/a.md"),
+        ("reviewer", 'T=$(mktemp); pytest > $T; cd "$(mktemp -d)" && echo x > t.py', "git checkout -- ."),
         ("goal-verify", "KERNEL_ROLE=goal-verify kernel flow complete --holds '1: x'", "kernel task merge"),
         ("Explore", "kernel flow complete", "kernel flow complete --holds '1: x'"),
     ],

@@ -35,6 +35,9 @@ def test_each_tool_does_what_its_command_does_and_a_refusal_brings_its_next_step
         assert [tool.name for tool in (await client.list_tools()).tools] == [tool.__name__ for tool in TOOLS]
         assert "pytest" in (await passes("setup_control", action="profile"))["profile"]["test command"]["value"]
         assert (await passes("release_control", action="plan"))["version"] == "0.1.0"
+        assert (await passes("cleave_assess", directive="Fix a typo"))["decision"] == "execute"
+        repo.write({"tasks.md": "## Coupons\n- [ ] Add them\n"})
+        assert "This needs one agent program" in await refusal("cleave_run", directive="tasks.md")
 
         create = {"action": "create", "title": "--help with large orders", "goal": "-g", "criteria": ["--less"]}
         ruling(repo.path, "mcp__kernel__flow_control", create)
@@ -66,7 +69,7 @@ def test_each_tool_does_what_its_command_does_and_a_refusal_brings_its_next_step
 def test_each_action_is_a_command_and_each_argument_is_taken_by_one():
     for tool in TOOLS:
         taken = {"action", "role"}
-        for action in typing.get_args(tool.__annotations__["action"]):
+        for action in typing.get_args(tool.__annotations__.get("action")) or [None]:
             command = kernel
             for word in command_line(tool.__name__, {"action": action})[:-1]:
                 command = command.commands[word]

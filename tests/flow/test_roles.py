@@ -11,10 +11,12 @@ ARGUMENTS = {
     "release bump": ("1.0.0",),
     "slug": ("Cart",),
     "assess": ("Cart",),
+    "plan": ("Cart",),
+    "cleave": ("Cart",),
 }
 READING = {
     *("check", "slug", "profile", "replay", "doctor", "context", "release plan", "release verify-tag"),
-    *("flow status", "task status", "task next", "tdd status"),
+    *("assess", "plan", "review diff", "flow status", "task status", "task next", "tdd status"),
 }
 BEYOND_READING = {
     "developer": {"tdd red", "tdd green", "tdd regression"},

@@ -8,8 +8,9 @@ from typing import Any
 
 from thin_kernel.agents.library import role_text
 from thin_kernel.agents.memory import CONTEXT
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
 from thin_kernel.git.repository import Repository
+from thin_kernel.openspec.changes import open_changes, progress_of
 from thin_kernel.roles import Caller
 
 MAX_BYTES = 2**20
@@ -20,7 +21,8 @@ _NOT_A_TERM = re.compile(r"(?m)^\s*(?:```(?!\s*$|mermaid|text)|[-*+] \[[ xX]\]|T
 def gather(folder: Path, caller: Caller, *, with_flow: bool = True) -> Verdict:
     root = Repository.open(folder).root
     path, notes = root / CONTEXT, list[Finding]()
-    fields: dict[str, object] = {"path": str(path), "digest": None, "text": None, "flow": None, "changes": []}
+    fields: dict[str, object] = {"path": str(path), "digest": None, "text": None, "flow": None}
+    fields["changes"] = [progress_of(change) for change in open_changes(root)]
     if path.is_file():
         fields |= _read(path)
         notes += _beyond_terms(str(fields["text"]))
@@ -40,7 +42,10 @@ def as_text(fields: Mapping[str, Any]) -> str:
 
 def briefing(root: str, caller: Caller, *, is_start: bool, is_primary: bool, has_text: bool) -> tuple[str, str]:
     """The digest, and a text that leads with it. `has_text` says that the host gives the file itself."""
-    fields: Mapping[str, Any] = gather(Path(root), caller, with_flow=is_start).fields
+    try:
+        fields: Mapping[str, Any] = gather(Path(root), caller, with_flow=is_start).fields
+    except Refusal as refusal:  # it must not stop the call that would mend the file
+        return "unreadable", f"{refusal.finding.message} Tell a person: {refusal.finding.next}"
     parts = [*_heading(fields), *([role_text("orchestrator")] if is_primary else [])]
     lead = "\n\n".join(parts) if is_start else f"{CONTEXT} has changed. {parts[0]}"
     text = f"{lead}\n\n{'' if has_text else fields['text'] or ''}".strip()
@@ -80,3 +85,8 @@ def _heading(fields: Mapping[str, Any]) -> Iterator[str]:
         yield f"There is no {fields['path']} yet."
     if flow := fields["flow"]:
         yield f"Active Flow: #{flow['flow']} {flow['title']}, at the stage {flow['stage']}. {flow['next']}"
+    if changes := fields["changes"]:
+        shown = (
+            each["name"] + (f" ({each['done']} of {each['total']} tasks)" if each["total"] else "") for each in changes
+        )
+        yield f"Open OpenSpec changes, for `kernel cleave`: {listed(shown, 20)}."

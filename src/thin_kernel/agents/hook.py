@@ -32,7 +32,7 @@ def answer(event: dict[str, Any]) -> Reply:
     name, folder = event["hook_event_name"], os.path.abspath(event.get("cwd") or ".")
     # A host with no subagents gives a role to the whole process.
     role = event.get("agent_type") if event.get("agent_type") in ROLES else Caller.from_environment().role
-    caller, root = Caller(role, str(event.get("session_id") or "")), root_of(folder)
+    caller, root = Caller(role, os.environ.get("KERNEL_AGENT") or str(event.get("session_id") or "")), root_of(folder)
     if name == _TOOL_USE and (reply := _guard(event, folder, caller, root)):
         return reply
     if root is None:

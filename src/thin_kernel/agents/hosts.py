@@ -89,7 +89,10 @@ def _with_codex_server(data: bytes) -> bytes:
     table = f'\n[mcp_servers.kernel]\ncommand = "kernel"\nargs = ["mcp"]\ntool_timeout_sec = {_TOOL_SECONDS}\n'
     table += 'env_vars = ["GH_TOKEN", "GITHUB_TOKEN"]\n'
     merged = data + (table.replace("\n", "\r\n") if b"\r\n" in data else table if data else table.lstrip()).encode()
-    tomllib.loads(merged.decode("utf-8-sig"))  # an inline `mcp_servers` cannot be added to
+    try:
+        tomllib.loads(merged.decode("utf-8-sig"))
+    except ValueError:
+        raise ValueError("`mcp_servers` is an inline table; write each server as `[mcp_servers.NAME]`") from None
     return merged
 
 

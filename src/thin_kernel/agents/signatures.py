@@ -78,7 +78,10 @@ def task_control(
 
 
 def tdd_checkpoint(
-    action: Literal["red", "green", "regression", "status"], task: int, criteria: Numbers = None, role: Role = None
+    action: Literal["red", "green", "regression", "status"],
+    task: int | None = None,
+    criteria: Numbers = None,
+    role: Role = None,
 ) -> None:
     """Have the kernel run a Task's tests on its worktree as it stands, and log the result.
 
@@ -102,4 +105,24 @@ def release_control(
     """
 
 
-TOOLS = (setup_control, flow_control, task_control, tdd_checkpoint, release_control)
+def cleave_assess(directive: str, threshold: float | None = None) -> None:
+    """Advise whether a piece of work is worth splitting: cleave, execute, or needs_assessment, where you judge it."""
+
+
+def cleave_run(
+    directive: str | None = None,
+    agent: Literal["claude", "codex", "opencode", "pi"] | None = None,
+    max_children: int | None = None,
+    review: bool = False,
+    yes: bool = False,
+    resume: bool = False,
+    role: Role = None,
+) -> None:
+    """Split work, have `agent` build the parts in parallel worktrees, and join them on this branch.
+
+    directive is an OpenSpec change, a tasks.md, a JSON plan or plain words. Without `yes` it only gives the plan: pass
+    that once a person has agreed. resume goes on after a failure.
+    """
+
+
+TOOLS = (setup_control, flow_control, task_control, tdd_checkpoint, release_control, cleave_assess, cleave_run)

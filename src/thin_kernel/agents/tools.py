@@ -9,8 +9,10 @@ _GROUPS = {
     "task_control": "task",
     "tdd_checkpoint": "tdd",
     "release_control": "release",
+    "cleave_assess": "assess",
+    "cleave_run": "cleave",
 }
-_OPERANDS = ("number", "title", "tag")
+_OPERANDS = ("number", "title", "tag", "directive")
 _FLAGS = {"criteria": "criterion"}
 
 

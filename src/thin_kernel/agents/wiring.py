@@ -10,6 +10,7 @@ from thin_kernel.agents import hosts
 from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, listed
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
+from thin_kernel.syntax.settings import JsonSettings
 
 _COMMENTS = {".md": "<!-- {} -->", ".toml": "# {}"}
 _SIGNED = re.compile(r"(?s)(.*)\n[^\n]*Written by `kernel setup --agent` \((\w+)\)[^\n]*\n?")
@@ -41,7 +42,7 @@ def wire(folder: Path, names: Sequence[str]) -> Verdict:
     for name in changed:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(files[name])
-    return Verdict(tuple(_notes(names, kept)), {"files": changed})
+    return Verdict((*_notes(names, kept), *_turned_off(files)), {"files": changed})
 
 
 def _on_disk(path: Path) -> bytes:
@@ -71,3 +72,14 @@ def _notes(names: Sequence[str], kept: list[str]) -> Iterator[Finding]:
         yield Finding("host-not-ready", Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`.")
     for host in filter(_TRUST.__contains__, names):
         yield Finding("host-not-ready", Outcome.NOTE, f"The guard is not on yet in {host}.", _TRUST[host])
+
+
+def _turned_off(files: dict[str, bytes]) -> Iterator[Finding]:
+    claude, servers = (JsonSettings(files.get(name, b"")) for name in (".claude/settings.json", ".mcp.json"))
+    if claude.get("disableAllHooks"):
+        yield Finding("host-not-ready", Outcome.NOTE, "`disableAllHooks` keeps the guard off.", "Take it out.")
+    if (server := servers.get("mcpServers", "kernel")) and "mcp" not in (
+        servers.get("mcpServers", "kernel", "args") or ()
+    ):
+        message = f"Another server is called kernel in .mcp.json, so the tools are missing: {str(server)[:100]}"
+        yield Finding("host-not-ready", Outcome.NOTE, message, "Rename it, and run this again.")

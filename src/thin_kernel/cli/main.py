@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import agents, flow, gate, pulls, release, replay, setup, task, tdd
+from thin_kernel.cli import agents, cleave, flow, gate, pulls, release, replay, review, setup, task, tdd
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
 from thin_kernel.findings import Finding, Outcome, Verdict
 
@@ -23,6 +23,8 @@ _COMMANDS = [
     tdd.tdd,
     release.release,
     *setup.COMMANDS,
+    *cleave.COMMANDS,
+    review.review,
     *agents.COMMANDS,
 ]
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

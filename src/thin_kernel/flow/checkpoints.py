@@ -13,17 +13,13 @@ from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.status import work_on
 from thin_kernel.flow.tasks import write_log
 from thin_kernel.flow.workplace import clone_in
-from thin_kernel.gate.policy import read_policy
+from thin_kernel.gate.proving import open_runs
 from thin_kernel.git import refs
 from thin_kernel.git.snapshot import snapshot
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.kinds import Kinds
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
 from thin_kernel.stack.layout import is_leftover
-from thin_kernel.tdd.analysis import analyse
-from thin_kernel.tdd.bench import open_bench
-from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.checkpoints import Step, code_digest, green_step, red_step, regression_step, tests_digest
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.runs import Runs
@@ -109,12 +105,8 @@ def _runs(desk: Desk, task: Task) -> Iterator[Runs]:
     if clone is None or task.log.baseline is None:
         raise rules.not_started(task)
     repo, head = clone.repo, snapshot(clone.repo, is_leftover)
-    base = refs.merge_base(repo, desk.tip, head)
-    policy = read_policy(Tree.of(repo, desk.tip), Tree.of(repo, base), Tree.of(repo, head), None)
-    settings = policy.proposed or policy.settings  # the gate makes a change to the Profile wait for a person
-    analysis = analyse(Change.between(repo, base, head, Kinds(settings.profile)))
-    with open_bench(analysis.change, settings, repo) as bench:
-        yield Runs(analysis, bench, desk.progress)
+    with open_runs(repo, desk.tip, refs.merge_base(repo, desk.tip, head), head, desk.progress) as runs:
+        yield runs
 
 
 def _keys(task: Task, positions: Sequence[int]) -> list[str]:

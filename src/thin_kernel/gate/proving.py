@@ -1,17 +1,21 @@
 """The proof under the right Profile: the base's, or the change's own when the base's cannot run it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from thin_kernel.gate.check import Prover
-from thin_kernel.gate.policy import Policy, under_heads_profile
+from thin_kernel.gate.policy import Policy, read_policy, under_heads_profile
 from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd.analysis import Analysis, analyse
+from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
 from thin_kernel.tdd.evidence import Evidence
-from thin_kernel.tdd.runs import Progress, gather_evidence
+from thin_kernel.tdd.runs import Progress, Runs, gather_evidence
 
 
 def by_running(checkout: Repository | None, progress: Progress) -> Prover:
@@ -45,3 +49,13 @@ def _decide(analysis: Analysis, evidence: Evidence, settings: Settings, policy: 
     proof = decide(analysis, evidence, settings.profile.tdd_default_mode)
     own = () if settings is policy.settings else (under_heads_profile("cannot run its tests"),)
     return replace(proof, findings=(*proof.findings, *own), evidence=evidence)
+
+
+@contextmanager
+def open_runs(repo: Repository, tip: str, base: str, head: str, progress: Progress) -> Iterator[Runs]:
+    """For work in progress, under its own Profile: the gate makes a change to that wait for a person."""
+    policy = read_policy(Tree.of(repo, tip), Tree.of(repo, base), Tree.of(repo, head), None)
+    settings = policy.proposed or policy.settings
+    analysis = analyse(Change.between(repo, base, head, Kinds(settings.profile)))
+    with open_bench(analysis.change, settings, repo) as bench:
+        yield Runs(analysis, bench, progress)

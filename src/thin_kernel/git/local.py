@@ -15,10 +15,10 @@ def local_folder(repo: Repository) -> Path:
 
 
 @contextmanager
-def locked(repo: Repository, name: str) -> Iterator[None]:
-    """Waits its turn. The system frees the lock of a process that dies."""
+def locked(repo: Repository, name: str, *, wait: bool = True) -> Iterator[None]:
+    """Waits its turn, or raises BlockingIOError. The system frees the lock of a process that dies."""
     with (local_folder(repo) / f"{name}.lock").open("w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         yield
 
 

@@ -1,7 +1,9 @@
 """Questions about merges, answered without a working tree."""
 
+import os
 from collections.abc import Iterator
 
+from thin_kernel.findings import cannot_judge
 from thin_kernel.git.history import log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree, diff
@@ -23,6 +25,15 @@ def same_but_for_clean_merges(repo: Repository, head: str, tip: str) -> Iterator
         if repo.answer("merge-tree", "--write-tree", *commit.parents) != commit.tree:
             return
         head = commit.parents[0]
+
+
+def trial_merge(repo: Repository, ours: str, theirs: str) -> tuple[str, list[str]]:
+    """The tree that a merge would give, and the paths that conflict in it."""
+    done = repo.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
+    if done.returncode > 1 or not done.stdout:
+        raise cannot_judge("git-failed", "git merge-tree failed.", "Mend what it reports.", output=done.stderr.decode())
+    tree, *paths = os.fsdecode(done.stdout).rstrip("\0").split("\0")
+    return tree, list(dict.fromkeys(paths))
 
 
 def changed_on_both_sides(repo: Repository, merge_base: str, tip: str, head: str) -> list[str]:

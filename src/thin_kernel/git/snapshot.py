@@ -1,4 +1,4 @@
-"""A working tree as it stands, as a commit that no ref holds."""
+"""A working tree as it stands, as a commit."""
 
 import os
 import shutil
@@ -11,15 +11,34 @@ from thin_kernel.git.repository import Repository
 
 
 def snapshot(repo: Repository, is_litter: Callable[[str], bool]) -> str:
-    """HEAD itself when nothing differs. Untracked litter is left out, and the user's index is left alone."""
+    """A commit that no ref holds, or HEAD itself when nothing differs. The user's index is left alone."""
     with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
         index = shutil.copy2(repo.git_path("index"), folder)
         private = replace(repo, variables={**repo.variables, **IDENTITY, "GIT_INDEX_FILE": str(index)})
-        private.run("add", "--update")
-        untracked = private.records("ls-files", "-z", "--others", "--exclude-standard")
-        wanted = b"".join(os.fsencode(path) + b"\0" for path in untracked if not is_litter(path))
-        private.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=wanted)
+        _stage(private, is_litter)
         tree = private.text("write-tree")
     if tree == repo.text("rev-parse", "HEAD^{tree}"):
         return repo.text("rev-parse", "HEAD")
     return private.text("commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "Working tree", tree)
+
+
+def commit_all(repo: Repository, message: str, is_litter: Callable[[str], bool]) -> str:
+    """Commits what an agent left in its worktree, and ends a merge that is under way. Gives HEAD."""
+    _stage(repo, is_litter)
+    if repo.answer("diff", "--cached", "--quiet") is None or repo.git_path("MERGE_HEAD").exists():
+        with_identity(repo).run("commit", "--quiet", "--no-gpg-sign", "--file=-", stdin=message.encode())
+    return repo.text("rev-parse", "HEAD")
+
+
+def with_identity(repo: Repository) -> Repository:
+    """The user's, or on a machine that has none, the kernel's."""
+    return (
+        repo if repo.answer("var", "GIT_COMMITTER_IDENT") else replace(repo, variables={**repo.variables, **IDENTITY})
+    )
+
+
+def _stage(repo: Repository, is_litter: Callable[[str], bool]) -> None:
+    repo.run("add", "--update")
+    untracked = repo.records("ls-files", "-z", "--others", "--exclude-standard")
+    wanted = b"".join(os.fsencode(path) + b"\0" for path in untracked if not is_litter(path))
+    repo.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=wanted)

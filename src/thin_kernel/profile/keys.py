@@ -9,7 +9,6 @@ from thin_kernel.profile import values
 
 Command = Annotated[str | None, BeforeValidator(values.command)]
 Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
-Items = Annotated[tuple[str, ...], BeforeValidator(values.items)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 Count = Annotated[int, BeforeValidator(values.count)]
 Text = Annotated[str | None, BeforeValidator(values.text)]
@@ -40,7 +39,7 @@ class Profile(BaseModel):
     max_parallel_tasks: Annotated[Count, Field(ge=1)] = 5
     max_retries: Count = 3
     max_review_rounds: Count = 3
-    model_tiers: Items = ()
+    model_tiers: Annotated[tuple[str, ...], BeforeValidator(values.tiers)] = ()
 
     @property
     def commands(self) -> list[str]:

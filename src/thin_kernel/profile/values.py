@@ -127,6 +127,17 @@ def version_files(typed: str) -> tuple[str, ...]:
     return ("none",) if [choice(entry) for entry in entries] == ["none"] else tuple(entries)
 
 
+def tiers(typed: str) -> tuple[str, ...]:
+    """Each as `tier=model`."""
+    joined = re.sub(r"`?[ \t]*(?:=|->|\u2192|:(?=[ `]))[ \t]*`?", "=", typed).replace("`", ",")
+    pairs = [
+        re.fullmatch(r"([\w-]+)[=:](\S+)", item) for item in items(joined) if item.lower() not in ("none", "and", ".")
+    ]
+    if not all(pairs):
+        raise ValueError("write each as tier=model, such as cheap=haiku")
+    return tuple(f"{pair[1].lower()}={pair[2]}" for pair in pairs if pair)
+
+
 def login(typed: str) -> str | None:
     name = word(typed).removeprefix("@")
     if name.lower() in ("none", "off", "no", "false"):

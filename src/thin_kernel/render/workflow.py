@@ -25,6 +25,9 @@ _PASSED_ON = (
     "tag",
     "prerelease",
     "url",
+    "matrix",
+    "waves",
+    "branch",
 )
 _LEVELS = {Outcome.NOTE: "notice", Outcome.WAITING: "warning"}
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

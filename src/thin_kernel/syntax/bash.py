@@ -12,7 +12,8 @@ UNKNOWN = "\0"
 """Stands in a word for text that only running the script would give."""
 
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
-_MOST_TURNS = 20
+_APART = "\x1f"  # between the items of an array, which stay separate words inside quotes
+_MOST_TURNS, _MOST_COMMANDS = 20, 1000
 
 
 class Command(NamedTuple):
@@ -32,8 +33,12 @@ class Script:
         root = Parser(Language(tree_sitter_bash.language())).parse(_bytes(text.replace("\\\n", ""))).root_node
         self.is_understood = not root.has_error
         self.commands: list[Command] = []
-        self._variables, self._folder = dict(variables), folder
+        self._variables, self._folder = variables | {"PWD": folder}, folder
+        self._functions: dict[str, Node] = {}
+        self._called: list[str] = []
         self._walk(root, None)
+        for name in self._functions.keys() - {*self._called}:  # a trap or another shell may call it
+            self._call([name], None)
 
     def _walk(self, node: Node, stdin: str | None) -> str:
         """What it prints."""
@@ -49,6 +54,8 @@ class Script:
             self._variables.update([self._assignment(node)])
         elif node.type == "unset_command":
             self._variables.update((_text(name), "") for name in node.named_children)
+        elif node.type == "function_definition":
+            self._functions[_text(node.named_children[0])] = node.child_by_field_name("body") or node
         elif node.type == "for_statement":
             self._loop(node)
         else:
@@ -99,12 +106,27 @@ class Script:
             stdin = UNKNOWN if operator == "<" and target != os.devnull else stdin
             outputs += [target] if ">" in operator and not operator.endswith(("&", "&-")) else []
         self.commands.append(Command(words, self._variables | own, self._folder, stdin, tuple(outputs)))
-        if words[:1] in (["cd"], ["pushd"]):
-            self._folder = os.path.join(self._folder, os.path.expanduser(words[-1] if words[1:] else "~"))
-        printed = _printed(words, stdin)
+        printed = self._effect(words, stdin)
         for part in (each for each in later if each.type != "file_redirect"):
             self._walk(part, printed if part.type == "pipeline" else None)
         return printed
+
+    def _effect(self, words: list[str], stdin: str | None) -> str:
+        if words[:1] in (["cd"], ["pushd"]):
+            target = os.path.expanduser(words[-1] if words[1:] else "~")
+            self._folder = self._variables["PWD"] = joined(self._folder, target)
+        elif words and words[0] in self._functions:
+            self._call(words, stdin)
+        return self._folder if words == ["pwd"] else _printed(words, stdin)
+
+    def _call(self, words: list[str], stdin: str | None) -> None:
+        """A function is taken out while it runs, so that one which calls itself ends."""
+        body, outer = self._functions.pop(words[0]), self._variables.get("@", UNKNOWN)
+        self._called.append(words[0])
+        self._variables |= {str(at): word for at, word in enumerate(words)} | {"@": _APART.join(words[1:])}
+        if len(self.commands) < _MOST_COMMANDS:
+            self._walk(body, stdin)
+        self._functions[words[0]], self._variables["@"] = body, outer
 
     def _heredoc(self, node: Node) -> str:
         bodies = [child for child in node.named_children if child.type == "heredoc_body"]
@@ -115,7 +137,7 @@ class Script:
     def _loop(self, node: Node) -> None:
         name, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
         values = [word for value in node.children_by_field_name("value") for word in self._words(value)]
-        for value in values if 0 < len(values) <= _MOST_TURNS and len(self.commands) < 1000 else [UNKNOWN]:
+        for value in values if 0 < len(values) <= _MOST_TURNS and len(self.commands) < _MOST_COMMANDS else [UNKNOWN]:
             if name and body:
                 self._variables[_text(name)] = value
                 self._walk(body, None)
@@ -128,7 +150,7 @@ class Script:
         """Only what is outside quotes is split, or has its braces expanded."""
         value = self._value(node)
         if re.search("[\"']", _text(node)):
-            return [value]
+            return value.split(_APART)
         return (
             [each for word in value.split() for each in _braces(word) if each] if "\\ " not in _text(node) else [value]
         )
@@ -145,8 +167,10 @@ class Script:
             return "".join(self._pieces(node))
         if node.type in ("command_name", "concatenation", "translated_string"):
             return "".join(map(self._value, node.named_children))
-        if node.type in ("simple_expansion", "expansion") and text.strip("${} ") in self._variables:
-            return self._variables[text.strip("${} ")]
+        if node.type == "array":
+            return _APART.join(map(self._value, node.named_children))
+        if node.type.endswith("expansion") and (name := text.strip("${} ").removesuffix("[@]")) in self._variables:
+            return self._variables[name]
         if not node.named_children:
             return text
         printed = self._walk(node, None)
@@ -161,6 +185,11 @@ class Script:
             yield data[at : child.start_byte - node.start_byte].decode(errors="replace") + lead + self._value(child)
             at = child.end_byte - node.start_byte
         yield data[at:-1].decode(errors="replace")
+
+
+def joined(folder: str, path: str) -> str:
+    """A path that starts with what is unknown may be anywhere."""
+    return path if path.startswith(UNKNOWN) else os.path.join(folder, path)
 
 
 def _printed(words: list[str], stdin: str | None) -> str:

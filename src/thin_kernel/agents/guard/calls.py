@@ -1,10 +1,12 @@
 """One tool call of any host, to one ruling."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from thin_kernel.agents.guard.files import judge_write
+from thin_kernel.agents.guard.git import WORKTREE
 from thin_kernel.agents.guard.github import judge_tool
 from thin_kernel.agents.guard.kernel import judge_kernel
 from thin_kernel.agents.guard.ruling import Agent, Ruling
@@ -28,7 +30,8 @@ def _rulings(tool: str, given: Mapping[str, Any], folder: str, agent: Agent) -> 
             import shlex
 
             text = shlex.join(text)
-        yield from judge_script(text, Command([], {"SHELL": "sh"}, given.get("workdir") or folder), agent)
+        known = {"SHELL": "sh", "GITHUB_API_URL": "https://api.github.com", "HOME": os.path.expanduser("~")}
+        yield from judge_script(text, Command([], known, os.path.join(folder, given.get("workdir") or "")), agent)
     elif tool.lower() in _EDIT_TOOLS:
         named = [given[key] for key in ("file_path", "filePath", "path", "notebook_path") if key in given]
         patch = "\n".join(str(given.get(key, "")) for key in ("command", "patchText", "input"))
@@ -37,5 +40,7 @@ def _rulings(tool: str, given: Mapping[str, Any], folder: str, agent: Agent) -> 
     elif name := kernel_tool(tool):
         variables = {"KERNEL_ROLE": given.get("role") or ""}
         yield from judge_kernel(Command(["kernel", *command_line(name, given)], variables, folder), agent)
+    elif tool == "EnterWorktree":
+        yield WORKTREE
     else:
         yield from judge_tool(tool)

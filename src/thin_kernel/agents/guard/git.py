@@ -40,7 +40,7 @@ def judge_git(command: Command, agent: Agent, judge: Judge) -> Iterator[Ruling]:
         yield unseen("which git command this is")
     elif ruling := _own(verb, rest):
         yield ruling
-    elif agent.role in READERS and verb in _CHANGING.split():
+    elif agent.role in READERS and _changes_files(verb, rest):
         yield deny(f"The role {agent.role} only reads.", "Report what should change.")
     elif verb in ("rm", "mv"):
         yield from (each for path in rest if path[:1] != "-" for each in judge_write(path, folder, agent))
@@ -49,8 +49,14 @@ def judge_git(command: Command, agent: Agent, judge: Judge) -> Iterator[Ruling]:
             yield from judge(script)
 
 
+def _changes_files(verb: str, rest: list[str]) -> bool:
+    if verb == "stash":
+        return rest[:1] not in (["list"], ["show"])
+    return verb in _CHANGING.split() or (verb == "checkout" and not {"--", "."}.isdisjoint(rest))
+
+
 def _own(verb: str, rest: list[str]) -> Ruling | None:
-    if verb in ("push", "send-pack", "http-push") or (verb in ("subtree", "lfs") and "push" in rest):
+    if verb in ("push", "send-pack", "http-push", "pull-request") or (verb in ("subtree", "lfs") and "push" in rest):
         return PUSH
     if verb == "worktree" and rest[:1] not in ([], ["list"]):
         return WORKTREE

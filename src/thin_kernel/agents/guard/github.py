@@ -21,11 +21,13 @@ _INSTEAD = {
     "workflow": "For a release, run `kernel release prepare`. Otherwise tell a person.",
     **dict.fromkeys(("repo", "label", "secret", "variable", "ruleset", "project", "alias", "run"), _A_PERSON),
 }
-_ANY_WRITE = deny(
+ANY_WRITE = deny(
     "An agent does not write to GitHub's API.",
     "Run `kernel submit`, `kernel merge`, or the command that `kernel flow status` names.",
 )
-_WRITING_TOOL = r"github.*_(create|update|merge|add|push|delete|remove|submit|close|assign|run|write)(_|$)"
+_WRITING_TOOL = (
+    r"git_(push|tag)|github.*_(create|update|merge|add|push|delete|remove|submit|close|assign|run|write)(_|$)"
+)
 
 
 def judge_gh(command: Command) -> Iterator[Ruling]:
@@ -48,23 +50,26 @@ def judge_gh(command: Command) -> Iterator[Ruling]:
 def judge_request(command: Command) -> Iterator[Ruling]:
     """Of curl, wget and the like."""
     words = command.words[1:]
-    if any(re.search(r"(?:api|uploads)\.github\.com|/api/(?:v3/|graphql)", word) for word in words):
+    if any(
+        re.match(r"\S*?(?:(?:api|uploads)\.github\.com|/api/v3/repos)", word) and "{" not in word[:1] for word in words
+    ):
         methods = [word for word in words if word in ("POST", "PUT", "PATCH", "DELETE")]
         has_body = any(re.match(r"-[a-zA-Z]*[dFT]|--(data|json|form|upload|post-|body-)", word) for word in words)
-        if methods or _writes(_method(words, "-X", "--request", "--method"), has_body and "-G" not in words, words):
-            yield _ANY_WRITE
+        has_body &= not any(re.fullmatch(r"-[a-zA-Z]*G[a-zA-Z]*|--get", word) for word in words)
+        if methods or _writes(_method(words, "-X", "--request", "--method"), has_body, words):
+            yield ANY_WRITE
 
 
 def judge_tool(name: str) -> Iterator[Ruling]:
     """A tool of a GitHub MCP server, by its name."""
     if re.search(_WRITING_TOOL, name.lower()) and not re.search(r"_(get|list|search)_", name):
-        yield _ANY_WRITE
+        yield ANY_WRITE
 
 
 def _api(words: list[str]) -> Iterator[Ruling]:
     has_body = any(re.match(r"-i?[fF]|--(field|raw-field|input)(=|\Z)", word) for word in words)
     if _writes(_method(words, "-X", "--method"), has_body, words):
-        yield _ANY_WRITE
+        yield ANY_WRITE
 
 
 def _writes(method: str | None, has_body: bool, words: list[str]) -> bool:

@@ -8,11 +8,11 @@ from thin_kernel.roles import PRIMARY, SESSION_VARIABLES, act_of, objection
 from thin_kernel.syntax.bash import Command
 
 ANSWERING = deny("That would answer a question that is put to a person.", "Stop and tell a person what is asked.")
-ASKING = r"flow (confirm|cancel|takeover|complete)|task (cancel|start|merge)|setup|release (plan|prepare)"
+ASKING = r"flow (confirm|cancel|takeover|complete)|task (cancel|start|merge)|setup|cleave|release (plan|prepare)"
 _DECIDED_BY_FLAG = {
     "setup": (("--yes", "--apply-ruleset"), "This confirms the Profile, or changes the repository's rules."),
     "release prepare": (("--classify", "--version"), "This classifies commits, or chooses the version."),
-    "cleave": (("--yes",), "This confirms a plan, and starts agents on it."),
+    "cleave": (("--yes", "--accept", "--child", "--join"), "This confirms a plan, or overrules a review."),
 }
 
 

@@ -24,7 +24,7 @@ export const ThinKernel = async ({ client, directory }) => {
     },
 
     "shell.env": async ({ sessionID }, output) => {
-      if (sessionID) output.env.KERNEL_AGENT = top(sessionID);
+      if (sessionID) output.env.KERNEL_AGENT = process.env.KERNEL_AGENT ?? top(sessionID);
     },
 
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {

@@ -1,0 +1,1 @@
+"""Splitting a large change, running its parts in parallel worktrees, reviewing them and joining them."""

@@ -1,0 +1,42 @@
+"""A plan as a Flow's Tasks."""
+
+from dataclasses import replace
+
+from thin_kernel.cleave.model import Plan
+from thin_kernel.findings import Refusal
+from thin_kernel.flow import tasks
+from thin_kernel.flow.desk import Desk
+from thin_kernel.gate.slug import slug_of
+from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL, as_sections
+
+
+def create_tasks(desk: Desk, flow: int, plan: Plan) -> dict[str, int]:
+    """Each child's Task, by id. Every draft is checked before the first is made, and a second run makes none twice."""
+    drafts = {}
+    for child in plan.children:
+        is_cut = any(len(task) > LONGEST_CRITERION for task in child.tasks)
+        goal = "\n".join(
+            [
+                f"Part of {plan.name}.",
+                *(child.tasks if is_cut else ()),
+                *(f"Scenario: {each.name}" for each in child.scenarios),
+            ]
+        )
+        criteria = [task[:LONGEST_CRITERION] for task in child.tasks]
+        drafts[child.id] = tasks.Draft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
+        as_sections(drafts[child.id].goal, criteria)
+    numbers: dict[str, int] = {}
+    for child in plan.children:
+        draft = replace(drafts[child.id], after=[numbers[id] for id in child.depends_on])
+        numbers[child.id] = int(str(tasks.create(desk, flow, draft).fields["task"]))
+    return numbers
+
+
+def _title(plan: Plan, title: str) -> str:
+    """One such as `Tests` says too little by itself."""
+    try:
+        slug_of(title)
+    except Refusal:
+        title = f"{title} for {plan.name}"
+        slug_of(title)
+    return title

@@ -1,0 +1,151 @@
+"""One child, from its task file to proven and reviewed commits. The proof decides, whatever its agent says."""
+
+import re
+import time
+from dataclasses import dataclass, replace
+
+from thin_kernel.cleave import conflicts, prompts
+from thin_kernel.cleave.conflicts import RESUME
+from thin_kernel.cleave.model import Child
+from thin_kernel.cleave.record import Part
+from thin_kernel.cleave.reviewing import Reviewer
+from thin_kernel.cleave.site import Site
+from thin_kernel.cleave.tiers import models_of
+from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.gate.branch import Branch
+from thin_kernel.gate.check import Subject, check
+from thin_kernel.gate.proving import by_running
+from thin_kernel.git import refs, worktrees
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.snapshot import commit_all, with_identity
+from thin_kernel.git.trees import Tree, diff
+from thin_kernel.profile.globs import path_matcher
+from thin_kernel.profile.kinds import Kind, Kinds
+from thin_kernel.stack.layout import is_leftover
+
+
+def run_child(site: Site, child: Child) -> None:
+    """Leaves its part `done`, `failed` or `escalated`."""
+    part, started = site.run.parts[child.id], time.monotonic()
+    setback = "\n".join(each.message for each in part.findings if each.outcome is not Outcome.NOTE) or None
+    part.state, part.findings = "running", []
+    try:
+        _Work(site, child, part).build(setback)
+    except Refusal as refusal:
+        part.state = "failed"
+        part.findings.append(_of(child, refusal.finding))
+    part.seconds = round(part.seconds + time.monotonic() - started, 1)
+    site.progress(f"[{child.id}] {part.state}")
+    site.save()
+
+
+def prove_child(site: Site, child: Child, head: str) -> None:
+    """Of commits that another machine made. Raises a Refusal unless they hold."""
+    _Work(site, child, site.run.parts[child.id]).prove(head)
+
+
+@dataclass(frozen=True)
+class _Work:
+    site: Site
+    child: Child
+    part: Part
+
+    def build(self, setback: str | None) -> None:
+        site, child, part = self.site, self.child, self.part
+        inside, note = self._open()
+        assert part.start
+        prompt = prompts.task_file(site.run.plan, child, site.settings, part.start, f"{setback or ''}{note}".strip())
+        (site.folder / f"{child.id}.md").write_text(prompt, encoding="utf-8")
+        head = self._work(inside, prompt, child.model, "build")
+        if limits := site.run.review:
+            reviewer = Reviewer(site.repo, site.run.agent, limits, models_of(site.settings.profile), self._say)
+            purpose = "It is meant to do these:\n\n" + "\n".join(f"- {task}" for task in child.tasks)
+            reviewer.loop(
+                purpose, part.start, head, lambda text, model: self._work(inside, text, model, "fix"), part.review
+            )
+        part.state = "escalated" if limits and part.review.decision == "escalated" else "done"
+        if part.state == "escalated":
+            remarks = "; ".join(map(str, part.review.history[-1].findings)) if part.review.history else ""
+            remedy = f"Stop and tell a person. {RESUME} tries again, and with `--accept {child.id}` joins it as it is."
+            message = f"The review of {child.id} is escalated: {part.review.reason}. {remarks}".strip()
+            part.findings.append(Finding("cleave-escalated", Outcome.WAITING, message, remedy))
+
+    def _open(self) -> tuple[Repository, str]:
+        """A branch from an earlier try gets what has been joined since."""
+        site, part = self.site, self.part
+        with site.turn:
+            joined, path = site.joined, site.worktree(self.child.id)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            inside = worktrees.attach(site.repo, path, site.run.branch(self.child.id), joined)
+            part.start = joined
+            site.save()
+        if is_ancestor(inside, joined, self._commit(inside)):
+            return inside, ""
+        if with_identity(inside).attempt("merge", "--no-edit", joined).returncode:
+            return inside, "\nThe others' work is being merged in. Resolve the conflict markers first."
+        return inside, "\nThe others' work has been merged in."
+
+    def _work(self, inside: Repository, prompt: str, model: str | None, purpose: str) -> str:
+        site, id = self.site, self.child.id
+        variables = {"KERNEL_ROLE": "developer", "KERNEL_PURPOSE": purpose, "KERNEL_CHILD": id}
+        variables["KERNEL_TASK_FILE"] = str(site.folder / f"{id}.md")
+        self._say("started" if purpose == "build" else "fixing")
+        answer = site.run.agent.ask(prompt, inside.root, model, self._say, variables)
+        report = conflicts.read_report(answer.text)
+        self.part.report.decisions |= report.decisions
+        self.part.report.assumptions |= report.assumptions
+        head, said = self._commit(inside), answer.text[-2000:] or None
+        if answer.fault:
+            raise _failed(f"Its agent did not finish: {answer.fault[:500]}.", said)
+        if Tree.of(inside, head).id == Tree.of(inside, self.part.start or "").id:
+            raise _failed(f"Its agent changed nothing, and exited with {answer.exit_code}.", said)
+        self.prove(head)
+        return head
+
+    def _commit(self, inside: Repository) -> str:
+        """Some hosts cannot commit, and some agents forget to."""
+        branch = self.site.run.branch(self.child.id)
+        worktrees.refuse_other_branch(worktrees.Worktree(inside.root, refs.branch_of(inside, "HEAD")), branch)
+        return commit_all(inside, f"feat: {' '.join(self.child.title.split())[:200]}", is_leftover)
+
+    def prove(self, head: str) -> None:
+        site, part, start = self.site, self.part, self.part.start or ""
+        marks = site.repo.attempt("diff", "--no-ext-diff", "--check", start, head).stdout.decode(errors="replace")
+        if marked := re.findall(r"(?m)^(.*):\d+: leftover conflict marker\n(?s:.*?)^\1:\d+: leftover conflict", marks):
+            raise _failed(f"It left conflict markers in {listed(dict.fromkeys(marked))}.", None)
+        self._say("proving")
+        with site.testing():
+            checked = check(
+                Subject(site.repo, start, head, Branch(None)), by_running(site.repo, lambda _: None), parts=("tdd",)
+            )
+        part.tdd = checked.proof.result if checked.proof else None
+        stopping = [each for each in checked.verdict.findings if each.outcome in (Outcome.BLOCKED, Outcome.ERROR)]
+        if stopping:
+            raise Refusal(replace(stopping[0], outcome=Outcome.BLOCKED))
+        later = "The gate will show this again when the joined work is submitted."
+        part.findings = [
+            replace(_of(self.child, each), outcome=Outcome.NOTE, next=later) for each in checked.verdict.findings
+        ]
+        part.head, part.outside_scope = head, self._outside_scope(start, head)
+        if part.outside_scope:
+            message = f"{self.child.id} changed {listed(part.outside_scope)}, outside its scope."
+            part.findings.append(Finding("cleave-out-of-scope", Outcome.NOTE, message, "Read those changes."))
+
+    def _outside_scope(self, start: str, head: str) -> list[str]:
+        """Its tests may lie anywhere."""
+        repo, kinds, is_in = self.site.repo, Kinds(self.site.settings.profile), path_matcher(self.child.scope)
+        changed = diff(Tree.of(repo, start), Tree.of(repo, head)) if self.child.scope else ()
+        return [path for path, _, _ in changed if not (is_in(path) or kinds.by_name(path) is Kind.TEST)]
+
+    def _say(self, text: str) -> None:
+        self.site.progress(f"[{self.child.id}] {text}")
+
+
+def _failed(message: str, output: str | None) -> Refusal:
+    return Refusal(Finding("cleave-child-failed", Outcome.BLOCKED, message, f"{RESUME}.", output=output))
+
+
+def _of(child: Child, finding: Finding) -> Finding:
+    own = finding.id.startswith("tdd-")
+    return replace(finding, message=f"{child.id}: {finding.message}", next=f"{RESUME}." if own else finding.next)

@@ -1,0 +1,114 @@
+"""After the children: the suite on the joined work, its landing on the user's branch, the ticks and the clean-up."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from thin_kernel.cleave.conflicts import RESUME
+from thin_kernel.cleave.site import Site
+from thin_kernel.cleave.sources import JOINED, name_for
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
+from thin_kernel.gate.proving import open_runs
+from thin_kernel.gate.slug import branch_name
+from thin_kernel.git import refs, worktrees
+from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.snapshot import with_identity
+from thin_kernel.git.trees import Tree
+from thin_kernel.openspec.tasks import Tasks
+from thin_kernel.profile.globs import path_matcher
+from thin_kernel.stack.layout import is_disposable
+from thin_kernel.tdd.checkpoints import regression_step
+from thin_kernel.tdd.runs import Progress
+
+
+def suite_findings(repo: Repository, base: str, head: str, remedy: str, progress: Progress) -> Iterator[Finding]:
+    with open_runs(repo, base, base, head, progress) as runs:
+        for finding in () if runs.analysis.documentation_only else regression_step(runs).findings:
+            yield finding if finding.outcome is Outcome.NOTE else replace(finding, next=remedy)
+
+
+def land(site: Site) -> list[Finding]:
+    """Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
+    repo, run = site.repo, site.run
+    branch, head = run.branch(JOINED), refs.resolve(site.repo, "HEAD")
+    if not is_ancestor(repo, run.base, head) or not site.take_in(head, "Merge what was committed during the run"):
+        remedy = f"Switch to the branch that the run began on, and merge {branch} into it. {RESUME} then finishes."
+        raise blocked("cleave-not-landed", f"Your checkout has moved away from {branch}.", remedy)
+    remedy = f"Mend it on the branch {branch}, commit, and switch back. {RESUME} then goes on."
+    found = list(suite_findings(repo, run.base, site.joined, remedy, site.progress))
+    if stopping := [finding for finding in found if finding.outcome is not Outcome.NOTE]:
+        raise Refusal(replace(stopping[0], message=f"On the joined work: {stopping[0].message}"))
+    _leave_the_default_branch(site)
+    done = repo.attempt("merge", "--quiet", "--ff-only", site.joined)
+    if done.returncode:
+        message, said = "The joined work cannot be checked out here.", done.stderr.decode(errors="replace")
+        remedy = f"Move or commit the files that are in the way. {RESUME} then finishes."
+        raise Refusal(Finding("cleave-not-landed", Outcome.BLOCKED, message, remedy, output=said))
+    return found
+
+
+def tick(site: Site) -> Iterator[Finding]:
+    """By each task's text, since the file may have been edited meanwhile. A clean file's ticks are committed."""
+    plan, repo, path = site.run.plan, site.repo, Path(site.run.plan.source)
+    if path.suffix.lower() == ".json":
+        return
+    joined = [child for child in plan.children if site.run.parts[child.id].state == "joined"]
+    tasks = Tasks.read(path) if path.exists() else None
+    wanted = Counter(task for child in joined for task in child.tasks)
+    own = {position for child in joined for position in child.groups}
+    groups = sorted(tasks.groups if tasks else (), key=lambda group: group.position not in own)
+    lines = []
+    for box in (box for group in groups for box in sorted(group.boxes, key=lambda box: box.done)):
+        if wanted[box.text] > 0:
+            wanted[box.text] -= 1
+            lines.append(box.line)
+    if unmapped := list(+wanted):
+        message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
+        yield Finding("cleave-unmapped", Outcome.NOTE, message, "Tick or add those tasks yourself.")
+    if tasks and (data := tasks.marked(lines, done=True)) != path.read_bytes():
+        is_clean = repo.answer("ls-files", "--", str(path)) and not repo.answer(
+            "status", "--porcelain", "--", str(path)
+        )
+        path.write_bytes(data)
+        if is_clean:
+            with_identity(repo).run("commit", "--quiet", "-m", "docs: tick the finished tasks", "--", str(path))
+
+
+def disagreements(site: Site) -> Iterator[Finding]:
+    """Between the tasks and what is there, once every child has joined."""
+    plan, paths = site.run.plan, Tree.of(site.repo, "HEAD").entries
+    before = Tree.of(site.repo, site.run.base).entries
+    named = (pattern for child in plan.children for pattern in child.scope)
+    if absent := [pattern for pattern in named if not any(map(path_matcher([pattern]), (*paths, *before)))]:
+        message = f"Tasks that are done name {listed(absent)}, which is not there."
+        yield Finding("cleave-tasks-disagree", Outcome.NOTE, message, "Check them before the change is archived.")
+
+
+def clean_up(site: Site, landed: str) -> Iterator[Finding]:
+    """Only this run's branches, and only those whose every commit has landed. The record stays."""
+    repo, run = site.repo, site.run
+    for id in (*run.parts, JOINED):
+        branch = run.branch(id)
+        try:
+            worktrees.remove(repo, site.worktree(id), branch, is_disposable)
+        except Refusal as refusal:
+            yield replace(refusal.finding, outcome=Outcome.NOTE, next="Remove it with `git worktree remove`.")
+        if (commit := refs.find_commit(repo, f"refs/heads/{branch}")) and is_ancestor(repo, commit, landed):
+            worktrees.delete_branch(repo, branch, commit)
+        (site.folder / f"{id}.md").unlink(missing_ok=True)
+    with suppress(OSError):
+        (site.folder / "worktrees").rmdir()
+
+
+def _leave_the_default_branch(site: Site) -> None:
+    """Work on it could not be submitted."""
+    repo = site.repo
+    with suppress(Refusal):
+        if refs.branch_of(repo, "HEAD") == refs.short_name(refs.default_branch(repo)):
+            name = branch_name("feat", name_for(site.run.plan.name, site.run.id))
+            repo.run(
+                "switch", "--quiet", "--create", f"{name}-{site.run.base[:7]}" if refs.find_commit(repo, name) else name
+            )

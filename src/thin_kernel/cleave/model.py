@@ -1,0 +1,73 @@
+"""A plan: the children that a change is split into."""
+
+from pydantic import BaseModel
+
+from thin_kernel import graph
+from thin_kernel.findings import Finding, Outcome
+
+
+class Assigned(BaseModel):
+    """A spec scenario, with the rule that gave it to its child."""
+
+    domain: str
+    requirement: str
+    name: str
+    text: str
+    by: str
+
+    @property
+    def is_cross_cutting(self) -> bool:
+        return self.by == "cross-cutting"
+
+
+class Child(BaseModel):
+    """`tasks` are the open ones. `groups` count from 1 in the plan's file. `notes` is that file's own text for them."""
+
+    id: str
+    title: str
+    groups: list[int]
+    tasks: list[str]
+    depends_on: list[str] = []
+    scope: list[str] = []
+    specs: list[str] = []
+    skills: list[str] = []
+    tier: str | None = None
+    model: str | None = None
+    notes: str = ""
+    scenarios: list[Assigned] = []
+
+
+class Plan(BaseModel):
+    """`source` is its file, and `change` the OpenSpec change that holds it."""
+
+    name: str
+    source: str
+    change: str | None = None
+    total: int
+    done: int
+    children: list[Child]
+
+    @property
+    def needs(self) -> dict[str, list[str]]:
+        return {child.id: child.depends_on for child in self.children}
+
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        remedy = "Write each as `- [ ] text`, under a `##` heading."
+        return () if self.total else (Finding("plan-empty", Outcome.NOTE, f"{self.source} has no tasks.", remedy),)
+
+    @property
+    def fields(self) -> dict[str, object]:
+        waves = graph.waves(self.needs)
+        return {
+            "name": self.name,
+            "source": self.source,
+            "tasks": {"total": self.total, "done": self.done},
+            "children": [
+                child.model_dump(exclude={"notes": True, "scenarios": {"__all__": {"text"}}}) for child in self.children
+            ],
+            "waves": waves,
+            "cross_cutting": sum(each.is_cross_cutting for child in self.children for each in child.scenarios),
+            "mermaid": graph.mermaid({child.id: child.title for child in self.children}, self.needs),
+            "matrix": {"include": [{"child": id, "wave": at} for at, wave in enumerate(waves, 1) for id in wave]},
+        }

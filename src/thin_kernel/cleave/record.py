@@ -1,0 +1,77 @@
+"""A run's record, which lives outside the repository with its worktrees, so that it can go on after a crash."""
+
+import os
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationError
+
+from thin_kernel.cleave.agent import Agent
+from thin_kernel.cleave.model import Plan
+from thin_kernel.cleave.verdicts import Limits, Reviewed
+from thin_kernel.findings import Finding, cannot_judge
+from thin_kernel.git.local import replace_file
+from thin_kernel.git.repository import Repository
+from thin_kernel.records.brief import short_digest
+
+FILE = "run.json"
+
+
+class Report(BaseModel):
+    """What a child said of its work, by topic."""
+
+    decisions: dict[str, str] = {}
+    assumptions: dict[str, str] = {}
+
+
+class Part(BaseModel):
+    """How one child stands. `start` is what its work is proven against, and `head` what was proven."""
+
+    state: Literal["pending", "running", "done", "joined", "failed", "escalated", "conflict", "blocked"] = "pending"
+    start: str | None = None
+    head: str | None = None
+    tdd: str | None = None
+    seconds: float = 0
+    outside_scope: list[str] = []
+    report: Report = Report()
+    review: Reviewed = Reviewed()
+    findings: list[Finding] = []
+
+
+class Run(BaseModel):
+    """`base` is the commit that it began at. `review` is None when there is no review loop."""
+
+    version: Literal[1] = 1
+    id: str
+    base: str
+    plan: Plan
+    agent: Agent
+    review: Limits | None = None
+    parts: dict[str, Part]
+    finished: bool = False
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate_json((folder / FILE).read_bytes())
+        except ValidationError:
+            remedy = "If a later kernel wrote it, upgrade. Otherwise delete it: the branches hold the work."
+            raise cannot_judge("record-unreadable", f"{folder / FILE} cannot be read.", remedy) from None
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        replace_file(folder / FILE, self.model_dump_json(indent=1).encode())
+
+    def branch(self, child: str) -> str:
+        return f"cleave/{self.id}/{child}"
+
+
+def home_of(repo: Repository) -> Path:
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state").resolve()
+    return state / "thin-kernel/cleave" / f"{repo.root.name}-{short_digest(str(repo.root), 8)}"
+
+
+def unfinished_runs(repo: Repository) -> list[Run]:
+    """Newest first."""
+    files = sorted(home_of(repo).glob(f"*/{FILE}"), key=lambda file: -file.stat().st_mtime_ns)
+    return [run for file in files if not (run := Run.read(file.parent)).finished]

@@ -1,0 +1,144 @@
+"""`kernel review`: of a diff, of a run's last commits, or of a change's scenarios."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from thin_kernel.cleave import prompts, sources
+from thin_kernel.cleave.harvest import suite_findings
+from thin_kernel.cleave.reopening import reopen
+from thin_kernel.cleave.reviewing import Reviewer
+from thin_kernel.cleave.verdicts import Lower, Reviewed, Round
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, listed
+from thin_kernel.git import refs
+from thin_kernel.git.checkout import uncommitted
+from thin_kernel.git.snapshot import commit_all, snapshot
+from thin_kernel.git.trees import Tree, diff
+from thin_kernel.openspec import changes
+from thin_kernel.stack.layout import is_leftover
+
+_COMMITS = 3
+_PURPOSE = "Its commit messages say what it is meant to do."
+
+
+class _Result(BaseModel):
+    number: int
+    result: Annotated[Literal["pass", "fail", "unclear"], Lower]
+    reason: str = ""
+
+
+def review_diff(reviewer: Reviewer, ref: str) -> Verdict:
+    """Up to the working tree as it stands. It changes nothing."""
+    repo = reviewer.repo
+    head = snapshot(repo, is_leftover)
+    base = refs.merge_base(repo, refs.resolve(repo, ref), head)
+    if Tree.of(repo, base) == Tree.of(repo, head):
+        return Verdict(fields={"base": base, "head": head, "remarks": []})
+    found = reviewer.once(_PURPOSE, base, head)
+    if found is None:
+        raise _unreadable()
+    return Verdict(tuple(_findings(found)), {"base": base, **_described(found)})
+
+
+def review_cleave(reviewer: Reviewer, name: str | None) -> Verdict:
+    """Each fix is committed on the user's branch, and must pass the suite."""
+    repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
+    if paths := [path for path in uncommitted(repo) if not is_leftover(path)]:
+        raise blocked("uncommitted-changes", f"A fix would mix with {listed(paths)}.", "Commit it first.")
+    base = repo.text("rev-list", "--first-parent", f"--max-count={_COMMITS + 1}", head).split()[-1]
+    touched = {repo.root / path for path, _, _ in diff(Tree.of(repo, base), Tree.of(repo, head))}
+    own = [each for each in changes.open_changes(repo.root) if each / changes.TASKS in touched]
+    change = _change(repo.root, name) if name else own[0] if len(own) == 1 else None
+
+    def fix(prompt: str, model: str | None) -> str:
+        variables = {"KERNEL_ROLE": "developer", "KERNEL_PURPOSE": "fix"}
+        reviewer.agent.ask(prompt, repo.root, model, reviewer.progress, variables)
+        fixed = commit_all(repo, "fix: mend what the review found", is_leftover)
+        remedy = f"Mend that, or undo the fixes with `git revert {head[:12]}..`."
+        for finding in suite_findings(repo, base, fixed, remedy, reviewer.progress):
+            if finding.outcome is not Outcome.NOTE:
+                raise Refusal(finding)
+        return fixed
+
+    kept = Reviewed()
+    last = reviewer.loop(_PURPOSE, base, head, fix, kept)
+    if len(kept.history) < kept.rounds:
+        raise _unreadable()
+    found = kept.history[-1]
+    left = [each for each in found.findings if each.severity != "nit" or found.verdict == "reject"]
+    troubles = [changes.Scenario("", "", str(each), each.path or "") for each in left]
+    reopened = reopen(change, troubles, f"Review of {last[:12]}") if change and kept.decision == "escalated" else []
+    return Verdict(
+        tuple(_findings(found)), {"base": base, **_described(found), **kept.model_dump(), "reopened": reopened}
+    )
+
+
+def review_spec(reviewer: Reviewer, name: str | None) -> Verdict:
+    """A scenario that the reviewer leaves out is unclear, and never passed."""
+    change, head = _change(reviewer.repo.root, name), snapshot(reviewer.repo, is_leftover)
+    scenarios = list(changes.scenarios_of(change))
+    if not scenarios:
+        raise cannot_judge("plan-not-found", f"{change.name} has no scenarios.", "Run `kernel review diff` instead.")
+    answer = reviewer.ask(prompts.to_verify(scenarios), head)
+    try:
+        given = [_Result.model_validate(each) for each in (answer.json_with("scenarios") or {})["scenarios"]]
+    except (ValidationError, KeyError, TypeError):
+        raise _unreadable(answer.text) from None
+    results = [_result_of(at, given) for at in range(1, len(scenarios) + 1)]
+    pairs = list(zip(scenarios, results, strict=True))
+    unmet = [
+        (each, f"{each.domain}: {each.name} ({result.result}): {result.reason}")
+        for each, result in pairs
+        if result.result != "pass"
+    ]
+    reopened = reopen(change, [each for each, _ in unmet], "Spec review", [text for _, text in unmet]) if unmet else []
+    remedy = "Mend it with /opsx:apply or `kernel cleave`: its tasks are open again."
+    findings = tuple(Finding("review-scenario", Outcome.BLOCKED, text, remedy) for _, text in unmet)
+    rows = [
+        {"domain": each.domain, "name": each.name, "result": result.result, "reason": result.reason}
+        for each, result in pairs
+    ]
+    result = "pass" if not unmet else "fail" if len(unmet) == len(pairs) else "partial"
+    return Verdict(findings, {"change": change.name, "result": result, "scenarios": rows, "reopened": reopened})
+
+
+def _result_of(number: int, given: Sequence[_Result]) -> _Result:
+    own = sorted((each for each in given if each.number == number), key=lambda each: each.result == "pass")
+    return own[0] if own else _Result(number=number, result="unclear", reason="The review left it out.")
+
+
+def _change(root: Path, name: str | None) -> Path:
+    found = changes.open_changes(root)
+    source = sources.find_source(root, Path.cwd(), name) if name else None
+    if source or (not name and len(found) == 1):
+        return source.parent if source else found[0]
+    known = listed(change.name for change in found) or "none"
+    raise cannot_judge("plan-not-found", f"Which change is meant? The open ones are: {known}.", "Name one.")
+
+
+def _findings(found: Round) -> Iterator[Finding]:
+    for remark in found.findings:
+        outcome = Outcome.BLOCKED if remark.severity == "critical" else Outcome.NOTE
+        remedy = "Mend it." if remark.severity == "critical" else "Mend it if you agree."
+        yield Finding(
+            "review-finding", outcome, f"{remark.severity}: {remark.message}", remedy, remark.path, remark.line
+        )
+    if found.verdict == "reject" and all(remark.severity != "critical" for remark in found.findings):
+        yield Finding("review-finding", Outcome.BLOCKED, "The reviewer rejects it.", "Mend what it names.")
+
+
+def _described(found: Round) -> dict[str, object]:
+    return {
+        "head": found.head,
+        "review": found.review.model_dump(),
+        "remarks": [each.model_dump() for each in found.findings],
+    }
+
+
+def _unreadable(said: str = "") -> Refusal:
+    message = "The reviewer's answer is not the JSON that was asked for."
+    return cannot_judge(
+        "review-unreadable", message, "Run this again, or use a stronger model.", output=said[-2000:] or None
+    )

@@ -1,0 +1,108 @@
+"""A run over several machines, which share nothing but the branches on `origin`."""
+
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from thin_kernel.cleave import sources
+from thin_kernel.cleave.child import prove_child, run_child
+from thin_kernel.cleave.model import Child
+from thin_kernel.cleave.record import Part, Run
+from thin_kernel.cleave.running import Request, conclude, new_run, report, working_on
+from thin_kernel.cleave.site import Site
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.git import mirror, refs, remote
+from thin_kernel.git.history import log
+from thin_kernel.git.repository import Repository
+from thin_kernel.git.snapshot import with_identity
+from thin_kernel.github.access import environment_token, parse_remote
+from thin_kernel.tdd.runs import Progress
+
+_TRAILER = "Cleave-Part"
+
+
+def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> Verdict:
+    """Its branch is pushed only when it is done, with what it reported in a last commit."""
+    request.agent.require()
+    run = _run(repo, request)
+    child = next((child for child in run.plan.children if child.id == id), None)
+    if child is None:
+        raise cannot_judge("usage", f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
+    with working_on(_authorised(repo), run, progress) as site:
+        if remote.remote_commit(site.repo, run.branch(id)):
+            return Verdict(fields={**report(site), "next": ["Nothing to do: an earlier try pushed it."]})
+        for other in run.plan.children:
+            if other.id in child.depends_on:
+                _take(site, other, prove=False)
+        part = run.parts[id]
+        if all(run.parts[other].state == "joined" for other in child.depends_on):
+            run_child(site, child)
+        if part.state == "done" and part.head:
+            message = f"chore: report on {id}\n\n{_TRAILER}: {part.model_dump_json()}\n"
+            last = with_identity(repo).text(
+                "commit-tree", "-p", part.head, f"{part.head}^{{tree}}", stdin=message.encode()
+            )
+            remote.push(site.repo, last, run.branch(id))
+        next_step = (
+            "Run `kernel cleave --join` once every child has been pushed." if part.state == "done" else "Run it again."
+        )
+        return Verdict(tuple(_on_a_runner(site)), {**report(site), "next": [next_step]})
+
+
+def join_all(repo: Repository, request: Request, progress: Progress) -> Verdict:
+    """Each child is proven again here. The result is pushed as the run's joined branch."""
+    run = _run(repo, request)
+    with working_on(_authorised(repo), run, progress) as site:
+        for child in run.plan.children:
+            if all(run.parts[other].state == "joined" for other in child.depends_on):
+                _take(site, child, prove=True)
+        verdict = conclude(site)
+        if not run.finished:
+            return verdict
+        branch = run.branch(sources.JOINED)
+        remote.push(site.repo, refs.resolve(repo, "HEAD"), branch)
+    return replace(verdict, fields={**verdict.fields, "branch": branch})
+
+
+def _run(repo: Repository, request: Request) -> Run:
+    source = sources.find_source(repo.root, request.folder, request.directive)
+    if source is None:
+        message = f"No file or OpenSpec change matches '{request.directive[:200]}'."
+        raise cannot_judge("plan-not-found", message, "Commit the plan, so that every machine has the same one.")
+    return new_run(repo, source, request)
+
+
+def _authorised(repo: Repository) -> Repository:
+    place = parse_remote(remote.origin_url(repo) or "")
+    return mirror.authorised(repo, place[0], environment_token()) if place else repo
+
+
+def _take(site: Site, child: Child, *, prove: bool) -> None:
+    branch, parts = site.run.branch(child.id), site.run.parts
+    remote.fetch_branches(site.repo, branch)
+    tip = remote.remote_commit(site.repo, branch)
+    try:
+        part = Part.model_validate_json("".join(log(site.repo, "-1", tip)[0].message.trailers(_TRAILER)) if tip else "")
+    except ValidationError:
+        remedy = f"Run `kernel cleave --child {child.id}` at this same commit, then this again."
+        missing = Finding("cleave-child-failed", Outcome.BLOCKED, f"origin has no finished {branch}.", remedy)
+        parts[child.id] = Part(state="failed", findings=[missing])
+        return
+    parts[child.id], head = part, refs.resolve(site.repo, f"{tip}^")
+    part.start, part.head, part.findings = (
+        refs.merge_base(site.repo, refs.resolve(site.repo, part.start or ""), head),
+        head,
+        [],
+    )
+    try:
+        if prove:
+            prove_child(site, child, head)
+    except Refusal as refusal:
+        part.state, part.findings = "failed", [refusal.finding]
+        return
+    site.join(child.id, part)
+
+
+def _on_a_runner(site: Site) -> list[Finding]:
+    """A runner keeps no record to resume from."""
+    return [replace(each, next="Run it again.") if "--resume" in each.next else each for each in site.findings()]

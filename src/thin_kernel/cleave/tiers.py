@@ -1,0 +1,62 @@
+"""A child's skills, and the tier of model that it gets."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+
+from thin_kernel.cleave.model import Child
+from thin_kernel.findings import cannot_judge
+from thin_kernel.profile.keys import Profile
+
+TIERS = ("local", "cheap", "standard", "strong")
+DEFAULT = "standard"
+_SKILLS = {
+    "python": (r"\.pyi?|pyproject\.toml", "standard"),
+    "typescript": (r"\.[cm]?tsx?", "standard"),
+    "javascript": (r"\.[cm]?jsx?", "standard"),
+    "go": (r"\.go|go\.mod", "standard"),
+    "java": (r"\.java|pom\.xml", "standard"),
+    "shell": (r"\.sh", "standard"),
+    "ci": (r"\.github/workflows/.*", "standard"),
+    "oci": (r"Dockerfile|Containerfile|compose\.ya?ml", "standard"),
+    "rust": (r"\.rs|Cargo\.toml", "strong"),
+    "sql": (r"\.sql|migrations/.*", "strong"),
+    "terraform": (r"\.tf", "strong"),
+    "style": (r"\.s?css", "cheap"),
+    "docs": (r"\.mdx?|\.rst|docs/\**", "cheap"),
+}
+
+
+def models_of(profile: Profile) -> dict[str, str]:
+    return {tier: model for tier, _, model in (item.partition("=") for item in profile.model_tiers)}
+
+
+def skills_for(child: Child) -> list[str]:
+    found = (
+        name for name, (files, _) in _SKILLS.items() if any(re.search(rf"(?:{files})\Z", path) for path in child.scope)
+    )
+    return child.skills or list(found)
+
+
+def tier_for(child: Child, models: Mapping[str, str], *, local: bool) -> str:
+    if child.tier and child.tier not in (*TIERS, *models):
+        remedy = f"Use one of {', '.join(TIERS)}, or add it to the Profile's `model tiers`."
+        raise cannot_judge("plan-invalid", f"{child.title} asks for the tier '{child.tier}'.", remedy)
+    hint = strongest(_SKILLS[name][1] for name in child.skills if name in _SKILLS)
+    return child.tier or ("local" if local else hint or DEFAULT)
+
+
+def strongest(tiers: Iterable[str | None]) -> str | None:
+    """A tier of the Profile's own counts above the four."""
+    return max(filter(None, tiers), key=lambda tier: (*TIERS, tier).index(tier), default=None)
+
+
+def ollama_answers() -> bool:
+    import requests
+
+    host = os.environ.get("OLLAMA_HOST") or "127.0.0.1"
+    url = host if "://" in host else f"http://{host}" + ("" if ":" in host else ":11434")
+    try:
+        return "models" in requests.get(f"{url.rstrip('/')}/api/tags", timeout=2).json()
+    except (requests.RequestException, TypeError):
+        return False

@@ -1,0 +1,150 @@
+"""`assess`, `plan` and `cleave`."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role
+from thin_kernel.cli.flow import desk_at, issue
+from thin_kernel.cli.pulls import step_option
+from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
+from thin_kernel.findings import Verdict
+from thin_kernel.render.cleave import assessment_lines, part_lines, plan_lines
+from thin_kernel.render.terminal import badge, progress
+from thin_kernel.render.text import one_line
+
+if TYPE_CHECKING:
+    from thin_kernel.cleave.model import Plan
+
+_ASSESSED = ("decision", "pattern", "systems", "modifiers", "complexity", "effective", "threshold", "words")
+_PLANNED = ("name", "source", "tasks", "children", "waves", "cross_cutting", "mermaid", "matrix")
+
+shape_options = together(
+    click.option(
+        "--max-children",
+        type=click.IntRange(1),
+        default=4,
+        show_default=True,
+        envvar="KERNEL_MAX_CHILDREN",
+        help="Groups are merged down to this many.",
+    ),
+    click.option("--prefer-local", is_flag=True, help="Use the tier `local` if Ollama answers."),
+)
+
+
+def _show_assessment(verdict: Verdict) -> Iterator[str]:
+    yield from map(one_line, assessment_lines(verdict.fields)) if verdict.fields["decision"] else ()
+
+
+@click.command(cls=KernelCommand, fields=_ASSESSED, show=_show_assessment)
+@click.argument("directive")
+@click.option("--threshold", type=float, default=2.0, show_default=True, help="Above it, the advice is to cleave.")
+@click.option("--no-validate", is_flag=True, help="Add nothing for validation.")
+def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> Verdict:
+    """Advise whether a piece of work is worth splitting."""
+    from thin_kernel.cleave.assess import assess as assess_directive
+
+    return assess_directive(directive, threshold=threshold, validates=not no_validate)
+
+
+def _show_plan(verdict: Verdict) -> Iterator[str]:
+    fields: Mapping[str, Any] = verdict.fields
+    view = click.get_current_context().params["view"]
+    if fields["children"] is None:
+        return
+    if view == "table":
+        yield from map(one_line, plan_lines(fields))
+    else:
+        yield fields["mermaid"] if view == "mermaid" else json.dumps(fields["matrix"])
+    yield from (f"Task #{number}: {id}" for id, number in (fields["created"] or {}).items())
+
+
+@click.command(cls=KernelCommand, fields=(*_PLANNED, "created"), show=_show_plan)
+@click.argument("change", metavar="CHANGE_OR_PATH", envvar="KERNEL_CHANGE")
+@shape_options
+@click.option(
+    "--as", "view", type=click.Choice(["table", "mermaid", "matrix"]), default="table", help="The text's form."
+)
+@click.option("--flow", type=issue, help="Create each child as a Task of this Flow.")
+@agent_options
+@step_option
+def plan(repo: Path, change: str, max_children: int, prefer_local: bool, flow: int | None, **more: Any) -> Verdict:
+    """Split an OpenSpec change, a tasks.md or a JSON plan into children. With an agent, any directive."""
+    from thin_kernel.cleave import planning, sources
+    from thin_kernel.git.repository import Repository
+
+    if flow:
+        require_role("deliver")
+    clone, shape = Repository.open(repo), planning.Shape(max_children, prefer_local)
+    source = sources.find_source(clone.root, Path.cwd() / repo, change)
+    source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
+    made = planning.make_plan(source, shape, planning.profile_of(clone))
+    if not flow:
+        return Verdict(made.notes, made.fields)
+    from thin_kernel.cleave.as_tasks import create_tasks
+
+    return Verdict(fields={**made.fields, "created": create_tasks(desk_at(repo), flow, made)})
+
+
+def _show_run(verdict: Verdict) -> Iterator[str]:
+    fields: Mapping[str, Any] = verdict.fields
+    lines = [*(plan_lines(fields) if fields["children"] is not None else ())]
+    lines += assessment_lines(fields["assessment"]) if fields["assessment"] and not lines else ()
+    lines += (
+        ["", *part_lines(fields["parts"]), "", f"On       {fields['branch'] or fields['head']}"]
+        if fields["parts"]
+        else ()
+    )
+    yield from map(one_line, lines)
+    yield f"{'Verdict':<8} {badge(verdict.outcome)}"
+    yield from (f"{'Next':<8} {one_line(step)}" for step in fields["next"] or ())
+
+
+def _confirm(plan: "Plan") -> bool:
+    question = "\n".join([*map(one_line, plan_lines(plan.fields)), "Run it?"])
+    return is_a_person_there() and click.confirm(question, err=True)
+
+
+@click.command(
+    cls=KernelCommand,
+    fields=("assessment", *_PLANNED, "run", "record", "parts", "branch", "head", "next"),
+    show=_show_run,
+)
+@click.argument("directive", required=False, envvar="KERNEL_CHANGE")
+@agent_options
+@shape_options
+@click.option("--yes", is_flag=True, help="Run the plan without being asked.")
+@click.option("--force", is_flag=True, help="Split it even if the assessment would not.")
+@click.option("--review", is_flag=True, envvar="KERNEL_REVIEW", help="Review and fix each child before it is joined.")
+@limit_options
+@click.option("--resume", is_flag=True, help="Go on with the last run, or with the one that is named.")
+@click.option("--accept", multiple=True, metavar="ID", help="With --resume: join a child whose review was escalated.")
+@click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
+@click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
+@step_option
+def cleave(repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any) -> Verdict:
+    """Split a change, build its parts in parallel worktrees, and join them."""
+    from thin_kernel.cleave import planning, runners, running
+    from thin_kernel.git.repository import Repository
+
+    if resume + bool(child) + join > 1 or (more["accept"] and not resume) or not (directive or resume):
+        raise click.UsageError("Give a directive, or --resume. --child and --join each go with a directive alone.")
+    clone, agent = Repository.open(repo), agent_from(more)
+    if resume or not directive:
+        return running.resume(clone, directive, agent, more["accept"], progress)
+    shape, limits = (
+        planning.Shape(more["max_children"], more["prefer_local"]),
+        limits_from(more) if more["review"] else None,
+    )
+    request = running.Request(directive, Path.cwd() / repo, agent, shape, limits, more["force"])
+    if child:
+        return runners.run_one(clone, request, child, progress)
+    if join:
+        return runners.join_all(clone, request, progress)
+    return running.cleave(clone, request, lambda plan: more["yes"] or _confirm(plan), progress)
+
+
+COMMANDS = (assess, plan, cleave)

@@ -1,0 +1,122 @@
+"""`review diff`, `cleave` and `spec`, and the options of every command that drives an agent."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from thin_kernel.agents import HOSTS
+from thin_kernel.cli.command import KernelCommand
+from thin_kernel.findings import Verdict
+from thin_kernel.render.terminal import badge, progress
+from thin_kernel.render.text import one_line
+
+if TYPE_CHECKING:
+    from thin_kernel.cleave.agent import Agent
+    from thin_kernel.cleave.reviewing import Reviewer
+    from thin_kernel.cleave.verdicts import Limits
+
+Callback = TypeVar("Callback", bound=Callable[..., Verdict])
+_REVIEWED = ("base", "head", "review", "remarks")
+_SECONDS, _COUNT = click.FloatRange(0, min_open=True), click.IntRange(0)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
+    return lambda callback: reduce(lambda inner, option: option(inner), reversed(options), callback)
+
+
+agent_options = together(
+    click.option("--agent", "host", type=click.Choice(HOSTS), envvar="KERNEL_HOST", help="The agent program to drive."),
+    click.option(
+        "--command", metavar="CMD", envvar="KERNEL_COMMAND", help="Or any command that reads a prompt on stdin."
+    ),
+    click.option(
+        "--agent-arg", "arguments", multiple=True, metavar="ARG", help="For --agent's program. May be repeated."
+    ),
+    click.option("--timeout", type=_SECONDS, metavar="SECONDS", help="For one run of the agent.  [default: 1800]"),
+    click.option("--idle-timeout", type=_SECONDS, metavar="SECONDS", help="How long it may be silent.  [default: 600]"),
+)
+limit_options = together(
+    click.option("--warning-fixes", type=_COUNT, help="Fixes before warnings are accepted.  [default: 1]"),
+    click.option("--critical-fixes", type=_COUNT, help="Fixes before criticals are escalated.  [default: 2]"),
+    click.option("--churn", type=click.FloatRange(0, 1), help="More repeated findings stop the loop.  [default: 0.5]"),
+    click.option("--fix-security", is_flag=True, help="Treat a critical security finding as any other critical."),
+    click.option("--review-tier", metavar="TIER", help="[default: strong]"),
+    click.option("--fix-tier", metavar="TIER", help="[default: cheap]"),
+)
+
+
+def agent_from(options: Mapping[str, Any]) -> "Agent":
+    from thin_kernel.cleave.agent import Agent
+
+    return Agent(**{name: options[name] for name in Agent.model_fields if options[name]})
+
+
+def limits_from(options: Mapping[str, Any]) -> "Limits":
+    from thin_kernel.cleave.verdicts import Limits
+
+    given = {name: options[name] for name in Limits.model_fields if options.get(name) is not None}
+    return Limits(**given, escalates_security=not options.get("fix_security"))
+
+
+def _reviewer(repo: Path, options: Mapping[str, Any]) -> "Reviewer":
+    from thin_kernel.cleave.planning import profile_of
+    from thin_kernel.cleave.reviewing import Reviewer
+    from thin_kernel.cleave.tiers import models_of
+    from thin_kernel.git.repository import Repository
+
+    clone, agent = Repository.open(repo), agent_from(options)
+    agent.require()
+    return Reviewer(clone, agent, limits_from(options), models_of(profile_of(clone)), progress)
+
+
+def _show(verdict: Verdict) -> Iterator[str]:
+    fields: Mapping[str, Any] = verdict.fields
+    facts = [(each["result"], f"{each['domain']}: {each['name']}") for each in fields.get("scenarios") or ()]
+    if axes := fields.get("review"):
+        facts.append(("Review", f"specification {axes['specification']}, quality {axes['quality']}"))
+    if fields.get("decision"):
+        facts.append(("Loop", f"{fields['decision']} after {fields['rounds']}: {fields['reason']}"))
+    facts += [("Reopened", task) for task in fields.get("reopened") or ()]
+    yield from (f"{label:<8} {one_line(text)}" for label, text in facts)
+    yield f"{'Verdict':<8} {badge(verdict.outcome)}"
+
+
+@click.group()
+def review() -> None:
+    """Have an agent review a diff, a run's result, or a change's scenarios."""
+
+
+@review.command(cls=KernelCommand, fields=_REVIEWED, show=_show)
+@click.argument("ref", default="HEAD~1")
+@agent_options
+def diff(repo: Path, ref: str, **options: Any) -> Verdict:
+    """Review what has changed since REF, by default HEAD~1. It changes nothing."""
+    from thin_kernel.cleave.reviews import review_diff
+
+    return review_diff(_reviewer(repo, options), ref)
+
+
+@review.command(
+    cls=KernelCommand, fields=(*_REVIEWED, "decision", "reason", "rounds", "history", "reopened"), show=_show
+)
+@click.option("--change", help="Whose tasks to reopen.  [default: the one whose tasks those commits ticked]")
+@agent_options
+@limit_options
+def cleave(repo: Path, change: str | None, **options: Any) -> Verdict:
+    """Review the last 3 commits, and fix criticals and warnings."""
+    from thin_kernel.cleave.reviews import review_cleave
+
+    return review_cleave(_reviewer(repo, options), change)
+
+
+@review.command(cls=KernelCommand, fields=("change", "result", "scenarios", "reopened"), show=_show)
+@click.argument("change", required=False)
+@agent_options
+def spec(repo: Path, change: str | None, **options: Any) -> Verdict:
+    """Check each scenario of an OpenSpec change against the implementation."""
+    from thin_kernel.cleave.reviews import review_spec
+
+    return review_spec(_reviewer(repo, options), change)

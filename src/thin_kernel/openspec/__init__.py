@@ -1,0 +1,1 @@
+"""OpenSpec's files: changes, their tasks and their scenarios."""

@@ -1,0 +1,62 @@
+"""A repository's OpenSpec changes, and the scenarios of one."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from thin_kernel.findings import Refusal, cannot_judge, listed
+from thin_kernel.openspec.documents import Document, read_text
+from thin_kernel.openspec.tasks import Tasks
+
+FOLDER, TASKS = "openspec/changes", "tasks.md"
+
+
+class Scenario(NamedTuple):
+    domain: str
+    requirement: str
+    name: str
+    text: str
+
+
+def open_changes(root: Path) -> list[Path]:
+    return sorted(path for path in (root / FOLDER).glob("[!.]*") if path.is_dir() and path.name != "archive")
+
+
+def progress_of(change: Path) -> dict[str, object]:
+    """The counts are null when its tasks cannot be read."""
+    try:
+        counts = Tasks.read(change / TASKS).counts if (change / TASKS).exists() else {"total": 0, "done": 0}
+    except Refusal:
+        return {"name": change.name, "total": None, "done": None}
+    return {"name": change.name, **counts}
+
+
+def matching(root: Path, directive: str) -> Path | None:
+    """The change of that name. Failing that, the one whose name's words are all in the directive."""
+    changes, words = open_changes(root), _words(directive)
+    if exact := [change for change in changes if _words(change.name) == words]:
+        return exact[0]
+    found = [change for change in changes if _words(change.name) and {*_words(change.name)} <= {*words}]
+    found = [change for change in found if len(_words(change.name)) == max(len(_words(each.name)) for each in found)]
+    if len(found) > 1:
+        raise cannot_judge("plan-not-found", f"It could mean {listed(each.name for each in found)}.", "Name one.")
+    return next(iter(found), None)
+
+
+def scenarios_of(change: Path) -> Iterator[Scenario]:
+    """Less those of requirements that it removes."""
+    for path in sorted((change / "specs").rglob("*.md")):
+        document, domain = Document.of(read_text(path)), path.relative_to(change / "specs").with_suffix("").as_posix()
+        section = requirement = ""
+        for heading in document.headings:
+            kind, _, name = (part.strip("* ") for part in heading.text.partition(":"))
+            section = heading.text if heading.level <= 2 else section
+            requirement = name if kind.lower() == "requirement" else requirement
+            if kind.lower() == "scenario" and not section.upper().startswith("REMOVED"):
+                text = "".join(document.lines[heading.line + 1 : document.end_of(heading)]).strip()
+                yield Scenario(domain.removesuffix("/spec"), requirement, name, text.replace("\r\n", "\n"))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())

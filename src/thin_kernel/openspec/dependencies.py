@@ -1,0 +1,121 @@
+"""Which groups of a tasks.md wait for which. Prose makes an edge only where it names a group."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from thin_kernel.findings import cannot_judge
+from thin_kernel.openspec.tasks import Group, Tasks
+
+_VERB = r"(?<!not )(?<!n't )\b(?P<verb>depend(?:s|ent)? (?:up)?on|blocked by|after|requires?|needs|builds on)\b:?\s*"
+_BETWEEN = re.compile(r"\s*(?:,\s*(?:and\s+)?|and\s+|&\s*|\+\s*)")
+_ALL_ABOVE = re.compile(r"(?i)(?:all(?: of the| the)?|everything)(?: groups)? (?:above|previous|earlier|prior)\b")
+_RANGE = r"(\d{1,4})(?:\s*(?:[-\u2013\u2014]|to|through)\s*(\d{1,4}))?"
+_ENDS = re.compile(r"\s*(?:[),;&+]|\.(?!\d)|and\b|\Z)")
+
+
+def dependencies(tasks: Tasks) -> dict[int, set[int]]:
+    """By position. Raises a Refusal for a group that is named and is not there."""
+    names = _Names(tasks.groups)
+    needs: dict[int, set[int]] = {group.position: set() for group in tasks.groups}
+    for group in tasks.groups:
+        if stated := " ".join(re.findall(r"(?is)<!--\s*depends(?:[ _-]on)?\s*:(.*?)-->", group.text)).strip():
+            needs[group.position] |= names.stated(stated, group)
+    for at, line in enumerate(tasks.document.prose):
+        own = next((group for group in tasks.groups if at in group.lines), None)
+        text = re.sub(r"<!--.*?-->|\*\*|__|`", "", line)
+        for verb in re.finditer(_VERB, text, re.IGNORECASE):
+            subjects = names.subjects(text[: verb.start()]) or ([own] if own else [])
+            is_strong = verb["verb"].lower().startswith(("depend", "blocked")) or text.lstrip().startswith("#")
+            for subject in subjects:
+                named = names.objects(text[verb.end() :], subject, is_strong=is_strong)
+                needs[subject.position] |= {group.position for group in named} - {subject.position}
+    return needs
+
+
+class _Names:
+    def __init__(self, groups: Sequence[Group]) -> None:
+        self._groups = groups
+        is_numbered = any(group.number is not None for group in groups)
+        self._by_number = {group.number if is_numbered else group.position: group for group in reversed(groups)}
+        words = "|".join({"group", "section", *(group.word for group in groups if group.word)})
+        self._word = rf"(?:{words})s?\s+#?"
+
+    def stated(self, text: str, group: Group) -> set[int]:
+        """Of an annotation, in which each item must name a group."""
+        found: set[int] = set()
+        for item in re.split(r",|(?<=\d)\s+(?=\d)", text):
+            named = list(self.objects(item.strip(), group, is_strong=True))
+            if not named and item.strip().lower() not in ("", "none"):
+                raise _unknown(item.strip())
+            found |= {each.position for each in named}
+        return found
+
+    def subjects(self, before: str) -> list[Group]:
+        more = rf"(?:\s*(?:[,&\u2013\u2014-]|,? and|to|through)\s*(?:{self._word})?\d+)*"
+        found = re.search(
+            rf"(?i)\b{self._word}\d+{more}(?: \([^()]*\))?:? (?:is |are |comes? |all |both )?\Z", before[-200:]
+        )
+        return (
+            [
+                group
+                for first, last in re.findall(_RANGE, found[0].partition("(")[0])
+                for group in self._numbered(first, last)
+            ]
+            if found
+            else []
+        )
+
+    def objects(self, text: str, subject: Group, *, is_strong: bool) -> Iterator[Group]:
+        """A bare number counts after `depends on`, and not in `after 3 retries`."""
+        if _ALL_ABOVE.match(text):
+            yield from self._groups[: subject.position - 1]
+        has_word = False
+        while True:
+            numbers = re.match(rf"(?i)({self._word})?{_RANGE}(?!\w|\.\d)", text)
+            task = re.match(r"(?i)(?:tasks? )?(\d+\.\d+)\b", text)
+            if numbers and (has_word := has_word or bool(numbers[1]) or (is_strong and self._is_whole(numbers))):
+                yield from self._numbered(numbers[2], numbers[3])
+                text = self._past_title(text[numbers.end() :])
+            elif task and is_strong:
+                yield from (
+                    each for each in self._groups if any(box.text.startswith(f"{task[1]} ") for box in each.boxes)
+                )
+                text = text[task.end() :]
+            elif (titled := self._titled(text, is_strong=is_strong))[0]:
+                yield titled[0]
+                text = text[titled[1] :]
+            else:
+                return
+            if not (more := _BETWEEN.match(text)):
+                return
+            text = text[more.end() :]
+
+    def _is_whole(self, numbers: re.Match[str]) -> bool:
+        rest = numbers.string[numbers.end() :]
+        return bool(_ENDS.match(rest)) or self._past_title(rest) != rest
+
+    def _past_title(self, text: str) -> str:
+        bare = text.lstrip(".: (")
+        group, length = self._titled(bare, is_strong=True)
+        return bare[length:].removeprefix(")") if group else text
+
+    def _titled(self, text: str, *, is_strong: bool) -> tuple[Group | None, int]:
+        """In plain prose, a title of one word must be spelled as its heading spells it."""
+        for group in sorted(self._groups, key=lambda group: -len(group.title)):
+            flags = re.IGNORECASE if is_strong or " " in group.title else 0
+            if found := re.match(
+                rf"""(?:the )?["']?{re.escape(group.title.replace("`", ""))}(?!\w)["']?""", text, flags
+            ):
+                return group, found.end()
+        return None, 0
+
+    def _numbered(self, first: str, last: str | None) -> Iterator[Group]:
+        for number in (first, last or first):
+            if int(number) not in self._by_number:
+                raise _unknown(number)
+        span = range(int(first), int(last or first) + 1)
+        yield from (group for number, group in self._by_number.items() if number in span)
+
+
+def _unknown(name: str) -> Exception:
+    return cannot_judge("plan-invalid", f"A dependency names the group '{name}', and there is none.", "Correct it.")

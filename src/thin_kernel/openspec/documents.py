@@ -1,0 +1,69 @@
+"""A document that people wrote, as lines that can be edited with no other byte changed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from markdown_it import MarkdownIt
+
+from thin_kernel.findings import cannot_judge
+
+MAX_BYTES = 2**20
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int
+    text: str
+
+
+def read_text(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise cannot_judge("plan-invalid", f"{path} is over the limit of 1 MiB.", "Split it.")
+    try:
+        text = path.read_bytes().decode()
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise cannot_judge("plan-invalid", f"{path} is not UTF-8 text.", "Save it as that.")
+    return text
+
+
+@dataclass(frozen=True)
+class Document:
+    """Each of `lines` keeps its ending."""
+
+    lines: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(tuple(re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)))
+
+    @cached_property
+    def _parsed(self) -> tuple[list[str], list[Heading]]:
+        lines = [line.rstrip("\r\n").removeprefix("\ufeff") for line in self.lines]
+        if lines[:1] == ["---"] and "---" in lines[1:]:
+            end = lines.index("---", 1) + 1
+            lines[:end] = [""] * end
+        tokens, headings = MarkdownIt().disable(["inline", "html_block", "lheading"]).parse("\n".join(lines)), []
+        for at, token in enumerate(tokens):
+            if token.type == "fence" and token.map:
+                lines[slice(*token.map)] = [""] * len(lines[slice(*token.map)])
+            elif token.type == "heading_open" and token.map:
+                headings.append(Heading(token.map[0], int(token.tag[1]), tokens[at + 1].content))
+        return lines, headings
+
+    @property
+    def prose(self) -> list[str]:
+        """Line for line, with front matter and code fences blank."""
+        return self._parsed[0]
+
+    @property
+    def headings(self) -> list[Heading]:
+        return self._parsed[1]
+
+    def end_of(self, heading: Heading) -> int:
+        later = (each.line for each in self.headings if each.line > heading.line and each.level <= heading.level)
+        return next(later, len(self.lines))
