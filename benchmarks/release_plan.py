@@ -1,6 +1,6 @@
 """`kernel release plan` beside git-cliff and commitizen, on long histories with one tag and with many.
 
-Both must be on PATH: `pip install git-cliff commitizen`.
+Both must be on PATH, where `scripts/benchmark` puts them.
 """
 
 import os

@@ -18,7 +18,8 @@ LOCKED = ("--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:", 
 
 
 def folder_for(lock: Path) -> Path:
-    cache = os.environ.get("RUNNER_TEMP") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    stated = map(os.environ.get, ("KERNEL_CACHE", "RUNNER_TEMP", "XDG_CACHE_HOME"))
+    cache = next(filter(None, stated), None) or Path.home() / ".cache"
     digest = hashlib.sha256(lock.read_bytes() + f"{sys.base_prefix} {sys.version}".encode()).hexdigest()
     return Path(cache).resolve() / "thin-kernel" / f"{lock.stem}-{digest[:16]}"
 

@@ -8,7 +8,7 @@ from tests.support.repo import kernel
     [
         ("Fix crash in parser.py", "Bug Fix", [], 1.5, "execute"),
         ("Fix a typo in auth.py", "Bug Fix", [], 1.5, "execute"),
-        ("Refactor the cart", "Refactor", [], 2, "execute"),
+        ("Refactor the cart, with no breaking changes", "Refactor", [], 2, "execute"),
         ("Show the author and translate the page", None, [], 2, "needs_assessment"),
         ("Add JWT auth", "Authentication System", [], 3, "cleave"),
         ("Add a column, and backfill it", "Database Migration", ["data migration"], 2.5, "cleave"),

@@ -75,6 +75,7 @@ def test_real_files_are_counted_and_ticked_with_no_other_byte_changed(repo, save
         ("", "This depends on all above.", {4: [1, 2, 3]}),
         ("", "- [ ] Write it after the storage layer is done", {4: [2]}),
         ("", "It requires Group 3, and depends on 1.1", {4: [1, 3]}),
+        ("", "Prerequisites: Groups 1 and 2. It requires Base images.", {4: [1, 2]}),
         ("", "<!-- depends: 1, 2 -->", {4: [1, 2]}),
         ("", "- [ ] Give up after 3 retries; it requires 2 approvals, depends on 3 services and requires wiring", {}),
         ("", "It does not depend on Group 2. It depends on Node 20.", {}),
@@ -104,7 +105,7 @@ def test_a_change_is_found_by_its_name_and_finished_groups_are_skipped(repo):
     plan(repo, THREE.replace("[ ] 1.1", "[x] 1.1"))
     answer = kernel("plan", repo, "Please add pricing to the shop")
     assert (answer["waves"], answer["tasks"]) == ([["taxes", "receipts"]], {"total": 3, "done": 1})
-    assert "add-pricing" in kernel("plan", repo, "add tax").finding("plan-not-found")["message"]
+    assert "add-pricing" in kernel("plan", repo, "add pricing charts for owners").finding("plan-not-found")["message"]
     assert plan(repo, "# Soon\n").finding_ids == ["plan-empty"]
 
 

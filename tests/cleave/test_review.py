@@ -67,7 +67,7 @@ def test_a_strong_model_reviews_a_cheap_one_fixes_and_the_history_is_kept(projec
     assert (repo.read("docs/coupons.md"), (repo.path / "meddled.md").exists()) == ("Mended.\n", False)
 
 
-@pytest.mark.parametrize("said", ["Looks good to me!", review(found("blocker")), {"verdict": "APPROVE"}])
+@pytest.mark.parametrize("said", ["Looks good to me!", review(found("blocker")), {"findings": []}])
 def test_an_unreadable_review_is_escalated_to_a_person(project, repo, said):
     project.start(pages("coupons")).script(coupons=page("coupons"), review={"say": said})
     answer = project.cleave("--review")
@@ -115,3 +115,18 @@ def test_a_partial_review_of_a_spec_reopens_tasks_and_leaves_a_note(project, rep
     project.run("review spec")
     assert repo.read(f"{CHANGE}/design.md").startswith("# Mine\n\n## Spec review\n\n- prices: taxes (fail): No rate\n")
     assert repo.read(f"{CHANGE}/design.md").count("Spec review") == 1
+
+
+def test_a_resumed_run_can_be_reviewed_and_a_fix_that_fails_leaves_the_proven_work_to_accept(project, repo):
+    project.start(pages("coupons"))
+    project.script(
+        coupons=[{}, page("coupons")],
+        review={"say": review(found("warning", line="10-12"))},
+        fix_coupons={"shell": "rm docs/coupons.md"},
+    )
+    project.cleave()
+    assert states(kernel("cleave", repo, "--resume", "--review")) == {"coupons": "escalated"}
+    assert (kernel("cleave", repo, "--resume", "--accept", "coupons").outcome, repo.read("docs/coupons.md")) == (
+        "pass",
+        "# coupons\n",
+    )

@@ -11,9 +11,11 @@ import pytest
 from tests.support.agents import bash, in_turn, scripted
 from tests.support.cleaving import TASKS, THREE, code, page, pages, states
 from tests.support.flows import feature
-from tests.support.repo import COMMAND, kernel
+from tests.support.repo import COMMAND, Repo, kernel
 from tests.support.shop import CART, HONEST, IDLE_TEST, TESTS
 from thin_kernel.cleave.record import Run
+
+SCALED = "from coupons import rate\n\n\ndef test_scale():\n    assert rate(3) == 15\n"
 
 
 def is_gone(pid_file):
@@ -57,7 +59,7 @@ def test_five_groups_are_built_ticked_and_cleaned_up_after_a_person_confirms(pro
     answer = project.cleave()
     assert (answer.finding_ids, answer["tasks"], answer["branch"]) == ([], {"total": 5, "done": 5}, "feat/add-pricing")
     assert (repo.path / TASKS).read_bytes() == pages(*names).replace("\n", "\r\n").replace("[ ]", "[x]").encode()
-    assert answer["next"][:2] == ["Run `kernel review spec add-pricing`.", "Run /opsx:verify, then /opsx:archive."]
+    assert answer["steps"][:2] == ["Run `kernel review spec add-pricing`.", "Run /opsx:verify, then /opsx:archive."]
     assert (project.branches, repo.git("status", "--porcelain"), repo.git("worktree", "list").count("\n")) == (
         ["coupons"],
         "",
@@ -77,7 +79,7 @@ def test_the_proof_decides_a_failure_blocks_its_dependants_and_resume_goes_on(pr
     assert states(answer) == {"coupons": "failed", "taxes": "joined", "receipts": "blocked"}
     assert "changed nothing" in answer.finding("cleave-child-failed")["message"]
     assert (answer["parts"][1]["outside_scope"], answer["tasks"]["done"]) == (["NOTES.md"], 1)
-    assert (project.branches, "--resume" in answer["next"][0]) == (["coupons", "joined", "taxes"], True)
+    assert (project.branches, "--resume" in answer["steps"][0]) == (["coupons", "joined", "taxes"], True)
     assert "tdd-never-red" in kernel("cleave", repo, "--resume").finding_ids
     assert kernel("cleave", repo, "--resume").outcome == "pass"
     assert "passes without your change" in project.asked("build coupons")[2]["prompt"]
@@ -159,7 +161,7 @@ def test_reports_that_disagree_and_tasks_that_do_not_match_are_warnings(project,
         "cleave-tasks-disagree",
     ]
     assert (answer.outcome, [id for id in answer.finding_ids if id.startswith("cleave")]) == ("pass", expected)
-    assert "1 tasks are still open" in answer["next"][0]
+    assert "1 tasks are still open" in answer["steps"][0]
 
 
 def test_joined_work_that_fails_the_suite_does_not_land(project, repo):
@@ -189,3 +191,38 @@ def test_run_record_version_1_opens_whole():
         )
 
     assert is_within(stored, opened)
+
+
+def test_work_lands_only_on_its_own_branch_and_over_no_ignored_file(project, repo):
+    project.start(pages("coupons"), {".gitignore": "local.md\n"})
+    moves = f"git add -f docs/local.md; git -C {repo.path} switch -c fix/urgent"
+    project.script(coupons={"files": {"docs/local.md": "Default.\n"}, "shell": moves})
+    repo.write({"docs/local.md": "Mine.\n"})
+    assert "moved away" in project.cleave().finding("cleave-not-landed")["message"]
+    repo.git("switch", "feat/pricing")
+    assert "local.md" in kernel("cleave", repo, "--resume").finding("cleave-not-landed")["output"]
+    assert repo.read("docs/local.md") == "Mine.\n"
+    assert (kernel("cleave", repo, "--abandon").outcome, project.branches) == ("pass", ["coupons", "joined"])
+    assert kernel("cleave", repo, "--resume").finding_ids == ["cleave-no-run"]
+
+
+def test_a_child_that_only_ticks_has_failed_and_one_that_a_person_ticks_is_skipped(project, repo):
+    project.start(pages("coupons", "taxes"))
+    project.script(coupons=page("coupons"), taxes={"shell": f"sed -i 's/\\[ ]/[x]/' {TASKS}"})
+    assert states(project.cleave()) == {"coupons": "joined", "taxes": "failed"}
+    repo.commit("docs: it needs no change", {TASKS: repo.read(TASKS).replace("[ ]", "[x]")})
+    answer = kernel("cleave", repo, "--resume")
+    assert (answer.outcome, states(answer)["taxes"]) == ("pass", "skipped")
+
+
+def test_children_from_other_machines_join_though_each_merged_its_prerequisites_itself(project, repo, tmp_path):
+    changes = {"coupons.py": "def rate(scale=1):\n    return 5 * scale\n", "tests/test_scale.py": SCALED}
+    project.start(THREE.replace("depends on 1", "depends on 1 and 2"))
+    project.script(coupons=code("coupons"), taxes=page("taxes"), receipts={"files": changes})
+    origin = Repo(tmp_path / "origin", bare=True)
+    repo.git("push", "--quiet", str(origin.path), "HEAD:main")
+    for at, arguments in enumerate([*(("--child", id) for id in ("coupons", "taxes", "receipts")), ("--join",)]):
+        project.repo = origin.clone(tmp_path / f"machine-{at}")
+        answer = project.run("cleave", "add-pricing", *arguments)
+        assert set(answer.finding_ids) <= {"cleave-out-of-scope", "cleave-tasks-disagree"}
+    assert "scale" in origin.git("show", f"{answer['branch']}:coupons.py")

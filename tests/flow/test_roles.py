@@ -1,8 +1,7 @@
-import click
 import pytest
 
 from tests.support.repo import kernel
-from thin_kernel.cli.main import kernel as root
+from tests.support.surface import commands
 
 ARGUMENTS = {
     "flow create": ("Cart", "--goal", "g"),
@@ -26,18 +25,13 @@ BEYOND_READING = {
 }
 
 
-def commands(group=root, path=""):
-    for name, command in group.commands.items():
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{path}{name} ")
-        elif name not in ("demo", "hook", "mcp"):
-            yield path + name
+NAMES = {name for name, _ in commands()} - {"demo", "hook", "mcp"}
 
 
 def allowed(role, tmp_path, monkeypatch):
     """Outside any repository, a command that is allowed goes no further than saying so."""
     monkeypatch.setenv("KERNEL_ROLE", role)
-    answers = {name: kernel(name, tmp_path, *ARGUMENTS.get(name, ())) for name in commands()}
+    answers = {name: kernel(name, tmp_path, *ARGUMENTS.get(name, ())) for name in NAMES}
     return {name for name, answer in answers.items() if answer.finding_ids != ["role-denied"]}
 
 
@@ -47,7 +41,7 @@ def test_a_subagent_reads_and_does_its_own_job_and_no_more(role, tmp_path, monke
 
 
 def test_the_primary_agent_does_all_but_review_and_verify(tmp_path, monkeypatch):
-    assert set(commands()) - allowed("", tmp_path, monkeypatch) == {"task review"}
+    assert NAMES - allowed("", tmp_path, monkeypatch) == {"task review"}
     assert kernel("flow complete", tmp_path, "--holds", "1: seen").finding_ids == ["role-denied"]
 
 

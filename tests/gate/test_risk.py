@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from tests.support.repo import kernel, profile
+from tests.support.repo import Repo, kernel, profile
 from tests.support.shop import CART, SHOP
 from tests.support.stacks import STACKS, manifest
 
@@ -107,3 +109,34 @@ def test_removing_an_export_is_high_and_adding_one_is_low(repo, name):
     repo.start(stack.base)
     assert risk(repo, {stack.code_path: stack.code(("total", "amount + 1"), ("tax", "amount"))}).categories == []
     assert risk(repo, {stack.code_path: stack.code(("tax", "amount"))}).categories == ["public-api"]
+
+
+PATHS = [
+    "cart.py",
+    "auth.py",
+    "api/a.py",
+    "docs/auth.md",
+    "tests/test_auth.py",
+    ".env",
+    "CONTEXT.md",
+    "b/migrations/1.sql",
+]
+TEXTS = [
+    None,
+    "",
+    "def total(prices):\n    return 1\n",
+    "def total(prices, rate):\n    return 1\n",
+    "import tests.test_auth\n",
+]
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(edits=st.dictionaries(st.sampled_from(PATHS), st.sampled_from(TEXTS), min_size=2))
+def test_more_changed_files_never_lower_risk(tmp_path_factory, edits):
+    repo = Repo(tmp_path_factory.mktemp("risk")).start(dict.fromkeys(PATHS, "def total(prices):\n    return 0\n"))
+    before = set()
+    for path, text in edits.items():
+        repo.commit("feat: change one more file", {path: text})
+        now = set(kernel("check", repo, "--only", "risk").categories)
+        assert before <= now
+        before = now

@@ -4,9 +4,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support.repo import kernel, profile
 from tests.support.tools import need
+from thin_kernel.profile.block import parse_block
+from thin_kernel.stack.versions import VersionFiles
+from thin_kernel.stack.versions.model import Files
 
 POM = "<project>\n  <parent><artifactId>{}</artifactId><version>{}</version></parent>\n  {}\n</project>\n"
 PYPROJECT = '[project]\nname = "My_Shop"\n'
@@ -236,3 +241,18 @@ def test_an_attribute_that_is_computed_is_refused(repo):
     manifest = DYNAMIC + '[tool.setuptools.dynamic]\nversion = {attr = "shop.__version__"}\n'
     repo.write({"pyproject.toml": manifest, "shop.py": '__version__ = ".".join(map(str, (1, 2, 3)))\n'})
     assert kernel("release bump", repo, "2.0.0").finding_ids == ["version-file-unusable"]
+
+
+VERSIONS = st.from_regex(r"[1-9][0-9]{0,3}\.(0|[1-9][0-9]?)\.(0|[1-9][0-9]?)", fullmatch=True)
+
+
+@given(st.sampled_from(sorted(PROJECTS)), VERSIONS, st.sampled_from(["\n", "\r\n"]))
+def test_a_bump_to_any_version_changes_only_the_version(name, version, newline):
+    def files_at(version):
+        return {
+            path: text.replace("@", version).replace("\n", newline).encode() for path, text in PROJECTS[name].items()
+        }
+
+    before = files_at("1.2.3")
+    stated = parse_block(before.get("AGENTS.md", b""), "AGENTS.md").profile.version_file
+    assert before | VersionFiles.find(Files(before, before.get, str), stated).bumped(version) == files_at(version)

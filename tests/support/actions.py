@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from tests.support.act import Act
-from tests.support.github.state import ACTIONS, NAME, user
+from tests.support.github.state import ACTIONS, NAME
 
 
 class Actions:
@@ -31,9 +31,11 @@ class Actions:
         self.pull_request(pull, "submitted", "pull_request_review")
 
     def comment(self, pull, login, body):
-        self.github.comment(pull, login, body)
+        self.commented(pull, self.github.comment(pull, login, body))
+
+    def commented(self, pull, comment):
         issue = {"number": pull.number, "pull_request": {"url": "pull"}}
-        self._on_main("issue_comment", "created", {"issue": issue, "comment": {"body": body, "user": user(login)}})
+        self._on_main("issue_comment", "created", {"issue": issue, "comment": comment})
 
     def dispatch(self, file, **inputs):
         self.log, sha = "", self.github.bare.git("rev-parse", "main")
@@ -84,7 +86,7 @@ class Actions:
             sha=sha,
             ref=ref,
             token=self.github.token(ACTIONS, **rights),
-            variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads},
+            variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads, "KERNEL_CACHE": self.folder / "cache"},
         )
         self.log += f"== {run['path']}\n{ran}\n"
         assert ran.jobs, self.log

@@ -10,6 +10,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.schemas import validate
 from thin_kernel.cli.main import run
 
 SOURCE = Path(__file__).parents[2] / "src"
@@ -108,6 +109,7 @@ def kernel(command, repo, *args):
     with contextlib.redirect_stdout(io.StringIO()) as stdout:
         exit_code = run([*command.split(), *where, "--format", "json", *map(str, args)])
     answer = Answer(exit_code, json.loads(stdout.getvalue()))
+    validate(command, answer.json)
     assert exit_code == {"pass": 0, "blocked": 1, "error": 2, "waiting": 3}[answer.outcome]
     return answer
 

@@ -8,7 +8,8 @@ THRESHOLD = 2.0
 _PATTERNS = {
     "Full-Stack CRUD": (
         3,
-        "crud, full stack, fullstack, frontend, front end, backend, back end, form, admin panel, dashboard",
+        "crud, create edit and delete, "
+        "full stack, fullstack, frontend, front end, backend, back end, form, admin panel, dashboard",
     ),
     "Authentication System": (
         2,
@@ -31,7 +32,7 @@ _PATTERNS = {
     ),
     "Breaking API Change": (
         2,
-        "breaking, deprecate, deprecation, api version, v2, backward incompatible, remove endpoint",
+        "breaking, deprecate, deprecation, api version, v1, v2, backward incompatible, remove endpoint",
     ),
     "Refactor": (
         1,
@@ -66,6 +67,7 @@ _FILE_NAME = re.compile(r"\S*\w\.[a-zA-Z]{1,5}\b(?<!\.js)|\S+/\S+\.js\b")
 def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = True) -> Verdict:
     """The pattern with the most words counts, and of equals the one that comes first. A file's name is no word."""
     text = " ".join(re.findall(r"[^\W_]+", _FILE_NAME.sub(" ", directive[:100_000]).lower()))
+    text = re.sub(r"\b(?:no|not|non|without) (?:any )?\w+", "", text)
     found = {name: words for name, (_, terms) in _PATTERNS.items() if (words := _counted(terms, text))}
     pattern = max(found, key=lambda name: (len(found[name]), -min(found[name].values())), default=None)
     modifiers = {name: words for name, terms in _MODIFIERS.items() if (words := _counted(terms, text))}

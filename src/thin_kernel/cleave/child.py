@@ -3,6 +3,7 @@
 import re
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 from thin_kernel.cleave import conflicts, prompts
 from thin_kernel.cleave.conflicts import RESUME
@@ -61,9 +62,10 @@ class _Work:
         if limits := site.run.review:
             reviewer = Reviewer(site.repo, site.run.agent, limits, models_of(site.settings.profile), self._say)
             purpose = "It is meant to do these:\n\n" + "\n".join(f"- {task}" for task in child.tasks)
-            reviewer.loop(
-                purpose, part.start, head, lambda text, model: self._work(inside, text, model, "fix"), part.review
-            )
+            try:
+                reviewer.loop(purpose, part.start, head, partial(self._work, inside, purpose="fix"), part.review)
+            except Refusal as refusal:  # the head that was proven before the fix can still be accepted
+                part.review.reason = f"a fix did not hold ({refusal.finding.message})"
         part.state = "escalated" if limits and part.review.decision == "escalated" else "done"
         if part.state == "escalated":
             remarks = "; ".join(map(str, part.review.history[-1].findings)) if part.review.history else ""
@@ -98,8 +100,13 @@ class _Work:
         head, said = self._commit(inside), answer.text[-2000:] or None
         if answer.fault:
             raise _failed(f"Its agent did not finish: {answer.fault[:500]}.", said)
-        if Tree.of(inside, head).id == Tree.of(inside, self.part.start or "").id:
-            raise _failed(f"Its agent changed nothing, and exited with {answer.exit_code}.", said)
+        changed = {
+            str(site.repo.root / path)
+            for path, _, _ in diff(Tree.of(inside, self.part.start or ""), Tree.of(inside, head))
+        }
+        if changed <= {site.run.plan.source}:
+            hint = "If its tasks need no change, tick them yourself."
+            raise _failed(f"Its agent changed nothing, and exited with {answer.exit_code}. {hint}", said)
         self.prove(head)
         return head
 

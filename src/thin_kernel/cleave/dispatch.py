@@ -12,7 +12,7 @@ from thin_kernel.process import Supervisor
 
 def dispatch(site: Site) -> None:
     parts = site.run.parts
-    left = [child for child in site.run.plan.children if parts[child.id].state != "joined"]
+    left = [child for child in site.run.plan.children if not parts[child.id].is_over]
     running: dict[Future[None], Child] = {}
     with ThreadPoolExecutor(site.settings.profile.max_parallel_tasks) as pool:
         try:
@@ -46,4 +46,4 @@ def _unless_done(site: Site, child: Child) -> None:
 
 
 def _unmet(site: Site, child: Child) -> list[str]:
-    return [id for id in child.depends_on if site.run.parts[id].state != "joined"]
+    return [id for id in child.depends_on if not site.run.parts[id].is_over]

@@ -34,15 +34,18 @@ def land(site: Site) -> list[Finding]:
     """Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
     repo, run = site.repo, site.run
     branch, head = run.branch(JOINED), refs.resolve(site.repo, "HEAD")
-    if not is_ancestor(repo, run.base, head) or not site.take_in(head, "Merge what was committed during the run"):
-        remedy = f"Switch to the branch that the run began on, and merge {branch} into it. {RESUME} then finishes."
+    is_there = refs.branch_of(repo, "HEAD") == run.target and is_ancestor(repo, run.base, head)
+    if not is_there or not site.take_in(head, "Merge what was committed during the run"):
+        remedy = f"Switch to {run.target or run.base}, and merge {branch} if the two conflict. {RESUME} then finishes."
         raise blocked("cleave-not-landed", f"Your checkout has moved away from {branch}.", remedy)
     remedy = f"Mend it on the branch {branch}, commit, and switch back. {RESUME} then goes on."
     found = list(suite_findings(repo, run.base, site.joined, remedy, site.progress))
     if stopping := [finding for finding in found if finding.outcome is not Outcome.NOTE]:
         raise Refusal(replace(stopping[0], message=f"On the joined work: {stopping[0].message}"))
     _leave_the_default_branch(site)
-    done = repo.attempt("merge", "--quiet", "--ff-only", site.joined)
+    run.target = refs.branch_of(repo, "HEAD")
+    site.save()
+    done = repo.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", site.joined)
     if done.returncode:
         message, said = "The joined work cannot be checked out here.", done.stderr.decode(errors="replace")
         remedy = f"Move or commit the files that are in the way. {RESUME} then finishes."

@@ -59,7 +59,8 @@ def task_file(plan: Plan, child: Child, settings: Settings, start: str, setback:
         "Skills": ", ".join(child.skills),
         "Scenarios that must hold": "\n\n".join(scenarios),
         "Parts that others build": _items(others),
-        "Background": plan.change and f"The proposal and the design are in {plan.change}.",
+        "Background": plan.change
+        and f"The proposal and the design are in {plan.change}. The design may end in a review's notes.",
         "Rules": _items(filter(None, rules)),
         "Report": _REPORT,
     }

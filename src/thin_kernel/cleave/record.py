@@ -27,7 +27,9 @@ class Report(BaseModel):
 class Part(BaseModel):
     """How one child stands. `start` is what its work is proven against, and `head` what was proven."""
 
-    state: Literal["pending", "running", "done", "joined", "failed", "escalated", "conflict", "blocked"] = "pending"
+    state: Literal["pending", "running", "done", "joined", "failed", "escalated", "conflict", "blocked", "skipped"] = (
+        "pending"
+    )
     start: str | None = None
     head: str | None = None
     tdd: str | None = None
@@ -37,13 +39,18 @@ class Part(BaseModel):
     review: Reviewed = Reviewed()
     findings: list[Finding] = []
 
+    @property
+    def is_over(self) -> bool:
+        return self.state in ("joined", "skipped")
+
 
 class Run(BaseModel):
-    """`base` is the commit that it began at. `review` is None when there is no review loop."""
+    """`base` is the commit that it began at, and `target` the branch. `review` is None when there is no review loop."""
 
     version: Literal[1] = 1
     id: str
     base: str
+    target: str | None = None
     plan: Plan
     agent: Agent
     review: Limits | None = None

@@ -42,19 +42,27 @@ def review_diff(reviewer: Reviewer, ref: str) -> Verdict:
     return Verdict(tuple(_findings(found)), {"base": base, **_described(found)})
 
 
-def review_cleave(reviewer: Reviewer, name: str | None) -> Verdict:
+def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Verdict:
     """Each fix is committed on the user's branch, and must pass the suite."""
     repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
     if paths := [path for path in uncommitted(repo) if not is_leftover(path)]:
         raise blocked("uncommitted-changes", f"A fix would mix with {listed(paths)}.", "Commit it first.")
     base = repo.text("rev-list", "--first-parent", f"--max-count={_COMMITS + 1}", head).split()[-1]
+    base = refs.merge_base(repo, refs.resolve(repo, since), head) if since else base
+    if base == head:
+        raise cannot_judge("unknown-ref", "There is no earlier commit to compare with.", "Commit the work first.")
     touched = {repo.root / path for path, _, _ in diff(Tree.of(repo, base), Tree.of(repo, head))}
     own = [each for each in changes.open_changes(repo.root) if each / changes.TASKS in touched]
     change = _change(repo.root, name) if name else own[0] if len(own) == 1 else None
 
     def fix(prompt: str, model: str | None) -> str:
         variables = {"KERNEL_ROLE": "developer", "KERNEL_PURPOSE": "fix"}
-        reviewer.agent.ask(prompt, repo.root, model, reviewer.progress, variables)
+        answer = reviewer.agent.ask(prompt, repo.root, model, reviewer.progress, variables)
+        if answer.fault or answer.exit_code:
+            message = f"The fix did not finish: {answer.fault or f'it exited with {answer.exit_code}'}."
+            raise blocked(
+                "cleave-child-failed", message, "Its edits are not committed. Keep or undo them, and run this again."
+            )
         fixed = commit_all(repo, "fix: mend what the review found", is_leftover)
         remedy = f"Mend that, or undo the fixes with `git revert {head[:12]}..`."
         for finding in suite_findings(repo, base, fixed, remedy, reviewer.progress):

@@ -1,5 +1,6 @@
 """A run over several machines, which share nothing but the branches on `origin`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -8,7 +9,8 @@ from thin_kernel.cleave import sources
 from thin_kernel.cleave.child import prove_child, run_child
 from thin_kernel.cleave.model import Child
 from thin_kernel.cleave.record import Part, Run
-from thin_kernel.cleave.running import Request, conclude, new_run, report, working_on
+from thin_kernel.cleave.report import conclude, report
+from thin_kernel.cleave.running import Request, new_run, working_on
 from thin_kernel.cleave.site import Site
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
 from thin_kernel.git import mirror, refs, remote
@@ -30,7 +32,7 @@ def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> 
         raise cannot_judge("usage", f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
     with working_on(_authorised(repo), run, progress) as site:
         if remote.remote_commit(site.repo, run.branch(id)):
-            return Verdict(fields={**report(site), "next": ["Nothing to do: an earlier try pushed it."]})
+            return Verdict(fields={**report(site), "steps": ["Nothing to do: an earlier try pushed it."]})
         for other in run.plan.children:
             if other.id in child.depends_on:
                 _take(site, other, prove=False)
@@ -46,7 +48,7 @@ def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> 
         next_step = (
             "Run `kernel cleave --join` once every child has been pushed." if part.state == "done" else "Run it again."
         )
-        return Verdict(tuple(_on_a_runner(site)), {**report(site), "next": [next_step]})
+        return Verdict(_on_a_runner(site.findings()), {**report(site), "steps": [next_step]})
 
 
 def join_all(repo: Repository, request: Request, progress: Progress) -> Verdict:
@@ -58,7 +60,9 @@ def join_all(repo: Repository, request: Request, progress: Progress) -> Verdict:
                 _take(site, child, prove=True)
         verdict = conclude(site)
         if not run.finished:
-            return verdict
+            return Verdict(
+                _on_a_runner(verdict.findings), {**verdict.fields, "steps": ["Mend that, and run it again."]}
+            )
         branch = run.branch(sources.JOINED)
         remote.push(site.repo, refs.resolve(repo, "HEAD"), branch)
     return replace(verdict, fields={**verdict.fields, "branch": branch})
@@ -103,6 +107,7 @@ def _take(site: Site, child: Child, *, prove: bool) -> None:
     site.join(child.id, part)
 
 
-def _on_a_runner(site: Site) -> list[Finding]:
+def _on_a_runner(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """A runner keeps no record to resume from."""
-    return [replace(each, next="Run it again.") if "--resume" in each.next else each for each in site.findings()]
+    remedy = "Run that child again. If its branch was pushed, delete that first."
+    return tuple(replace(each, next=remedy) if "--resume" in each.next else each for each in findings)

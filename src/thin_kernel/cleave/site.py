@@ -60,8 +60,9 @@ class Site:
         assert part.head
         joined, found = self.joined, list[Finding]()
         if not is_ancestor(self.repo, part.head, joined):
-            start = refs.merge_base(self.repo, joined, part.head)
-            found += conflicts.with_joined(self.repo, id, start, part.head, joined, Kinds(self.settings.profile))
+            found += conflicts.with_joined(
+                self.repo, id, part.start or joined, part.head, joined, Kinds(self.settings.profile)
+            )
         part.findings += found
         part.state = "conflict" if worst(found) is Outcome.BLOCKED else "joined"
         if part.state == "joined":

@@ -30,6 +30,7 @@ class _Written(BaseModel):
 
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")
     title: str | None = None
+    notes: str = Field("", validation_alias="description")
     tasks: list[str] = Field(min_length=1)
     depends_on: list[str] = Field([], validation_alias=AliasChoices("depends_on", "dependsOn"))
     scope: list[str] = []

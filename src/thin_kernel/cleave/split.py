@@ -50,11 +50,12 @@ def _is_in(domain: str, spec: str) -> bool:
 
 
 def _touches(scenario: Scenario, child: Child) -> bool:
-    """By a path that the scenario names, or by its domain's last name among those of the scope."""
+    """By a path that the scenario names, or by a file or folder of the scope that is named as its subject."""
     if any(map(path_matcher(child.scope), paths_in([scenario.requirement, scenario.text]))):
         return True
-    names = {part.partition(".")[0].replace("_", "-") for path in child.scope for part in path.split("/")}
-    return scenario.domain.rpartition("/")[2].replace("_", "-") in names
+    subject = words_of(f"{scenario.domain.rpartition('/')[2]} {scenario.requirement} {scenario.name}")
+    names = (words_of(path.rstrip("/*").rpartition("/")[2].partition(".")[0]) for path in child.scope)
+    return any(name and name <= subject for name in names)
 
 
 def _in_order(children: Sequence[Child]) -> list[Child]:

@@ -1,5 +1,6 @@
 """A reviewer's findings, and what the review loop does about them. Nothing here has an effect."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
@@ -13,13 +14,18 @@ Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value,
 _ALIKE, _ALIKE_IN_ONE_PLACE = 0.5, 0.25
 
 
+def _first_number(value: object) -> str | None:
+    found = re.search(r"\d+", str(value))
+    return found[0] if found else None
+
+
 class Remark(BaseModel):
     severity: Annotated[Literal["nit", "warning", "critical"], Lower]
     message: str
     axis: Annotated[str | None, Lower] = None
     category: Annotated[str | None, Lower] = None
     path: str | None = None
-    line: int | None = None
+    line: Annotated[int | None, BeforeValidator(_first_number)] = None
     repeats: bool | None = None
 
     def __str__(self) -> str:
@@ -36,7 +42,7 @@ class Remark(BaseModel):
 class Round(BaseModel):
     head: str
     verdict: Annotated[Literal["approve", "reject"], Lower]
-    findings: list[Remark]
+    findings: list[Remark] = []
 
     @property
     def severity(self) -> str:

@@ -16,7 +16,9 @@ def words_of(text: str) -> set[str]:
     pairs = {run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(max(len(run) - 1, 1))}
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _UNSPACED.sub(" ", text)).lower()
     words = (word for word in re.findall(r"[^\W\d_]{2,}", spaced) if word not in _STOP_WORDS)
-    return pairs | {re.sub(r"(?<=\w{3})(?:ation|ing|ed|er|ies|es|ion|ly|y|s|e)\Z", "", word)[:6] for word in words}
+    return pairs | {
+        re.sub(r"(?<=\w{3})(?:ations?|ings?|ed|ers?|ies|es|ions?|ly|y|s|e)\Z", "", word)[:6] for word in words
+    }
 
 
 def likeness(one: str, other: str) -> float:

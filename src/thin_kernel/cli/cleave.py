@@ -100,7 +100,7 @@ def _show_run(verdict: Verdict) -> Iterator[str]:
     )
     yield from map(one_line, lines)
     yield f"{'Verdict':<8} {badge(verdict.outcome)}"
-    yield from (f"{'Next':<8} {one_line(step)}" for step in fields["next"] or ())
+    yield from (f"{'Next':<8} {one_line(step)}" for step in fields["steps"] or ())
 
 
 def _confirm(plan: "Plan") -> bool:
@@ -110,7 +110,7 @@ def _confirm(plan: "Plan") -> bool:
 
 @click.command(
     cls=KernelCommand,
-    fields=("assessment", *_PLANNED, "run", "record", "parts", "branch", "head", "next"),
+    fields=("assessment", *_PLANNED, "run", "record", "parts", "branch", "head", "steps"),
     show=_show_run,
 )
 @click.argument("directive", required=False, envvar="KERNEL_CHANGE")
@@ -121,6 +121,7 @@ def _confirm(plan: "Plan") -> bool:
 @click.option("--review", is_flag=True, envvar="KERNEL_REVIEW", help="Review and fix each child before it is joined.")
 @limit_options
 @click.option("--resume", is_flag=True, help="Go on with the last run, or with the one that is named.")
+@click.option("--abandon", is_flag=True, help="Close that run. Branches that have not landed stay.")
 @click.option("--accept", multiple=True, metavar="ID", help="With --resume: join a child whose review was escalated.")
 @click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
 @click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
@@ -130,15 +131,17 @@ def cleave(repo: Path, directive: str | None, resume: bool, child: str | None, j
     from thin_kernel.cleave import planning, runners, running
     from thin_kernel.git.repository import Repository
 
-    if resume + bool(child) + join > 1 or (more["accept"] and not resume) or not (directive or resume):
-        raise click.UsageError("Give a directive, or --resume. --child and --join each go with a directive alone.")
+    abandon, limits = more["abandon"], limits_from(more) if more["review"] else None
+    if resume + abandon + bool(child) + join > 1 or (more["accept"] and not resume):
+        raise click.UsageError("--resume, --abandon, --child and --join go one at a time, and --accept with --resume.")
     clone, agent = Repository.open(repo), agent_from(more)
-    if resume or not directive:
-        return running.resume(clone, directive, agent, more["accept"], progress)
-    shape, limits = (
-        planning.Shape(more["max_children"], more["prefer_local"]),
-        limits_from(more) if more["review"] else None,
-    )
+    if abandon:
+        return running.abandon(clone, directive, progress)
+    if resume:
+        return running.resume(clone, directive, agent, limits, more["accept"], progress)
+    if not directive:
+        raise click.UsageError("Give a change, a plan's file or a directive; or --resume.")
+    shape = planning.Shape(more["max_children"], more["prefer_local"])
     request = running.Request(directive, Path.cwd() / repo, agent, shape, limits, more["force"])
     if child:
         return runners.run_one(clone, request, child, progress)

@@ -59,8 +59,8 @@ def caller() -> Caller:
 
 
 def is_a_person_there() -> bool:
-    """An agent's shell may be a terminal too."""
-    return caller() == Caller(PRIMARY, None) and sys.stdin.isatty()
+    """An agent's shell may be a terminal too, and so may a workflow's step."""
+    return caller() == Caller(PRIMARY, None) and sys.stdin.isatty() and "GITHUB_ACTIONS" not in os.environ
 
 
 def require_role(act: str) -> None:

@@ -102,14 +102,15 @@ def diff(repo: Path, ref: str, **options: Any) -> Verdict:
 @review.command(
     cls=KernelCommand, fields=(*_REVIEWED, "decision", "reason", "rounds", "history", "reopened"), show=_show
 )
+@click.option("--since", metavar="REF", help="Review from this commit.  [default: HEAD~3]")
 @click.option("--change", help="Whose tasks to reopen.  [default: the one whose tasks those commits ticked]")
 @agent_options
 @limit_options
-def cleave(repo: Path, change: str | None, **options: Any) -> Verdict:
+def cleave(repo: Path, change: str | None, since: str | None, **options: Any) -> Verdict:
     """Review the last 3 commits, and fix criticals and warnings."""
     from thin_kernel.cleave.reviews import review_cleave
 
-    return review_cleave(_reviewer(repo, options), change)
+    return review_cleave(_reviewer(repo, options), change, since)
 
 
 @review.command(cls=KernelCommand, fields=("change", "result", "scenarios", "reopened"), show=_show)

@@ -10,6 +10,7 @@ from thin_kernel.openspec.documents import Document, read_text
 from thin_kernel.openspec.tasks import Tasks
 
 FOLDER, TASKS = "openspec/changes", "tasks.md"
+_FILLER = "a all apply build change cleave do finish for implement in of on open openspec please run tasks the to work"
 
 
 class Scenario(NamedTuple):
@@ -33,11 +34,11 @@ def progress_of(change: Path) -> dict[str, object]:
 
 
 def matching(root: Path, directive: str) -> Path | None:
-    """The change of that name. Failing that, the one whose name's words are all in the directive."""
+    """The change that the directive names, or whose name's words it holds with little else."""
     changes, words = open_changes(root), _words(directive)
     if exact := [change for change in changes if _words(change.name) == words]:
         return exact[0]
-    found = [change for change in changes if _words(change.name) and {*_words(change.name)} <= {*words}]
+    found = [change for change in changes if _is_meant(change.name, directive)]
     found = [change for change in found if len(_words(change.name)) == max(len(_words(each.name)) for each in found)]
     if len(found) > 1:
         raise cannot_judge("plan-not-found", f"It could mean {listed(each.name for each in found)}.", "Name one.")
@@ -56,6 +57,12 @@ def scenarios_of(change: Path) -> Iterator[Scenario]:
             if kind.lower() == "scenario" and not section.upper().startswith("REMOVED"):
                 text = "".join(document.lines[heading.line + 1 : document.end_of(heading)]).strip()
                 yield Scenario(domain.removesuffix("/spec"), requirement, name, text.replace("\r\n", "\n"))
+
+
+def _is_meant(name: str, directive: str) -> bool:
+    own, given = {*_words(name)}, {*_words(directive)}
+    is_spelled = len(own) > 1 and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", directive)
+    return bool(is_spelled or (own and own <= given and len(given - own - {*_FILLER.split()}) <= 1))
 
 
 def _words(text: str) -> list[str]:

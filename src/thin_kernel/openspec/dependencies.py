@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from thin_kernel.findings import cannot_judge
 from thin_kernel.openspec.tasks import Group, Tasks
 
-_VERB = r"(?<!not )(?<!n't )\b(?P<verb>depend(?:s|ent)? (?:up)?on|blocked by|after|requires?|needs|builds on)\b:?\s*"
+_VERB = r"(?<!not )(?<!n't )\b(?P<verb>depend(?:s|ent)? (?:up)?on|blocked by|prerequisites?(?=:)|after|requires?|needs|builds on)\b:?\s*"
 _BETWEEN = re.compile(r"\s*(?:,\s*(?:and\s+)?|and\s+|&\s*|\+\s*)")
 _ALL_ABOVE = re.compile(r"(?i)(?:all(?: of the| the)?|everything)(?: groups)? (?:above|previous|earlier|prior)\b")
 _RANGE = r"(\d{1,4})(?:\s*(?:[-\u2013\u2014]|to|through)\s*(\d{1,4}))?"
@@ -25,7 +25,9 @@ def dependencies(tasks: Tasks) -> dict[int, set[int]]:
         text = re.sub(r"<!--.*?-->|\*\*|__|`", "", line)
         for verb in re.finditer(_VERB, text, re.IGNORECASE):
             subjects = names.subjects(text[: verb.start()]) or ([own] if own else [])
-            is_strong = verb["verb"].lower().startswith(("depend", "blocked")) or text.lstrip().startswith("#")
+            is_strong = verb["verb"].lower().startswith(
+                ("depend", "blocked", "prerequisite")
+            ) or text.lstrip().startswith("#")
             for subject in subjects:
                 named = names.objects(text[verb.end() :], subject, is_strong=is_strong)
                 needs[subject.position] |= {group.position for group in named} - {subject.position}
@@ -100,12 +102,12 @@ class _Names:
         return bare[length:].removeprefix(")") if group else text
 
     def _titled(self, text: str, *, is_strong: bool) -> tuple[Group | None, int]:
-        """In plain prose, a title of one word must be spelled as its heading spells it."""
+        """In plain prose, a title of one word must stand alone, spelled as its heading spells it."""
         for group in sorted(self._groups, key=lambda group: -len(group.title)):
-            flags = re.IGNORECASE if is_strong or " " in group.title else 0
-            if found := re.match(
-                rf"""(?:the )?["']?{re.escape(group.title.replace("`", ""))}(?!\w)["']?""", text, flags
-            ):
+            is_sure = is_strong or " " in group.title
+            title = re.escape(group.title.replace("`", ""))
+            end = "" if is_sure else r"(?! (?!is|are|has|and|group|section)\w)"
+            if found := re.match(rf"""(?:the )?["']?{title}(?!\w)["']?{end}""", text, re.IGNORECASE if is_sure else 0):
                 return group, found.end()
         return None, 0
 
