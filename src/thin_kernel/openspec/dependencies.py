@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from thin_kernel.findings import cannot_judge
 from thin_kernel.openspec.tasks import Group, Tasks
 
-_VERB = r"(?<!not )(?<!n't )\b(?P<verb>depend(?:s|ent)? (?:up)?on|blocked by|prerequisites?(?=:)|after|requires?|needs|builds on)\b:?\s*"
+_VERBS = "depend(?:s|ent)? (?:up)?on|blocked by|prerequisites?(?=:)|after|requires?|needs|builds on"
+_VERB = rf"(?<!not )(?<!n't )\b(?P<verb>{_VERBS})\b:?\s*"
 _BETWEEN = re.compile(r"\s*(?:,\s*(?:and\s+)?|and\s+|&\s*|\+\s*)")
 _ALL_ABOVE = re.compile(r"(?i)(?:all(?: of the| the)?|everything)(?: groups)? (?:above|previous|earlier|prior)\b")
 _RANGE = r"(\d{1,4})(?:\s*(?:[-\u2013\u2014]|to|through)\s*(\d{1,4}))?"
