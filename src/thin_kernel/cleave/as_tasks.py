@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from thin_kernel.cleave.model import Plan
 from thin_kernel.findings import Refusal
-from thin_kernel.flow import tasks
+from thin_kernel.flow import creating
 from thin_kernel.flow.desk import Desk
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL, as_sections
@@ -23,12 +23,12 @@ def create_tasks(desk: Desk, flow: int, plan: Plan) -> dict[str, int]:
             ]
         )
         criteria = [task[:LONGEST_CRITERION] for task in child.tasks]
-        drafts[child.id] = tasks.Draft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
+        drafts[child.id] = creating.Draft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
         as_sections(drafts[child.id].goal, criteria)
     numbers: dict[str, int] = {}
     for child in plan.children:
         draft = replace(drafts[child.id], after=[numbers[id] for id in child.depends_on])
-        numbers[child.id] = int(str(tasks.create(desk, flow, draft).fields["task"]))
+        numbers[child.id] = int(str(creating.create(desk, flow, draft).fields["task"]))
     return numbers
 
 

@@ -17,7 +17,6 @@ from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
 from thin_kernel.git.trees import Tree
-from thin_kernel.openspec.tasks import Tasks
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.stack.layout import is_disposable
 from thin_kernel.tdd.checkpoints import regression_step
@@ -59,7 +58,7 @@ def tick(site: Site) -> Iterator[Finding]:
     if path.suffix.lower() == ".json":
         return
     joined = [child for child in plan.children if site.run.parts[child.id].state == "joined"]
-    tasks = Tasks.read(path) if path.exists() else None
+    tasks = plan.tasks_now()
     wanted = Counter(task for child in joined for task in child.tasks)
     own = {position for child in joined for position in child.groups}
     groups = sorted(tasks.groups if tasks else (), key=lambda group: group.position not in own)

@@ -1,9 +1,12 @@
 """A plan: the children that a change is split into."""
 
+from pathlib import Path
+
 from pydantic import BaseModel
 
 from thin_kernel import graph
 from thin_kernel.findings import Finding, Outcome
+from thin_kernel.openspec.tasks import Tasks
 
 
 class Assigned(BaseModel):
@@ -50,6 +53,11 @@ class Plan(BaseModel):
     @property
     def needs(self) -> dict[str, list[str]]:
         return {child.id: child.depends_on for child in self.children}
+
+    def tasks_now(self) -> Tasks | None:
+        """Its tasks.md as it is on disk; None for a JSON plan, or when the file is gone."""
+        path = Path(self.source)
+        return Tasks.read(path) if path.suffix.lower() != ".json" and path.exists() else None
 
     @property
     def notes(self) -> tuple[Finding, ...]:

@@ -1,14 +1,11 @@
 """The end of a run: what lands, how each child stands, and what to do next."""
 
-from pathlib import Path
-
 from thin_kernel.cleave import harvest
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.record import Run
 from thin_kernel.cleave.site import Site
 from thin_kernel.findings import Refusal, Verdict
 from thin_kernel.git import refs
-from thin_kernel.openspec.tasks import Tasks
 
 
 def conclude(site: Site) -> Verdict:
@@ -34,10 +31,9 @@ def report(site: Site) -> dict[str, object]:
         for id, part in run.parts.items()
     ]
     where = {"branch": refs.branch_of(site.repo, "HEAD"), "head": refs.resolve(site.repo, "HEAD")}
-    counts = {"tasks": _counts(run)} if _counts(run) else {}
     return {
         **run.plan.fields,
-        **counts,
+        "tasks": _counts(run),
         **where,
         "run": run.id,
         "record": str(site.folder),
@@ -50,16 +46,15 @@ def next_steps(run: Run) -> list[str]:
     plan, counts = run.plan, _counts(run)
     if plan.children and not run.finished:
         return [f"{RESUME}. The branches {run.branch('*')} stay.", *["Or finish with /opsx:apply."] * bool(plan.change)]
-    if counts and counts["done"] < counts["total"]:
+    if counts["done"] < counts["total"]:
         left = f"The children are done, and {counts['total'] - counts['done']} tasks are still open."
         return [f"{left} Run `kernel cleave` again{', or /opsx:apply' * bool(plan.change)}."]
     checks = [f"Run `kernel review spec {plan.name}`.", "Run /opsx:verify, then /opsx:archive."] if plan.change else []
     return [*checks, "Run `kernel submit`."]
 
 
-def _counts(run: Run) -> dict[str, int] | None:
-    path = Path(run.plan.source)
-    if path.suffix.lower() != ".json":
-        return Tasks.read(path).counts if path.exists() else None
-    done = sum(len(child.tasks) for child in run.plan.children if run.parts[child.id].state == "joined")
-    return {"total": run.plan.total, "done": done}
+def _counts(run: Run) -> dict[str, int]:
+    if tasks := run.plan.tasks_now():
+        return tasks.counts
+    done = sum(len(child.tasks) for child in run.plan.children if run.parts[child.id].is_over)
+    return {"total": run.plan.total, "done": run.plan.done + done}

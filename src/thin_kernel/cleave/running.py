@@ -21,7 +21,6 @@ from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
-from thin_kernel.openspec.tasks import Tasks
 from thin_kernel.stack.layout import is_leftover
 from thin_kernel.tdd.runs import Progress
 
@@ -109,8 +108,7 @@ def _unfinished(repo: Repository, name: str | None) -> Run:
 
 
 def _skip_what_is_ticked(run: Run) -> None:
-    path = Path(run.plan.source)
-    boxes = Tasks.read(path).boxes if path.suffix.lower() != ".json" and path.exists() else []
+    boxes = tasks.boxes if (tasks := run.plan.tasks_now()) else []
     ticked = {box.text for box in boxes} - {box.text for box in boxes if not box.done}
     for child in run.plan.children:
         if not run.parts[child.id].is_over and {*child.tasks} <= ticked:

@@ -47,9 +47,9 @@ def create(
     replaces: tuple[int, ...],
 ) -> Verdict:
     """Add a Task to a Flow whose plan has merged."""
-    from thin_kernel.flow import tasks
+    from thin_kernel.flow import creating
 
-    return tasks.create(desk_at(repo), flow, tasks.Draft(title, criteria, goal, type, after, replaces))
+    return creating.create(desk_at(repo), flow, creating.Draft(title, criteria, goal, type, after, replaces))
 
 
 @task.command("next", cls=KernelCommand, fields=("flow", "tasks", "stuck", "command", "next"), show=show)
@@ -65,9 +65,9 @@ def next_tasks(repo: Path, flow: int | None) -> Verdict:
 @number_argument
 def start(repo: Path, number: int | None) -> Verdict:
     """Create or reuse the Task's worktree."""
-    from thin_kernel.flow import tasks
+    from thin_kernel.flow import starting
 
-    return tasks.start(desk_at(repo), number)
+    return starting.start(desk_at(repo), number)
 
 
 @task.command("status", cls=KernelCommand, fields=(*_TASK, "command"), show=show)
@@ -96,9 +96,9 @@ def submit(repo: Path, number: int | None) -> Verdict:
 @click.option("--notes", default="", metavar="TEXT", help="What must change. A verdict that blocks needs them.")
 def review(repo: Path, number: int | None, head: str, specification: Axis, quality: Axis, notes: str) -> Verdict:
     """Record the reviewer's verdict on a head whose CI is done."""
-    from thin_kernel.flow import delivery
+    from thin_kernel.flow.review import review as review_task
 
-    return delivery.review(desk_at(repo), number, head, specification, quality, notes)
+    return review_task(desk_at(repo), number, head, specification, quality, notes)
 
 
 @task.command(cls=KernelCommand, fields=("task", *MERGED), show=show)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from thin_kernel import graph
 from thin_kernel.flow.desk import Desk
-from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.model import Flow
+from thin_kernel.flow.task import Task
 from thin_kernel.github import issues
 from thin_kernel.records.flow import GraphRecord
 from thin_kernel.records.task import TaskRecord

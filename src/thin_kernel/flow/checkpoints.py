@@ -8,10 +8,9 @@ from typing import Literal
 from thin_kernel.findings import Outcome, Verdict, blocked, cannot_judge, worst
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
-from thin_kernel.flow.model import Task
 from thin_kernel.flow.reading import read_task
-from thin_kernel.flow.status import work_on
-from thin_kernel.flow.tasks import write_log
+from thin_kernel.flow.steps import work_on
+from thin_kernel.flow.task import Task
 from thin_kernel.flow.workplace import clone_in
 from thin_kernel.gate.proving import open_runs
 from thin_kernel.git import refs
@@ -160,7 +159,7 @@ def _log(
         elif phase == "regression":
             log.regression = None
 
-    task = replace(task, log=write_log(desk, task, append))
+    task = replace(task, log=desk.write_log(task.issue, append))
     next = f"Commit all. The primary agent runs `kernel task submit {task.number}`."
     if phase != "regression" or (task.log.cycles and not all(map(task.log.covers, task.brief.keys))):
         next = work_on(desk, task).text

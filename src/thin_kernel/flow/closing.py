@@ -6,8 +6,9 @@ from thin_kernel.findings import Finding, Verdict, blocked
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk, needs_a_person
-from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow, read_task, with_tasks
+from thin_kernel.flow.task import Task
 from thin_kernel.flow.workplace import retire, tidying
 from thin_kernel.github import issues
 from thin_kernel.github.pulls import close_pull

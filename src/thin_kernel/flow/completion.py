@@ -51,8 +51,7 @@ def _require_finished(desk: Desk, flow: Flow) -> None:
 
 
 def _unverified(desk: Desk, flow: Flow) -> Finding | None:
-    criteria = "".join(f"{at}. {text}\n" for at, text in enumerate(flow.brief.criteria, 1))
-    question = f"{criteria}\nHave you seen each of these hold on {desk.clone.default_branch}?"
+    question = f"{flow.brief.numbered}\nHave you seen each of these hold on {desk.clone.default_branch}?"
     if flow.is_verified or desk.answered(flow.issue, "verify", question, flow.brief.digest):
         return None
     message = f"Nobody has recorded that each criterion of Flow #{flow.number} holds on the default branch."

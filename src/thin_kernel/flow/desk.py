@@ -19,6 +19,7 @@ from thin_kernel.github.model import Issue
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.clone import Clone
+from thin_kernel.records.log import TaskLog, update_log
 from thin_kernel.records.thread import AnswerRecord, Verb
 from thin_kernel.roles import Caller
 from thin_kernel.tdd.runs import Progress
@@ -79,6 +80,10 @@ class Desk:
     def has_worktree(self, slug: str, branch: str) -> bool:
         found = worktrees.find(self.repo, self.worktree(slug))
         return found is not None and (found.branch == branch or found.path.exists())
+
+    def write_log(self, task: Issue, edit: Callable[[TaskLog], None]) -> TaskLog:
+        with locked(self.repo, f"task-{task.number}"):
+            return update_log(self.client, task, edit)
 
     def answered(self, issue: Issue, verb: Verb, question: str, digest: str | None = None) -> int:
         """Asks at the terminal, and records a yes on the issue. The id of that comment, or 0."""

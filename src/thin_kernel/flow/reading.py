@@ -5,7 +5,8 @@ from dataclasses import replace
 from thin_kernel.findings import Refusal, blocked, cannot_judge, listed
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.lease import driven_by
-from thin_kernel.flow.model import Flow, Task, checks_of
+from thin_kernel.flow.model import Flow
+from thin_kernel.flow.task import Task, checks_of
 from thin_kernel.github import issues
 from thin_kernel.github.checks import latest_checks
 from thin_kernel.github.client import PAGE, Client, GitHubError

@@ -64,8 +64,7 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
 def confirm(desk: Desk, number: int | None) -> Verdict:
     flow = read_flow(desk, number)
     if flow.brief.criteria and not flow.confirmation:
-        criteria = "".join(f"{at}. {text}\n" for at, text in enumerate(flow.brief.criteria, 1))
-        question = f"{flow.issue.title}\n\n{flow.brief.goal}\n\n{criteria}\nAre these the requirements?"
+        question = f"{flow.issue.title}\n\n{flow.brief.goal}\n\n{flow.brief.numbered}\nAre these the requirements?"
         if desk.answered(flow.issue, "confirm", question, flow.brief.digest):
             flow = read_flow(desk, flow.number)
     rules.require_confirmation(desk, flow)

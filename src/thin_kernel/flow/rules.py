@@ -3,9 +3,11 @@
 from thin_kernel.findings import Refusal, blocked
 from thin_kernel.flow.desk import Desk, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases
-from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow, read_task
+from thin_kernel.flow.task import Task
 from thin_kernel.github.issues import add_comment
+from thin_kernel.github.model import PullRequest
 from thin_kernel.pulls.tasks import called_off
 from thin_kernel.records.flow import RequirementsRecord
 from thin_kernel.records.thread import AnswerRecord
@@ -96,3 +98,10 @@ def not_started(task: Task) -> Refusal:
 
 def stuck(task: Task, why: str) -> Refusal:
     return needs_a_person("task-stuck", f"Task #{task.number} waits: {why}. Other Tasks may go on.", task.issue)
+
+
+def open_pull_of(task: Task) -> PullRequest:
+    if task.open_pull is None:
+        message = f"Task #{task.number} has no open pull request."
+        raise blocked("no-pull-request", message, f"Run `kernel task submit {task.number}`.")
+    return task.open_pull

@@ -1,27 +1,15 @@
-"""Where a Flow or a Task stands, and the next command. Nothing here writes to GitHub."""
+"""Where a Flow or a Task stands. Nothing here writes to GitHub."""
 
-import shlex
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from thin_kernel.findings import Verdict, listed
+from thin_kernel.findings import Verdict
 from thin_kernel.flow.desk import Desk
-from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow, read_task, with_tasks
-from thin_kernel.git import refs
-
-
-class Step(NamedTuple):
-    """`command` is None when there is nothing to do but wait, for CI or for a person."""
-
-    command: str | None
-    text: str
+from thin_kernel.flow.steps import Step, first_of, flow_steps, task_steps
+from thin_kernel.flow.task import Task
 
 
 def status(desk: Desk, number: int | None) -> Verdict:
     flow = with_tasks(desk, read_flow(desk, number), thorough=False)
-    steps = list(_steps(desk, flow))
-    step = next((step for step in steps if step.command), steps[0])
     answer, plan = flow.confirmation, flow.plan
     fields = {
         "flow": flow.number,
@@ -33,8 +21,7 @@ def status(desk: Desk, number: int | None) -> Verdict:
         "confirmation": answer and {"how": answer.record.how, "by": answer.record.by},
         "plan": plan and {"pull_request": plan.number, "state": "merged" if plan.merged_at else plan.state},
         "tasks": [described(desk, flow, task) for task in flow.tasks],
-        "command": step.command,
-        "next": step.text,
+        **first_of(flow_steps(desk, flow)),
     }
     return Verdict(fields=fields)
 
@@ -43,8 +30,8 @@ def task_status(desk: Desk, number: int | None) -> Verdict:
     task = read_task(desk, number)
     assert task.record
     flow = with_tasks(desk, read_flow(desk, task.record.flow))
-    step = next(_task_steps(desk, flow, task), Step(None, f"Run `kernel flow status {flow.number}`."))
-    return Verdict(fields={**described(desk, flow, task), "command": step.command, "next": step.text})
+    step = next(task_steps(desk, flow, task), Step(None, f"Run `kernel flow status {flow.number}`."))
+    return Verdict(fields={**described(desk, flow, task), **first_of([step])})
 
 
 def next_tasks(desk: Desk, number: int | None) -> Verdict:
@@ -53,14 +40,13 @@ def next_tasks(desk: Desk, number: int | None) -> Verdict:
     may_start = flow.stage in ("tasks", "code", "review")
     ready = flow.in_state(profile, "ready")[: flow.free_slots(profile)] if may_start else []
     offered = [*flow.in_state(profile, "retry"), *ready]
-    steps = [step for task in offered for step in _task_steps(desk, flow, task)] or list(_steps(desk, flow))
-    step = next((step for step in steps if step.command), steps[0])
+    steps = [step for task in offered for step in task_steps(desk, flow, task)] or list(flow_steps(desk, flow))
     fields = {
         "flow": flow.number,
         "tasks": [described(desk, flow, task) for task in offered],
         "stuck": [task.number for task in flow.in_state(profile, "stuck")],
     }
-    return Verdict(fields={**fields, "command": step.command, "next": step.text})
+    return Verdict(fields={**fields, **first_of(steps)})
 
 
 def described(desk: Desk, flow: Flow, task: Task) -> dict[str, object]:
@@ -84,117 +70,3 @@ def described(desk: Desk, flow: Flow, task: Task) -> dict[str, object]:
         "failures": task.failures,
         "checkpoints": len(log.checkpoints) + log.dropped,
     }
-
-
-def work_on(desk: Desk, task: Task) -> Step:
-    """The next checkpoint of a Task whose worktree is here."""
-    log, where = task.log, f"In {desk.worktree(task.slug)},"
-    again = f"Task #{task.number} needs more work: {task.why_again}. " if task.why_again else ""
-    if task.checks == "behind" and _head_of(desk, task) == task.log.submitted:
-        return _run(f"kernel sync --repo {shlex.quote(str(desk.worktree(task.slug)))}", f"{again}Run")
-    if log.cycles and not log.cycles[-1].green:
-        return _run(f"kernel tdd green --task {task.number}", f"{again}{where} write the code, then run")
-    if position := next((at for at, key in enumerate(task.brief.keys, 1) if not log.covers(key)), None):
-        command = f"kernel tdd red --task {task.number} --criterion {position}"
-        step = _run(command, f"{again}{where} write a test of criterion {position}, then run")
-        if not log.regression or log.cycles or "task-uncovered" in (log.refused or ""):
-            hint = "If it holds on the baseline already, name it together with a criterion whose test does fail."
-            hint = hint if log.cycles else "A change with no new behaviour needs only `kernel tdd regression`."
-            return step._replace(text=f"{step.text} {hint}")
-    if again or not log.regression:
-        command = f"kernel tdd regression --task {task.number}"
-        lead = f"{again}{where} {'mend that, ' * bool(again)}commit all"
-        return Step(command, f"{lead}, then run `{command}` and `kernel task submit {task.number}`.")
-    return _run(f"kernel task submit {task.number}", f"{where} commit all, then run")
-
-
-def _head_of(desk: Desk, task: Task) -> str | None:
-    return refs.find_commit(desk.repo, f"refs/heads/{task.branch}")
-
-
-def _run(command: str, lead: str = "Run") -> Step:
-    return Step(command, f"{lead} `{command}`.")
-
-
-def _person(what: str) -> Step:
-    return Step(None, f"Stop and tell a person: {what}.")
-
-
-def _steps(desk: Desk, flow: Flow) -> Iterator[Step]:
-    """At least one. The first with a command is the one to take."""
-    number, plan = flow.number, flow.plan
-    if not flow.issue.is_open:
-        yield Step(None, "Nothing to do.")
-    elif flow.thread.answers("cancel"):
-        yield _run(f"kernel flow cancel {number}", "A person has called it off. Run")
-    elif not flow.confirmation:
-        yield _person(f"the requirements at {flow.issue.html_url} need their confirmation")
-    elif not flow.has_baseline and plan and plan.state == "open":
-        yield _run(f"kernel flow plan merge {number}", "Once the Planning PR's checks have passed, run")
-    elif desk.has_worktree(flow.plan_slug, flow.plan_branch):
-        if plan and plan.merged_at:
-            yield _run(f"kernel flow plan merge {number}", "To clear the planning worktree away, run")
-        else:
-            yield _run(
-                f"kernel flow plan submit {number}", f"Commit the plan in {desk.worktree(flow.plan_slug)}, then run"
-            )
-    elif not flow.has_baseline:
-        yield _run(f"kernel flow plan start {number}")
-    else:
-        yield from _work_steps(desk, flow)
-
-
-def _work_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
-    order = ("merged", "reviewed", "review", "retry", "ready", "running", "stuck", "checking", "pending", "manual")
-    steps = [
-        step for state in order for task in flow.in_state(desk.profile, state) for step in _task_steps(desk, flow, task)
-    ]
-    yield from steps
-    if unfinished := [f"#{task.number}" for task in flow.tasks if not task.is_finished]:
-        yield Step(None, f"Wait for {listed(unfinished)}.")
-    elif flow.is_verified:
-        yield _run(f"kernel flow complete {flow.number}")
-    elif flow.stage == "tasks" or flow.verification:
-        yield _run(f"kernel task create TITLE --flow {flow.number} --criterion TEXT", "For each piece of work, run")
-    else:
-        command = f"kernel flow complete {flow.number} --holds 'N: what was seen'"
-        yield _run(command, "Have the goal-verify agent try each criterion on the default branch, and run")
-
-
-def _task_steps(desk: Desk, flow: Flow, task: Task) -> Iterator[Step]:
-    number, state, pull = task.number, flow.state_of(task, desk.profile), task.open_pull
-    is_last_of_its_name = all(other.slug != task.slug or other.number <= number for other in flow.tasks)
-    is_here = bool(task.record) and is_last_of_its_name and desk.has_worktree(task.slug, task.branch)
-    if state == "merged" and task.record and (is_here or task.issue.is_open):
-        yield _run(f"kernel task merge {number}", f"Task #{number} has merged. To clear it away, run")
-    elif task.is_called_off and not task.is_finished:
-        yield _run(f"kernel task cancel {number}", f"A person has called Task #{number} off. Run")
-    elif state == "reviewed" and pull:
-        waits = _person(f"{pull.html_url} needs their approval")
-        yield waits if task.checks == "approval" else _run(f"kernel task merge {number}")
-    elif state == "review" and pull:
-        command = f"kernel task review {number} --head {pull.head.sha} --specification pass|block --quality pass|block"
-        yield _run(command, f"Have the reviewer agent read {pull.html_url}, and run")
-    elif state in ("running", "retry"):
-        yield (
-            work_on(desk, task)
-            if is_here and desk.worktree(task.slug).exists()
-            else _run(f"kernel task start {number}")
-        )
-    elif state == "ready" and flow.free_slots(desk.profile):
-        yield _run(f"kernel task start {number}")
-    else:
-        yield from _obstacles(desk, flow, task, state)
-
-
-def _obstacles(desk: Desk, flow: Flow, task: Task, state: str) -> Iterator[Step]:
-    if state == "stuck":
-        yield _person(f"{task.issue.html_url} waits, since {task.why_stuck(desk.profile)}")
-    elif state == "checking":
-        yield Step(None, f"Wait for the checks of Task #{task.number}, then run `kernel flow status {flow.number}`.")
-    elif state == "manual":
-        yield _person(f"{task.issue.html_url} is a sub-issue that the kernel did not make, so it is theirs to close")
-    elif state == "pending" and (closed := next((each.number for each in flow.unmet(task) if not each.is_open), None)):
-        command = f"kernel task create TITLE --flow {flow.number} --replaces {closed} --criterion TEXT"
-        unblock = f"`kernel task cancel {closed} --unblock`"
-        yield Step(command, f"Task #{task.number} needs #{closed}, which is cancelled. Run `{command}`, or {unblock}.")

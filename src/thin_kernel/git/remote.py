@@ -1,6 +1,6 @@
 """Fetching, merging and pushing in a user's own clone, where their hooks and configuration do apply."""
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 
@@ -33,7 +33,7 @@ def push(repo: Repository, commit: str, branch: str) -> None:
     if "non-fast-forward" in said or "fetch first" in said:
         refuse_if_rewritten(repo, branch)
         message = f"origin's {branch} has commits that yours lacks."
-        raise Refusal(Finding("push-rejected", Outcome.BLOCKED, message, "Run `kernel sync`, then this again."))
+        raise blocked("push-rejected", message, "Run `kernel sync`, then this again.")
     if done.returncode:
         raise cannot_judge("push-failed", f"{branch} could not be pushed.", "Mend what git reports.", output=said)
 
@@ -45,7 +45,7 @@ def refuse_if_rewritten(repo: Repository, branch: str) -> None:
     if theirs in once_ours and not is_ancestor(repo, theirs, f"refs/heads/{branch}"):
         message = f"{branch} was rewritten after it was pushed, and the kernel never pushes by force."
         remedy = "Run `git push --force-with-lease`, which voids any approval, then this again."
-        raise Refusal(Finding("push-rejected", Outcome.BLOCKED, message, remedy))
+        raise blocked("push-rejected", message, remedy)
 
 
 def track(repo: Repository, branch: str) -> None:

@@ -1,6 +1,6 @@
 """A document that people wrote, as lines that can be edited with no other byte changed."""
 
-import re
+import io
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +39,7 @@ class Document:
 
     @classmethod
     def of(cls, text: str) -> Self:
-        return cls(tuple(re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)))
+        return cls(tuple(io.StringIO(text, newline="")))
 
     @cached_property
     def _parsed(self) -> tuple[list[str], list[Heading]]:

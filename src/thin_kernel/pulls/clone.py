@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
@@ -48,7 +48,7 @@ class Clone:
         if name is None or name == self.default_branch:
             message = f"You are on {name}, the default branch." if name else "You are on no branch."
             remedy = 'Get a name from `kernel slug "<title>"`, then run `git switch -c <branch>`.'
-            raise Refusal(Finding("no-work-branch", Outcome.BLOCKED, message, remedy))
+            raise blocked("no-work-branch", message, remedy)
         return name
 
     def pull_of(self, branch: str, base: str | None = None, *, merged_at: str | None = None) -> PullRequest | None:
@@ -69,9 +69,9 @@ class Clone:
         pull = self.pull_of(branch, merged_at=head)
         if pull is None:
             message = f"{branch} has no open pull request."
-            raise Refusal(Finding("no-pull-request", Outcome.BLOCKED, message, "Run `kernel submit`."))
+            raise blocked("no-pull-request", message, "Run `kernel submit`.")
         if pull.head.sha != head:
             message = f"Your {branch} is at {head[:12]}, and its pull request at {pull.head.sha[:12]}."
             remedy = "Run `kernel submit` to push your commits, or `kernel sync` to take the others in."
-            raise Refusal(Finding("not-pushed", Outcome.BLOCKED, message, remedy))
+            raise blocked("not-pushed", message, remedy)
         return pull.number

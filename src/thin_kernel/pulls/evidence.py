@@ -4,7 +4,7 @@ import posixpath
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge, waiting
 from thin_kernel.gate.check import Subject
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.proving import from_evidence
@@ -61,7 +61,7 @@ class EvidenceProver:
                 held = run.is_held
                 remedy = f"Tell a person: a writer must allow {run.html_url} to run." if held else "Wait for it."
                 state = "is held" if held else "has not finished"
-                raise Refusal(Finding(PENDING, Outcome.WAITING, f"The evidence run {state}.", remedy))
+                raise waiting(PENDING, f"The evidence run {state}.", remedy)
             if run.conclusion == "cancelled":
                 raise cannot_judge("evidence-missing", "The evidence run was cancelled.", _re_run(run))
             artifact = self._artifact(run)

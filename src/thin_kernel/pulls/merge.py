@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, waiting
 from thin_kernel.github.checks import check_states, protection
 from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.github.issues import close_issue
@@ -40,9 +40,7 @@ def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: 
                 return _closed(pull)
             if pull.head.sha != head:
                 message = f"The head moved from {head[:12]} to {pull.head.sha[:12]} while it was being merged."
-                raise Refusal(
-                    Finding("merge-head-moved", Outcome.WAITING, message, "Run this again once it is judged.")
-                )
+                raise waiting("merge-head-moved", message, "Run this again once it is judged.")
             judgement = judge_pull(client, repo, pull)
             findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
             if automatic and (why := _why_not_now(client, judgement, is_task=task is not None)):
@@ -109,7 +107,7 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
             return now.merge_commit_sha
         if error.status == 405:
             remedy = "Meet the branch's rule that it names, or tell a person."
-            raise Refusal(Finding("merge-refused", Outcome.WAITING, error.finding.message, remedy)) from None
+            raise waiting("merge-refused", error.finding.message, remedy) from None
         raise
 
 

@@ -1,6 +1,6 @@
 """Bringing a branch up to date by a merge, which keeps its approvals where a rebase would void them."""
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
 from thin_kernel.git import refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.clone import Clone
@@ -11,7 +11,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
     _refuse_conflicts(repo)
     if changed := repo.records("diff", "--name-only", "-z", "HEAD"):
         message = f"A merge could mix with what is not committed: {listed(changed)}."
-        raise Refusal(Finding("uncommitted-changes", Outcome.BLOCKED, message, "Commit it, then run `kernel sync`."))
+        raise blocked("uncommitted-changes", message, "Commit it, then run `kernel sync`.")
     if base is None:
         base = pull.base.ref if (pull := clone.pull_of(branch)) else clone.default_branch
     base = base.removeprefix("origin/")
@@ -36,4 +36,4 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
 def _refuse_conflicts(repo: Repository) -> None:
     if paths := repo.records("diff", "--name-only", "-z", "--diff-filter=U"):
         remedy = "Resolve them, commit, and run `kernel sync` again. `git merge --abort` goes back."
-        raise Refusal(Finding("sync-conflict", Outcome.BLOCKED, f"Conflicts in {listed(paths)}.", remedy, paths[0]))
+        raise blocked("sync-conflict", f"Conflicts in {listed(paths)}.", remedy, path=paths[0])

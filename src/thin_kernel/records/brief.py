@@ -35,6 +35,10 @@ class Brief:
         return cls(_unescaped(goal.strip()), tuple(filter(None, items)), digest)
 
     @property
+    def numbered(self) -> str:
+        return "".join(f"{position}. {text}\n" for position, text in enumerate(self.criteria, 1))
+
+    @property
     def keys(self) -> list[str]:
         """They follow each criterion's words, and not its place in the list."""
         return [short_digest(criterion, 8) for criterion in self.criteria]

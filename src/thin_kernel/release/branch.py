@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.findings import Refusal, blocked, cannot_judge
 from thin_kernel.gate.release import PREPARE_AGAIN, changelog_of, changelog_path, holds_more, unplanned
 from thin_kernel.git import fresh, refs
 from thin_kernel.git.history import Commit
@@ -92,7 +92,7 @@ def _with_edits(site: Site, draft: Draft, rest: Changelog, section: list[str]) -
     if theirs not in (before, ours) and ours != before:
         message = "The older notes were edited both on the release branch and on the default branch."
         remedy = f"Make the release branch's the same as the default branch's. {PREPARE_AGAIN}"
-        raise Refusal(Finding("release-notes-conflict", Outcome.BLOCKED, message, remedy, changelog_path(head)))
+        raise blocked("release-notes-conflict", message, remedy, path=changelog_path(head))
     kept = rest if theirs == before else edited.without(version)
     return kept.with_section(notes.with_edits(written.section(version), edited.section(version), section))
 

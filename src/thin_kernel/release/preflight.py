@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.profile.keys import Profile
@@ -49,7 +49,7 @@ def release_workflow(tree: Tree, profile: Profile) -> Workflow:
     if found is None:
         message = f"{stated} is missing, or is not YAML." if stated else "No workflow here publishes from a tag."
         remedy = "Run `kernel setup`, which drafts one, or name yours as `release workflow` in the Profile."
-        raise Refusal(Finding("release-no-workflow", Outcome.BLOCKED, message, remedy))
+        raise blocked("release-no-workflow", message, remedy)
     return found
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, worst
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, worst
 from thin_kernel.git.history import log
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls
@@ -37,7 +37,7 @@ class Request:
 def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
     if request.started_on not in (None, f"refs/heads/{site.default}"):
         message = f"Releases come from {site.default}, and this was started on {request.started_on}."
-        raise Refusal(Finding("release-off-branch", Outcome.BLOCKED, message, f"Start it on {site.default}."))
+        raise blocked("release-off-branch", message, f"Start it on {site.default}.")
     last = latest_merged(site)
     standing = last and standing_of(site, last)
     if last and standing and standing.state == "unfinished":
@@ -127,7 +127,7 @@ def _propose(
     own = Draft.on(site, branch)
     if own is None and site.branch(branch):
         message = f"The branch {branch} is there already, and the kernel did not make it."
-        raise Refusal(Finding("release-branch-taken", Outcome.BLOCKED, message, "Rename it or delete it."))
+        raise blocked("release-branch-taken", message, "Rename it or delete it.")
     if own and last and own.head == last.pull.head.sha:
         own = None  # what a merge left behind
     # An open pull request has the latest edits, and a branch without one may have those of a run that was cut short.

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, waiting
 from thin_kernel.github.client import GitHubError
 from thin_kernel.release.merged import Merged
 from thin_kernel.release.site import ACTIONS_BOT, Site, has_workflow_token
@@ -42,7 +42,7 @@ def make_tag(site: Site, merged: Merged) -> None:
                 "The token needs `contents: write`, and leave from any tag ruleset. If a workflow file has changed "
                 "since the merge, GITHUB_TOKEN may not tag it: a person runs `kernel release finish` with their own."
             )
-            raise Refusal(Finding("release-tag-refused", Outcome.WAITING, error.finding.message, remedy)) from None
+            raise waiting("release-tag-refused", error.finding.message, remedy) from None
     site.fetch(f"refs/tags/{name}:refs/tags/{name}")
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from semver import Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge
 from thin_kernel.release.changes import Change
 
 Bump = Literal["major", "minor", "patch", "none"]
@@ -50,7 +50,7 @@ def check_choice(chosen: Version, previous: Version | None, taken: Collection[Ve
         why = f"A tag holds {chosen} already, and a tag is never moved."
     else:
         return
-    raise Refusal(Finding("release-bad-version", Outcome.BLOCKED, why, "Choose a higher version, or choose none."))
+    raise blocked("release-bad-version", why, "Choose a higher version, or choose none.")
 
 
 def _weight(change: Change) -> int:

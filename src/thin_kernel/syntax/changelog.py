@@ -1,5 +1,6 @@
 """A changelog as a list of sections, each under a heading that names a version."""
 
+import io
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class Changelog:
         self.data = data
         text = data.decode(errors="surrogateescape")
         self._mark = _BOM * text.startswith(_BOM)
-        self._lines: list[str] = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text.removeprefix(_BOM))
+        self._lines = list(io.StringIO(text.removeprefix(_BOM), newline=""))
         tokens = MarkdownIt().disable("inline").parse("".join(self._lines))
         self._headings = [
             _Heading(token.map[0], token.tag, _version_in(tokens[position + 1].content))

@@ -6,7 +6,7 @@ from typing import Self
 
 from packaging.version import InvalidVersion, Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.findings import blocked, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack.versions.detect import detect
 from thin_kernel.stack.versions.model import NAME_IT, Files, Spot
@@ -46,7 +46,7 @@ class VersionFiles:
             places = listed(dict.fromkeys(f"{spot.text} in {spot.path}" for spot in own))
             message = f"A repository releases one version, and this one has several: {places}."
             remedy = f"Give them one version. {NAME_IT}"
-            raise Refusal(Finding("release-several-versions", Outcome.BLOCKED, message, remedy))
+            raise blocked("release-several-versions", message, remedy)
 
     def disagreeing(self, version: str) -> list[Spot]:
         return [spot for spot in self.spots if not spot.repeats and spot.text != version]
@@ -68,7 +68,7 @@ def _spelled(spot: Spot, version: str) -> str:
     if spot.spelling != "semver" and (not normalised or ".post" in normalised):
         message = f"Python's tools would not read {version} in {spot.path} as that version."
         remedy = "Write a prerelease as 1.2.0-alpha.1, 1.2.0-beta.1 or 1.2.0-rc.1."
-        raise Refusal(Finding("release-bad-version", Outcome.BLOCKED, message, remedy, spot.path))
+        raise blocked("release-bad-version", message, remedy, path=spot.path)
     return normalised if normalised and spot.spelling == "python-normalised" else version
 
 

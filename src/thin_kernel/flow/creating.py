@@ -1,6 +1,6 @@
-"""Making a Task, linking it to its Flow and its prerequisites, and starting it."""
+"""Making a Task, and linking it to its Flow and its prerequisites."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from thin_kernel import graph
@@ -8,19 +8,16 @@ from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk
-from thin_kernel.flow.model import Flow, Task
+from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.requirements import new_issue
-from thin_kernel.flow.status import described, work_on
-from thin_kernel.flow.workplace import earlier_work, open_worktree
+from thin_kernel.flow.status import described
+from thin_kernel.flow.task import Task
 from thin_kernel.gate.slug import branch_name, slug_of
-from thin_kernel.git import refs
-from thin_kernel.git.local import locked
 from thin_kernel.github import issues
 from thin_kernel.github.model import Issue
 from thin_kernel.pulls.tasks import open_tasks
 from thin_kernel.records.brief import Brief
-from thin_kernel.records.log import TaskLog, update_log
 from thin_kernel.records.task import TASK_LABEL, TaskRecord
 
 MOST_TASKS = 100  # GitHub's limit on sub-issues
@@ -56,30 +53,6 @@ def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
     return Verdict(
         fields={**described(desk, with_tasks(desk, flow, thorough=False), task), "next": "Run `kernel task next`."}
     )
-
-
-def start(desk: Desk, number: int | None) -> Verdict:
-    """One that has started already gets its worktree back, in this clone or another."""
-    with desk.turn():
-        flow, task = rules.driven_task(desk, number)
-        rules.require_unfinished(task)
-        if why := task.why_stuck(desk.profile):
-            if not desk.answered(task.issue, "retry", f"Task #{task.number} waits: {why}. May it go on?"):
-                raise rules.stuck(task, why)
-        elif task.log.baseline is None:
-            rules.require_confirmation(desk, flow)
-            _require_startable(desk, with_tasks(desk, flow), task)
-        inside = open_worktree(desk, task.slug, task.branch, task.issue)
-        baseline = refs.merge_base(inside, desk.tip, refs.resolve(inside, "HEAD"))
-        write_log(desk, task, lambda log: setattr(log, "baseline", log.baseline or baseline))
-    notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
-    task = read_task(desk, task.number)
-    return Verdict(notes, {**described(desk, flow, task), "next": work_on(desk, task).text})
-
-
-def write_log(desk: Desk, task: Task, edit: Callable[[TaskLog], None]) -> TaskLog:
-    with locked(desk.repo, f"task-{task.number}"):
-        return update_log(desk.client, task.issue, edit)
 
 
 def _with_named(desk: Desk, flow: Flow, draft: Draft) -> Flow:
@@ -151,20 +124,3 @@ def _read_back(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> Flow
     if not flow.task_with(issue.id) or {*record.after} - {each.number for each in issues.blockers(desk.client, issue)}:
         raise cannot_judge("github-failed", f"GitHub did not keep the links of #{issue.number}.", "Run this again.")
     return flow
-
-
-def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
-    if not flow.task_with(task.issue.id):
-        remedy = "Run the `kernel task create` that made it again, or cancel it."
-        raise blocked("task-bad-link", f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
-    rules.require_baseline(flow)
-    if unmet := flow.unmet(task):
-        message = f"Task #{task.number} waits for {listed(f'#{issue.number}' for issue in unmet)} to merge."
-        closed = next((issue.number for issue in unmet if not issue.is_open), None)
-        remedy = (
-            f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
-        )
-        raise blocked("task-prerequisites", message, remedy if closed else "Run `kernel task next`.")
-    if not flow.free_slots(desk.profile):
-        message = f"{desk.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
-        raise blocked("task-limit", message, "Finish one first.")

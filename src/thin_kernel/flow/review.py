@@ -1,0 +1,64 @@
+"""The reviewer's verdict on one head of a Task."""
+
+from thin_kernel.findings import Refusal, Verdict, blocked, cannot_judge, waiting
+from thin_kernel.flow import rules
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.reading import read_task
+from thin_kernel.flow.task import Task
+from thin_kernel.github import issues
+from thin_kernel.github.model import PullRequest
+from thin_kernel.github.runs import runs_at
+from thin_kernel.pulls.tasks import not_submitted
+from thin_kernel.records.log import Axis, Review, TaskLog
+from thin_kernel.render.text import block
+
+LONGEST_NOTES, _KEPT_NOTES = 8000, 1000
+_SHORTEST_SHA = 7
+
+
+def review(desk: Desk, number: int | None, head: str, specification: Axis, quality: Axis, notes: str) -> Verdict:
+    """`head` is the commit that the reviewer read. A verdict that blocks is recorded as well as one that passes."""
+    task = read_task(desk, number)
+    rules.require_unfinished(task)
+    pull = rules.open_pull_of(task)
+    given = Review(head=pull.head.sha, specification=specification, quality=quality, notes=notes.strip()[:_KEPT_NOTES])
+    if len(head) < _SHORTEST_SHA or not pull.head.sha.startswith(head.lower()):
+        message = f"The pull request is at {pull.head.sha[:12]}, and the review is of '{head[:64]}'."
+        raise blocked("review-stale", message, "Read that commit, and give its SHA as --head.")
+    if len(notes) > LONGEST_NOTES or not (given.passes or given.notes):
+        remedy = f"Say in --notes what must change, within {LONGEST_NOTES:,} characters."
+        raise cannot_judge("usage", "The notes are too long." if notes.strip() else "It blocks, with no notes.", remedy)
+    if given != task.log.review or not (given.passes or given.head in task.log.blocked_heads):
+        _require_reviewable(desk, task, pull, given)
+
+    def record(log: TaskLog) -> None:
+        log.review = given
+        log.blocked_heads = sorted({*log.blocked_heads, *([] if given.passes else [given.head])})
+
+    desk.write_log(task.issue, record)
+    _tell_the_pull_request(desk, pull, given, notes)
+    next = f"Report back. The primary agent runs `kernel task {'merge' if given.passes else 'start'} {task.number}`."
+    return Verdict(
+        fields={"task": task.number, "pull_request": pull.number, "review": given.model_dump(), "next": next}
+    )
+
+
+def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: Review) -> None:
+    rules.require_under_way(desk, task)
+    if task.log.submitted != pull.head.sha:
+        raise Refusal(not_submitted(task.number, pull.head.sha))
+    running = (run for run in runs_at(desk.client, pull.head.sha) if run.status != "completed")
+    if task.checks == "pending" or any(not run.is_the_kernels for run in running):
+        remedy = "Run this again once it is. If it will not run by itself, tell a person."
+        raise waiting("review-too-early", f"CI is not done for {pull.head.sha[:12]}.", remedy)
+    if given.passes and given.head in task.log.blocked_heads:
+        remedy = "Have the developer mend what it names, and submit. If that review was wrong, tell a person."
+        raise blocked("task-review-blocks", "A review has blocked this head, and nothing has changed since.", remedy)
+
+
+def _tell_the_pull_request(desk: Desk, pull: PullRequest, given: Review, notes: str) -> None:
+    """A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
+    body = f"/kernel review of {given.head}: specification {given.specification}, quality {given.quality}."
+    body += f"\n\n{block(notes)}" if notes.strip() else ""
+    if all(comment.body != body for comment in issues.comments_on(desk.client, pull.number)):
+        issues.add_comment(desk.client, pull.number, body)

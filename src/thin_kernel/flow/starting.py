@@ -1,0 +1,48 @@
+"""Starting a Task, when it is its turn."""
+
+from thin_kernel.findings import Verdict, blocked, listed
+from thin_kernel.flow import rules
+from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.model import Flow
+from thin_kernel.flow.reading import read_task, with_tasks
+from thin_kernel.flow.status import described
+from thin_kernel.flow.steps import work_on
+from thin_kernel.flow.task import Task
+from thin_kernel.flow.workplace import earlier_work, open_worktree
+from thin_kernel.git import refs
+
+
+def start(desk: Desk, number: int | None) -> Verdict:
+    """One that has started already gets its worktree back, in this clone or another."""
+    with desk.turn():
+        flow, task = rules.driven_task(desk, number)
+        rules.require_unfinished(task)
+        if why := task.why_stuck(desk.profile):
+            if not desk.answered(task.issue, "retry", f"Task #{task.number} waits: {why}. May it go on?"):
+                raise rules.stuck(task, why)
+        elif task.log.baseline is None:
+            rules.require_confirmation(desk, flow)
+            _require_startable(desk, with_tasks(desk, flow), task)
+        inside = open_worktree(desk, task.slug, task.branch, task.issue)
+        baseline = refs.merge_base(inside, desk.tip, refs.resolve(inside, "HEAD"))
+        desk.write_log(task.issue, lambda log: setattr(log, "baseline", log.baseline or baseline))
+    notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
+    task = read_task(desk, task.number)
+    return Verdict(notes, {**described(desk, flow, task), "next": work_on(desk, task).text})
+
+
+def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
+    if not flow.task_with(task.issue.id):
+        remedy = "Run the `kernel task create` that made it again, or cancel it."
+        raise blocked("task-bad-link", f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
+    rules.require_baseline(flow)
+    if unmet := flow.unmet(task):
+        message = f"Task #{task.number} waits for {listed(f'#{issue.number}' for issue in unmet)} to merge."
+        closed = next((issue.number for issue in unmet if not issue.is_open), None)
+        remedy = (
+            f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
+        )
+        raise blocked("task-prerequisites", message, remedy if closed else "Run `kernel task next`.")
+    if not flow.free_slots(desk.profile):
+        message = f"{desk.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
+        raise blocked("task-limit", message, "Finish one first.")

@@ -1,0 +1,122 @@
+"""A Task as it stands on GitHub, and the state that follows from that. Nothing here has an effect."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from thin_kernel.github.checks import FAILED
+from thin_kernel.github.model import Issue, PullRequest, Status
+from thin_kernel.profile.keys import Profile
+from thin_kernel.pulls.evidence import PENDING
+from thin_kernel.pulls.judge import JUDGING
+from thin_kernel.records.brief import Brief
+from thin_kernel.records.log import TaskLog
+from thin_kernel.records.task import TaskRecord
+
+Checks = Literal["pending", "passed", "failed", "behind", "approval"]
+State = Literal[
+    "pending", "ready", "running", "retry", "checking", "review", "reviewed", "stuck", "merged", "cancelled", "manual"
+]
+
+
+def checks_of(pull: PullRequest, found: list[Status]) -> Checks:
+    """`behind` is not the author's fault: the base has changed the same files. `approval` waits for a person."""
+    own = next((each for each in found if each.context == pull.status_context), None)
+    said = (own and own.description) or ""
+    others = {each.state for each in found if not each.context.startswith("kernel/")}
+    if said.startswith("base-changed"):
+        return "behind"
+    if own is None or "pending" in others or said.startswith((JUDGING, PENDING)):
+        return "pending"
+    if not FAILED.isdisjoint({own.state, *others}):
+        return "failed"
+    return "approval" if own.state == "pending" else "passed"
+
+
+@dataclass(frozen=True)
+class Task:
+    """`record` is None for a sub-issue that a person made. `blockers` is None when GitHub was not asked.
+
+    `trusted` says that its pull request was not looked up, so that closing it as completed stands for a merge.
+    """
+
+    issue: Issue
+    record: TaskRecord | None
+    log: TaskLog = field(default_factory=TaskLog)
+    pull: PullRequest | None = None
+    checks: Checks | None = None
+    blockers: list[Issue] | None = None
+    trusted: bool = False
+    is_called_off: bool = False
+
+    @property
+    def number(self) -> int:
+        return self.issue.number
+
+    @property
+    def branch(self) -> str:
+        return self.record.branch if self.record else ""
+
+    @property
+    def slug(self) -> str:
+        return self.record.slug if self.record else ""
+
+    @cached_property
+    def brief(self) -> Brief:
+        return Brief.read(self.issue.body)
+
+    @property
+    def is_merged(self) -> bool:
+        return self.issue.is_completed if self.trusted else bool(self.pull and self.pull.merged_at)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_merged or not self.issue.is_open
+
+    @property
+    def open_pull(self) -> PullRequest | None:
+        return self.pull if self.pull and self.pull.state == "open" else None
+
+    @property
+    def failures(self) -> int:
+        failing = [self.open_pull.head.sha] if self.open_pull and self.checks == "failed" else []
+        return self.log.refusals + len({*self.log.failed_heads, *failing})
+
+    def why_stuck(self, profile: Profile) -> str | None:
+        if self.failures > profile.max_retries:
+            return f"it has had its {profile.max_retries} retries after a refused submit or failed checks"
+        if len(self.log.blocked_heads) > profile.max_review_rounds:
+            return f"its review still blocks after {profile.max_review_rounds} rounds of fixes"
+        return None
+
+    @property
+    def why_again(self) -> str | None:
+        refused = self.log.refused and f"its submit was refused ({self.log.refused})"
+        return ", and ".join(filter(None, (refused, self.trouble))) or None
+
+    @property
+    def trouble(self) -> str | None:
+        """With its pull request."""
+        pull, review = self.open_pull, self.log.review
+        if pull is None:
+            return "its pull request was closed" if self.pull else None
+        if self.checks == "behind":
+            return "the default branch has changed the same files"
+        if self.checks == "failed":
+            return f"its checks failed at {pull.html_url}"
+        if self.log.submitted != pull.head.sha:
+            return "its head has not been through its checkpoints"
+        return f"its review blocks: {review.notes}" if review and pull.head.sha in self.log.blocked_heads else None
+
+    def progress(self, profile: Profile) -> State:
+        """Of one that has started, and is not finished."""
+        if self.why_stuck(profile):
+            return "stuck"
+        if self.why_again:
+            return "retry"
+        if self.open_pull is None:
+            return "running"
+        if self.checks == "pending":
+            return "checking"
+        review = self.log.review
+        return "reviewed" if review and review.passes and review.head == self.open_pull.head.sha else "review"
