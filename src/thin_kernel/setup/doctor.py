@@ -31,6 +31,7 @@ from thin_kernel.tdd.runs import Progress
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
 _FOR_RELEASES = ("version", "release")
+_MISSES = ("no-github-remote", "no-token", "github-denied", "profile-invalid", "version-file-unusable")
 _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 
@@ -57,13 +58,7 @@ def examine(folder: Path, progress: Progress) -> Verdict:
             unknown = any(finding.id == "doctor-protection-unknown" for finding in found)
             ready[name] = None if unknown else worst(found) is Outcome.PASS
         except Refusal as refusal:
-            is_miss = refusal.finding.id in (
-                "no-github-remote",
-                "no-token",
-                "github-denied",
-                "profile-invalid",
-                "version-file-unusable",
-            )
+            is_miss = refusal.finding.id in _MISSES
             found = [replace(refusal.finding, outcome=Outcome.BLOCKED) if is_miss else refusal.finding]
             ready[name] = None if found[0] in findings else False
         if name in _FOR_RELEASES and not doctor.means_to_release():

@@ -67,8 +67,10 @@ def own_origin() -> Pin:
         if "vcs_info" in source and (place := parse_remote(source["url"])):
             return Pin(place[1], source["vcs_info"]["commit_id"])
     root = Path(__file__).parents[3]
-    with suppress(Refusal):
-        if (root / "actions/judge").is_dir() and (place := parse_remote(origin_url(Repository(root)) or "")):
-            return Pin(place[1], refs.resolve(Repository(root), refs.default_branch(Repository(root))))
+    if (root / "actions/judge").is_dir():
+        with suppress(Refusal):
+            clone = Repository(root)
+            if place := parse_remote(origin_url(clone) or ""):
+                return Pin(place[1], refs.resolve(clone, refs.default_branch(clone)))
     message = "This kernel does not know which GitHub repository it came from, and the workflows must name it."
     raise cannot_judge("usage", message, "Pass --uses OWNER/thin-kernel@REF.")

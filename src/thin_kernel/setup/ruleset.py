@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import waiting
 from thin_kernel.github.checks import protection, statuses
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import status_context
@@ -49,7 +49,7 @@ def apply_ruleset(client: Client, default_branch: str) -> None:
     if not _judge_has_posted(client, default_branch):
         message = f"The judge has not yet posted from {default_branch}, so its status is not required yet."
         remedy = "Merge the set-up, open any pull request, wait for its status, then run this again."
-        raise Refusal(Finding("ruleset-too-early", Outcome.WAITING, message, remedy))
+        raise waiting("ruleset-too-early", message, remedy)
     client.send("POST", "rulesets", **ruleset(default_branch, client.access.server))
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import go, layout, maven, node, python, rust
+from thin_kernel.stack.manifests import files_named
 from thin_kernel.stack.model import Stack
 
 Detector = Callable[[Tree, str], Stack | None]
@@ -41,7 +42,7 @@ def detect(tree: Tree) -> Stack | None:
 
 
 def _nested_manifests(tree: Tree) -> list[str]:
-    paths = [path for path in tree.entries if "/" in path and posixpath.basename(path) in _BY_MANIFEST]
+    paths = [path for path in files_named(tree, *_BY_MANIFEST) if "/" in path]
     folders = {path: f"{posixpath.dirname(path)}/" for path in sorted(paths, key=len)}
     foreign = (layout.is_test, layout.is_setting, layout.is_leftover)
     return [path for path, folder in folders.items() if not any(is_one(folder) for is_one in foreign)]

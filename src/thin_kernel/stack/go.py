@@ -6,6 +6,7 @@ import shlex
 from functools import lru_cache
 
 from thin_kernel.git.trees import Tree
+from thin_kernel.stack.manifests import files_named
 from thin_kernel.stack.model import Stack
 
 
@@ -20,9 +21,8 @@ def detect(tree: Tree, folder: str) -> Stack | None:
 @lru_cache(maxsize=2)
 def modules(tree: Tree) -> dict[str, str]:
     """The folder of each module, by its import path."""
-    manifests = [path for path in tree.entries if posixpath.basename(path) == "go.mod"]
     return {
         found[1].decode(errors="replace"): posixpath.dirname(path)
-        for path, data in tree.read_each(manifests)
+        for path, data in tree.read_each(files_named(tree, "go.mod"))
         if (found := re.search(rb"^\s*module\s+\"?([^\s\"]+)", data, re.MULTILINE))
     }

@@ -9,9 +9,9 @@ from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
+from thin_kernel.stack.manifests import files_named, package_json, table
 from thin_kernel.stack.model import Stack
-from thin_kernel.stack.python import table
-from thin_kernel.stack.scripts import package_json, package_scripts
+from thin_kernel.stack.scripts import package_scripts
 
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn"}
 _SCRIPT = re.compile(r"\.[cm]?[jt]sx?\Z")
@@ -35,20 +35,20 @@ class Package:
 @lru_cache(maxsize=4)
 def packages(tree: Tree) -> list[Package]:
     """Every package but those that are fixtures or committed dependencies, the outermost first."""
-    paths = [path for path in tree.entries if posixpath.basename(path) == "package.json"]
+    paths = files_named(tree, "package.json")
     own = [path for path in paths if not layout.is_leftover(path) and not re.search("fixtures?_*/", path)]
-    return [Package(posixpath.dirname(path), package_json(tree, path)) for path in sorted(own, key=len)]
+    return [Package(folder, package_json(tree, folder)) for folder in map(posixpath.dirname, sorted(own, key=len))]
 
 
 def package_manager(tree: Tree, folder: str = "") -> str:
-    declared = str(package_json(tree, posixpath.join(folder, "package.json")).get("packageManager")).partition("@")[0]
+    declared = str(package_json(tree, folder).get("packageManager")).partition("@")[0]
     locked = (manager for name, manager in _LOCKS.items() if posixpath.join(folder, name) in tree)
     return declared if declared in ("npm", "pnpm", "yarn") else next(locked, "npm")
 
 
 def detect(tree: Tree, folder: str) -> Stack | None:
     prefix = posixpath.join(folder, "")
-    root = Package(folder, package_json(tree, f"{prefix}package.json"))
+    root = Package(folder, package_json(tree, folder))
     has_workspaces = "workspaces" in root.manifest or f"{prefix}pnpm-workspace.yaml" in tree
     members = [each for each in packages(tree) if has_workspaces and each.folder.startswith(prefix) and each != root]
     manager = package_manager(tree, folder)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from wcmatch import glob
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.stack import layout, python
+from thin_kernel.stack import layout
+from thin_kernel.stack.manifests import pyproject, table
 
 
 def package_data_matcher(tree: Tree) -> Callable[[str], bool]:
@@ -31,9 +32,9 @@ def package_data_matcher(tree: Tree) -> Callable[[str], bool]:
 
 
 def _declared(tree: Tree) -> Iterator[str]:
-    tools = python.table(python.pyproject(tree, "pyproject.toml"), "tool")
-    for package, patterns in python.table(tools, "setuptools", "package-data").items():
+    tools = table(pyproject(tree), "tool")
+    for package, patterns in table(tools, "setuptools", "package-data").items():
         if package not in ("", "*") and isinstance(patterns, list):
             yield from (f"**/{package.replace('.', '/')}/{pattern}" for pattern in patterns)
-    for source in python.table(tools, "hatch", "build", "targets", "wheel", "force-include"):
+    for source in table(tools, "hatch", "build", "targets", "wheel", "force-include"):
         yield from (source, f"{source}/**")

@@ -3,12 +3,11 @@
 import posixpath
 import re
 import shlex
-import tomllib
-from contextlib import suppress
-from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
+from thin_kernel.stack.manifests import files_named, pyproject
+from thin_kernel.stack.manifests import table as table
 from thin_kernel.stack.model import Stack
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -41,7 +40,7 @@ def is_declared(tree: Tree) -> bool:
 
 def declared_packages(tree: Tree) -> set[str]:
     """Those that the detected set-up installs on every platform, by normalised name."""
-    project = pyproject(tree, "pyproject.toml")
+    project = pyproject(tree)
     extras = table(project, "project", "optional-dependencies") or table(project, "dependency-groups")
     lists = [table(project, "project").get("dependencies"), next(filter(None, map(extras.get, _TEST_GROUPS)), None)]
     lines = [str(line) for each in lists if isinstance(each, list) for line in each]
@@ -56,7 +55,7 @@ def normalised(package: str) -> str:
 
 def source_roots(tree: Tree) -> list[str]:
     """The folders that an installation would put on `sys.path`, the repository's root as an empty string."""
-    projects = {posixpath.dirname(path) for path in tree.entries if posixpath.basename(path) in _PROJECT_FILES}
+    projects = {posixpath.dirname(path) for path in files_named(tree, *_PROJECT_FILES)}
     modules = [path for path in tree.entries if path.endswith(".py")]
     roots = []
     for project in sorted(projects | {""}):
@@ -94,7 +93,7 @@ def _unittest_command(tree: Tree, tests: list[str]) -> str:
 
 
 def _setup_command(tree: Tree) -> str | None:
-    project = pyproject(tree, "pyproject.toml")
+    project = pyproject(tree)
     extra = next((name for name in _TEST_GROUPS if name in table(project, "project", "optional-dependencies")), None)
     if "uv.lock" in tree:
         return f"uv sync --frozen --extra {extra}" if extra else "uv sync --frozen"
@@ -111,17 +110,3 @@ def _setup_command(tree: Tree) -> str | None:
 
 def _requirements(tree: Tree) -> list[str]:
     return [path for path in tree.entries if _REQUIREMENTS.fullmatch(path)]
-
-
-def pyproject(tree: Tree, path: str) -> dict[str, Any]:
-    """Empty when it is not TOML: the project's own tools will say what is wrong with it."""
-    with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(tree.text(path))
-    return {}
-
-
-def table(document: dict[str, Any], *keys: str) -> dict[str, Any]:
-    for key in keys:
-        inner = document.get(key)
-        document = inner if isinstance(inner, dict) else {}
-    return document

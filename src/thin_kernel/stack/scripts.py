@@ -1,14 +1,12 @@
 """What a shell command runs from the repository itself: scripts, make files and package.json scripts."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
+from thin_kernel.stack.manifests import package_json, table
 from thin_kernel.syntax.shell import simple_commands
 
 _READ_BY = {
@@ -22,18 +20,9 @@ _PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun", "run-s", "run-p", "
 _RUNNABLE = re.compile(r"(?:^|/)[^./]+\Z|\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|mk)\Z")
 
 
-def package_json(tree: Tree, path: str = "package.json") -> dict[str, Any]:
-    """Empty when it is not a JSON object: the project's own tools will say what is wrong with it."""
-    with suppress(ValueError):
-        if isinstance(document := json.loads(tree.text(path)), dict):
-            return document
-    return {}
-
-
 def package_scripts(tree: Tree, command: str) -> dict[str, str]:
     """The root package.json's scripts that a command reaches, through one another too."""
-    declared = package_json(tree).get("scripts")
-    scripts = {name: str(text) for name, text in declared.items()} if isinstance(declared, dict) else {}
+    scripts = {name: str(text) for name, text in table(package_json(tree), "scripts").items()}
     reached: dict[str, str] = {}
     pending = [command]
     while pending:
@@ -50,10 +39,8 @@ def package_scripts(tree: Tree, command: str) -> dict[str, str]:
 def named_scripts(tree: Tree, command: str) -> set[str]:
     """Files that a command runs, other than the tests themselves."""
     texts = [command, *package_scripts(tree, command).values()]
-    paths = {path for text in texts for path in _paths(text)}
-    return {path for path in paths if path in tree and not layout.is_named_as_test(path)} | {
-        path for path in paths if path in tree and path.endswith(".sh")
-    }
+    paths = {path for text in texts for path in _paths(text) if path in tree}
+    return {path for path in paths if path.endswith(".sh") or not layout.is_named_as_test(path)}
 
 
 def _paths(command: str) -> Iterator[str]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from thin_kernel.git.trees import Tree
+from thin_kernel.stack.manifests import files_named
 from thin_kernel.tdd.evidence import Cause, LoadError, Result, Status
 from thin_kernel.tdd.runners.causes import blame
-from thin_kernel.tdd.runners.interface import Report, Session, holds, intercept, read_report
+from thin_kernel.tdd.runners.interface import Report, Session, intercept, read_report
 
 _STATUSES: dict[str, Status] = {"ok": "passed", "FAILED": "failed", "ignored": "skipped"}
 _TARGET = re.compile(r"^ +((?:Running|Doc-tests) .*)\n", re.MULTILINE)
@@ -21,7 +22,7 @@ _SYNTAX = re.compile(r"expected |unexpected |unknown start of token|unterminated
 
 
 def applies(tree: Tree) -> bool:
-    return holds(tree, "Cargo.toml")
+    return bool(files_named(tree, "Cargo.toml"))
 
 
 def listen(session: Session, env: dict[str, str]) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack.go import modules
+from thin_kernel.stack.manifests import files_named
 from thin_kernel.tdd.evidence import Cause, LoadError, Result, Status
 from thin_kernel.tdd.runners.causes import blame
-from thin_kernel.tdd.runners.interface import Report, Session, holds, intercept, read_report
+from thin_kernel.tdd.runners.interface import Report, Session, intercept, read_report
 
 _STATUSES: dict[str, Status] = {"pass": "passed", "fail": "failed", "skip": "skipped"}
 _NOT_BUILT = re.compile(r"^FAIL\s+(\S+) \[(?:build|setup) failed\]", re.MULTILINE)
@@ -23,7 +24,7 @@ _FRAMING = re.compile(r"^\s*(?:=== \w+|--- \w+:) .*\n", re.MULTILINE)
 
 
 def applies(tree: Tree) -> bool:
-    return holds(tree, "go.mod")
+    return bool(files_named(tree, "go.mod"))
 
 
 def listen(session: Session, env: dict[str, str]) -> None:

@@ -100,11 +100,6 @@ def json_lines(path: Path) -> Iterator[dict[str, Any]]:
         yield json.loads(line.decode(errors="replace"))
 
 
-def holds(tree: Tree, name: str) -> bool:
-    """Whether the tree has a file of this name, at any depth."""
-    return name in tree or any(path.endswith(f"/{name}") for path in tree.entries)
-
-
 def intercept(program: str, session: Session, env: dict[str, str]) -> None:
     """Put the kernel's script of this name before the real program, which THIN_KERNEL_<PROGRAM> then names."""
     if real := shutil.which(program, path=env.get("PATH")):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from thin_kernel.git.trees import Tree
+from thin_kernel.stack.manifests import files_named
 from thin_kernel.tdd.evidence import Cause, LoadError
-from thin_kernel.tdd.runners.interface import LENIENT, Report, Session, holds, prepend, read_report
+from thin_kernel.tdd.runners.interface import LENIENT, Report, Session, prepend, read_report
 from thin_kernel.tdd.runners.junit import read_junit
 
 _COMPILER = re.compile(r"^\[ERROR\] (/.+?\.java):\[(\d+)(?:,\d+)?\] (.*(?:\n(?:\[ERROR\])? +symbol:.*)?)", re.MULTILINE)
@@ -16,7 +17,7 @@ _SOURCE_ROOT = re.compile(r"(?:.*/)?src/(?:test(?=/)|(?=main/))")
 
 
 def applies(tree: Tree) -> bool:
-    return holds(tree, "pom.xml")
+    return bool(files_named(tree, "pom.xml"))
 
 
 def listen(session: Session, env: dict[str, str]) -> None:
@@ -41,7 +42,7 @@ def read(session: Session, output: str) -> Report | None:
 
 
 def _reports(session: Session) -> list[Path]:
-    projects = [posixpath.dirname(path) for path in session.tree.entries if posixpath.basename(path) == "pom.xml"]
+    projects = map(posixpath.dirname, files_named(session.tree, "pom.xml"))
     return sorted(file for folder in projects for file in (session.root / folder).glob("target/*-reports/TEST-*.xml"))
 
 

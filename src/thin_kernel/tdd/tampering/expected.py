@@ -8,19 +8,19 @@ from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import has_grammar
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.tdd.change import Edit
+from thin_kernel.tdd.exemptions import PRESERVING_TYPES
 from thin_kernel.tdd.tampering.code import literals, quoted
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
 from thin_kernel.tdd.tampering.suite import Test
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
-_KEEPS_BEHAVIOUR = frozenset({"refactor", "perf", "style", "chore", "build"})
 _NO_CLAIM = frozenset({"test", "tests", "docs", "ci"})
 _UNDO = "Restore the value and the behaviour; or, if behaviour is meant to change, commit it as `fix` or `feat`."
 
 
 def find_expected_edited(scene: Scene) -> Iterator[Finding]:
     claims = {message.type for message in scene.messages} - _NO_CLAIM
-    if not claims or not claims <= _KEEPS_BEHAVIOUR or any(message.breaking for message in scene.messages):
+    if not claims or not claims.issubset(PRESERVING_TYPES) or any(message.breaking for message in scene.messages):
         return
     if not any(map(_changes_behaviour, scene.of_kind(Kind.IMPLEMENTATION))):
         return

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from thin_kernel.stack.manifests import table
 from thin_kernel.syntax.source import read_source
 from thin_kernel.syntax.source.nodes import ancestors, field, find, text
 from thin_kernel.syntax.source.parsed import Parsed
@@ -73,8 +74,8 @@ def read_settings(path: str, data: bytes | None) -> set[Setting]:
 def _structured(name: str, written: str) -> Iterator[Setting]:
     if name in ("pyproject.toml", "pytest.toml"):
         document = tomllib.loads(written)
-        table = _at(document, "tool", "pytest") or _at(document, "pytest")
-        yield from _options(_at(table, "ini_options") or table, split=True)
+        options = table(document, "tool", "pytest") or table(document, "pytest")
+        yield from _options(table(options, "ini_options") or options, split=True)
     elif name in ("pytest.ini", ".pytest.ini", "tox.ini", "setup.cfg"):
         parser = configparser.ConfigParser(interpolation=None, strict=False)
         parser.read_string(written)
@@ -84,20 +85,14 @@ def _structured(name: str, written: str) -> Iterator[Setting]:
         yield from _cargo(tomllib.loads(written))
     elif name == "package.json":
         document = json.loads(written)
-        yield from _scripts(_at(document, "scripts"))
-        yield from _options({**_at(document, "jest"), **_at(document, "mocha")})
+        yield from _scripts(table(document, "scripts"))
+        yield from _options({**table(document, "jest"), **table(document, "mocha")})
     elif _SCRIPT_CONFIG.fullmatch(name):
-        yield from _options(_at(json.loads(written))) if name.endswith(".json") else _script_config(name, written)
+        yield from _options(table(json.loads(written))) if name.endswith(".json") else _script_config(name, written)
 
 
-def _at(document: object, *keys: str) -> Mapping[str, object]:
-    for key in keys:
-        document = document.get(key) if isinstance(document, dict) else None
-    return document if isinstance(document, dict) else {}
-
-
-def _options(table: Mapping[str, object], *, split: bool = False) -> Iterator[Setting]:
-    for key, value in table.items():
+def _options(options: Mapping[str, object], *, split: bool = False) -> Iterator[Setting]:
+    for key, value in options.items():
         values = [str(each) for each in value] if isinstance(value, list) else [str(value)]
         if key == "addopts":
             yield from _flags(" ".join(values))
@@ -133,9 +128,9 @@ def _scripts(scripts: Mapping[str, object]) -> Iterator[Setting]:
 
 def _cargo(document: Mapping[str, object]) -> Iterator[Setting]:
     tests = document.get("test")
-    for target in [_at(document, "lib"), *(map(_at, tests) if isinstance(tests, list) else ())]:
+    for target in [table(document, "lib"), *(map(table, tests) if isinstance(tests, list) else ())]:
         yield from (Setting(key, "false") for key in ("test", "doctest") if target.get(key) is False)
-    if _at(document, "lib").get("harness") is False:
+    if table(document, "lib").get("harness") is False:
         yield Setting("harness", "false")
 
 

@@ -106,8 +106,10 @@ def _skipping_calls(scope: Node) -> Iterator[Skip]:
 def _early_returns(test: Test) -> Iterator[Skip]:
     """A bare return that stands between a test and its checks. After some have run, a guard only narrows a type."""
     body = test.written.body
-    for node in within(body) if body else ():
-        if body is None or not node.type.startswith("return") or not is_constant(items(node)):
+    if body is None:
+        return
+    for node in within(body):
+        if not node.type.startswith("return") or not is_constant(items(node)):
             continue
         conditional = _is_conditional(node, body)
         earlier = any(check.node.start_byte < node.start_byte for check in test.checks)

@@ -134,14 +134,9 @@ def _answer(result: list[Node]) -> frozenset[str] | None:
         else given[0]
     )
     values = frozenset(literals([value]))
-    is_built = not identifiers([value]) - {
-        name for name in identifiers([value]) if name[:1].isupper() or name in ("int", "string")
-    }
-    return (
-        values
-        if values and (is_constant([value]) or is_built) and not text(value).startswith(("raise", "throw"))
-        else None
-    )
+    is_built = all(name[:1].isupper() or name in ("int", "string") for name in identifiers([value]))
+    is_thrown = text(value).startswith(("raise", "throw"))
+    return values if values and (is_constant([value]) or is_built) and not is_thrown else None
 
 
 def _entry(pair: Node) -> Iterator[Shortcut]:

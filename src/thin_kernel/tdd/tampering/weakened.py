@@ -60,8 +60,12 @@ def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scen
         elif _is_dropped(check, heir, old, new, scene):
             dropped.append(check)
     if dropped:
-        message = f"{quoted(new.name)} no longer checks {listed((quoted(text(each.node)) for each in dropped), 2)}."
-        yield suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", new.path, new.case.line)
+        yield _dropped(new, f"checks {listed((quoted(text(each.node)) for each in dropped), 2)}")
+
+
+def _dropped(test: Test, what: str) -> Finding:
+    message = f"{quoted(test.name)} no longer {what}."
+    return suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", test.path, test.case.line)
 
 
 def _strength(check: Check) -> Strength:
@@ -151,6 +155,5 @@ def _dropped_rows(old: Test, new: Test, scene: Scene) -> Iterator[Finding]:
             values[0] in each or 2 * (each & Counter(values)).total() > len(values) for each in gained
         ):
             continue
-        message = f"{quoted(new.name)} no longer has the row {quoted(text(row))}."
-        yield suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", new.path, new.case.line)
+        yield _dropped(new, f"has the row {quoted(text(row))}")
         return

@@ -1,7 +1,6 @@
 """What a Python module does when it runs: its form, less typing and the project's version."""
 
 import re
-import sys
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,6 +10,8 @@ from thin_kernel.syntax.source.nodes import field, find, first, items, name_of, 
 from thin_kernel.syntax.source.python.form import PythonForm
 from thin_kernel.syntax.source.python.statements import (
     IMPORTS,
+    TYPE_VARIABLES,
+    TYPING_MODULES,
     Import,
     assignment,
     bases,
@@ -20,8 +21,6 @@ from thin_kernel.syntax.source.python.statements import (
     undecorated,
 )
 
-_TYPING_MODULES = frozenset({"typing", "typing_extensions", "collections.abc"})
-_TYPE_VARIABLES = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple"})
 _ONLY_FOR_CHECKERS = frozenset({"final", "override", "no_type_check"})
 _BLIND_TO_ANNOTATIONS = _ONLY_FOR_CHECKERS | {
     *("property", "setter", "getter", "deleter", "cached_property", "staticmethod", "classmethod", "abstractmethod"),
@@ -67,7 +66,7 @@ class _Running(PythonForm):
             for node in items(root)
             if node.type in IMPORTS
             for each in imports(node)
-            if each.module in _TYPING_MODULES and (not each.aliased or not each.name)
+            if each.module in TYPING_MODULES and (not each.aliased or not each.name)
         }
 
     def body(self, node: Node) -> Parts:
@@ -112,7 +111,7 @@ class _Running(PythonForm):
             return False
         if name == "TYPE_CHECKING":
             return text(value) == "False"
-        if value and value.type == "call" and self._typing_name(first(value)) in _TYPE_VARIABLES:
+        if value and value.type == "call" and self._typing_name(first(value)) in TYPE_VARIABLES:
             return name not in (self.needed or ())
         return self._is_private_type(node) and self._type_name(node) not in (self.needed or ())
 
@@ -137,14 +136,14 @@ class _Running(PythonForm):
             return False
         if each.bound in self.needed or each.name == "*":
             return True
-        if each.module in _TYPING_MODULES:
+        if each.module in TYPING_MODULES:
             return False
-        offered = self._is_package and each.module.partition(".")[0] not in sys.stdlib_module_names
+        offered = self._is_package and not each.is_standard
         return offered or each.bound not in self._in_types
 
     def _is_for_effect(self, each: Import) -> bool:
         unused = not each.name and each.bound not in (self.needed or ())
-        return each.name == "*" or (unused and each.module.partition(".")[0] not in sys.stdlib_module_names)
+        return each.name == "*" or (unused and not each.is_standard)
 
     def _note_types(self, node: Node | None) -> None:
         self._in_types.update(re.findall(r"\w+", text(node)))

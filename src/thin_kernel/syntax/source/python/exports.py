@@ -1,7 +1,6 @@
 """What a Python module offers to other code."""
 
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,6 +10,8 @@ from thin_kernel.syntax.source.model import Export
 from thin_kernel.syntax.source.nodes import field, find, first, items, line, name_of, spell, text, unquoted
 from thin_kernel.syntax.source.python.statements import (
     IMPORTS,
+    TYPE_VARIABLES,
+    TYPING_MODULES,
     assignment,
     bases,
     decorators,
@@ -27,7 +28,7 @@ _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable"})
 _KEYWORD_RECORDS = frozenset({"BaseModel", "BaseSettings", "TypedDict"})
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
 _ON_EVERY_OBJECT = frozenset({"__repr__", "__str__", "__slots__", "__post_init__", "__del__"})
-_NOT_OFFERED = frozenset({"__future__", "typing", "typing_extensions", "collections.abc"})
+_NOT_OFFERED = TYPING_MODULES | {"__future__"}
 _DEEPEST_CLASS = 8
 
 Members = dict[str, Export]
@@ -43,7 +44,7 @@ def module_exports(root: Node, *, is_package: bool) -> Exports:
             name = f"* from {each.module}" if each.name == "*" else each.bound
             exports.passes[name] = Forwarded(line(node))
             offered = is_package and each.name and each.module not in _NOT_OFFERED and not name.startswith("_")
-            if declared is None and offered and not _is_standard(each.module):
+            if declared is None and offered and not each.is_standard:
                 exports.promised[name] = exports.passes[name]
     for name, export in defined.items():
         owner = name.partition(".")[0]
@@ -54,10 +55,6 @@ def module_exports(root: Node, *, is_package: bool) -> Exports:
     if declared is not None:
         exports.passes.clear()
     return exports
-
-
-def _is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names
 
 
 def _declared(top: list[Node]) -> dict[str, int] | None:
@@ -88,7 +85,7 @@ def _members(body: list[Node], classes: dict[str, Members], depth: int) -> Membe
 def _assigned(assigned: Node, known: Members) -> Iterator[tuple[str, Export]]:
     value = field(assigned, "right")
     kind = value.type if value else ""
-    if kind == "call" and last_word(value) in ("TypeVar", "ParamSpec", "TypeVarTuple", "getLogger"):
+    if kind == "call" and last_word(value) in (*TYPE_VARIABLES, "getLogger"):
         return
     for name in (text(each) for each in targets(assigned) if each.type == "identifier"):
         if kind == "identifier" and (original := text(value)) in known:

@@ -1,5 +1,6 @@
 """Python's statements: scopes, decorators, assignments and imports."""
 
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from tree_sitter import Node
 from thin_kernel.syntax.source.nodes import field, first, items, name_of, spell, text
 
 IMPORTS = frozenset({"import_statement", "import_from_statement", "future_import_statement"})
+TYPING_MODULES = frozenset({"typing", "typing_extensions", "collections.abc"})
+TYPE_VARIABLES = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple"})
 _BRANCHES = frozenset(
     {"if_statement", "try_statement", "with_statement", "block"}
     | {"elif_clause", "else_clause", "except_clause", "finally_clause"}
@@ -22,6 +25,10 @@ class Import(NamedTuple):
     name: str
     bound: str
     aliased: bool
+
+    @property
+    def is_standard(self) -> bool:
+        return self.module.partition(".")[0] in sys.stdlib_module_names
 
 
 def statements(scope: Node | None) -> Iterator[Node]:
