@@ -14,6 +14,8 @@ from tests.support.stacks import VITEST
 from tests.support.tools import need
 from thin_kernel.profile.block import parse_block
 from thin_kernel.setup.proposal import with_settings
+from thin_kernel.setup.workflows import surroundings
+from thin_kernel.stack.workflows import Workflow
 
 USES = ("--uses", "OWNER/thin-kernel@v1")
 EVIDENCE, JUDGE, TESTS = (f".github/workflows/{name}.yml" for name in ("kernel-evidence", "kernel-judge", "tests"))
@@ -184,3 +186,10 @@ def test_the_version_file_the_tag_format_and_the_release_workflow_are_detected(h
     found = [answer["profile"][key] for key in ("version file", "tag format", "release workflow")]
     assert found == ["`VERSION`", "`shop-{version}`", f"`{path}`"]
     assert {path, PUBLISH_PATH}.isdisjoint(answer["files"])
+
+
+def test_a_list_in_the_cis_job_gets_its_matrix_value_or_is_left_out():
+    job = {"runs-on": ["${{ matrix.os }}"], "strategy": {"matrix": {"os": ["big"]}}}
+    job["services"] = {"db": {"image": "postgres", "volumes": ["${{ secrets.KEYS }}:/keys"]}}
+    found = surroundings([Workflow("ci.yml", {"on": "pull_request", "jobs": {"test": job}})])
+    assert (found.job, found.dropped) == ({"runs-on": ["big"], "services": {"db": {"image": "postgres"}}}, ["volumes"])

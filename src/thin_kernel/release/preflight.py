@@ -9,7 +9,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client, GitHubError
 from thin_kernel.profile.keys import Profile
 from thin_kernel.release import patches
-from thin_kernel.stack.python import table
+from thin_kernel.stack.manifests import table
 from thin_kernel.stack.workflows import FOLDER, Workflow, needs_of, own_workflows, release_candidate
 
 PULLS_FORBIDDEN = Finding(

@@ -139,7 +139,11 @@ class _Doctor:
             return
         judge = self.tree.text(callers.JUDGE_PATH).replace("\\", "")
         ci = pull_request_ci(own_workflows(self.tree))
-        if unheard := [workflow.name for workflow in ci if workflow.name not in judge]:
+        if unheard := [
+            workflow.name
+            for workflow in ci
+            if not re.search(rf"""[\[,-] *["']?{re.escape(workflow.name)}["']? *(?:[],#]|$)""", judge, re.M)
+        ]:
             message = f"The end of {listed(unheard)} does not wake the judge, so auto merge may not go ahead."
             yield Finding("doctor-workflows", Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH)
 

@@ -56,7 +56,11 @@ def _portable(mapping: dict[str, Any], matrix: dict[str, Any], dropped: list[str
     for key, value in mapping.items():
         if isinstance(value, dict):
             value = dict(_portable(value, matrix, dropped))
-        elif isinstance(value, str) and _NOT_PORTABLE.search(value := _FROM_MATRIX.sub(first, value)):
+        elif isinstance(value, list):
+            value = [_FROM_MATRIX.sub(first, str(item)) for item in value]
+        elif isinstance(value, str):
+            value = _FROM_MATRIX.sub(first, value)
+        if _NOT_PORTABLE.search(str(value)):
             dropped.append(key)
             continue
         if value:

@@ -6,8 +6,7 @@ import shlex
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
-from thin_kernel.stack.manifests import files_named, pyproject
-from thin_kernel.stack.manifests import table as table
+from thin_kernel.stack.manifests import files_named, pyproject, table
 from thin_kernel.stack.model import Stack
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")

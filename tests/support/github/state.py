@@ -160,9 +160,17 @@ class State:
         return pull
 
     def head_of(self, pull):
-        if not pull.fork and pull.state == "open":
-            self.bare.git("update-ref", f"refs/pull/{pull.number}/head", pull.branch)
-        return self.bare.git("rev-parse", f"refs/pull/{pull.number}/head")
+        own = f"refs/pull/{pull.number}/head"
+        if not pull.fork and pull.state == "open" and self._loose(own) != self._at(f"refs/heads/{pull.branch}"):
+            self.bare.git("update-ref", own, pull.branch)
+        return self._at(own)
+
+    def _at(self, ref):
+        """Starting git for each ref of each reply would take much of the suite's time."""
+        return self._loose(ref) or self.bare.git("rev-parse", ref)
+
+    def _loose(self, ref):
+        return (self.bare.path / ref).read_text().strip() if (self.bare.path / ref).exists() else None
 
     def merged_tree(self, pull):
         """None when there is a conflict."""
@@ -258,7 +266,7 @@ class State:
             "html_url": f"{self.url}/{NAME}/pull/{pull.number}",
             "user": user(pull.author),
             "labels": [{"name": name} for name in pull.labels],
-            "base": {"ref": pull.base, "sha": self.bare.git("rev-parse", pull.base), "repo": repository},
+            "base": {"ref": pull.base, "sha": self._at(f"refs/heads/{pull.base}"), "repo": repository},
             "head": {
                 "ref": pull.branch,
                 "sha": self.head_of(pull),
