@@ -166,6 +166,11 @@ def test_a_workflow_that_would_stall_gets_a_patch_that_mends_it_before_any_write
     ("workflow", "id"),
     [
         (None, "release-no-workflow"),
+        (
+            PUBLISH.replace("on:\n", "on:\n  pull_request:\n", 1)
+            + f"  pypi:\n    if: github.event.action == 'published'\n{JOB}",
+            "release-not-dispatchable",
+        ),
         (f"{PUBLISH}  image:\n{JOB}", "release-unverified"),
         (PUBLISH.replace("    needs:", "    if: github.event_name == 'push'\n    needs:"), "release-not-dispatchable"),
         (f"{PUBLISH}        if: github.event_name != 'workflow_dispatch'\n", "release-not-dispatchable"),

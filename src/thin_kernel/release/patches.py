@@ -25,7 +25,9 @@ def with_verification(text: str, workflow: Workflow, uses: str) -> str:
     gated = [each for each, job in jobs.items() if not needs_of(job) and each != name]
     is_mixed = workflow.is_mixed
     if is_mixed:
-        gated = [each for each, job in jobs.items() if re.search("tag|release", str(job.get("if")))] or [*jobs][-1:]
+        gated = [each for each, job in jobs.items() if re.search("tag|release|published", str(job.get("if")))] or [
+            *jobs
+        ][-1:]
     for each in (each for each in gated if each != name and each not in workflow.verified_jobs):
         needs = _node(text, "jobs", each, "needs")
         text = (
@@ -66,5 +68,6 @@ def _with_entry(text: str, node: yaml.Node | None, lines: list[str]) -> str:
     first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
     start = text.rfind("\n", 0, first.start_mark.index) + 1
     indent = " " * (len(text[start:]) - len(text[start:].lstrip(" ")))
+    start -= len(re.findall(r"(?m)(?:^[ \t]*#.*\n)*\Z", text[:start])[0])  # a comment stays with its entry
     newline = "\r\n" if "\r\n" in text else "\n"
     return text[:start] + "".join(indent + line + newline for line in lines) + text[start:]
