@@ -106,6 +106,8 @@ def test_a_change_is_found_by_its_name_and_finished_groups_are_skipped(repo):
     answer = kernel("plan", repo, "Please add pricing to the shop")
     assert (answer["waves"], answer["tasks"]) == ([["taxes", "receipts"]], {"total": 3, "done": 1})
     assert "add-pricing" in kernel("plan", repo, "add pricing charts for owners").finding("plan-not-found")["message"]
+    repo.write({"tasks.md": THREE})
+    assert kernel("plan", repo, "tasks.md")["name"] == "tasks", "it must be the same in every clone"
     assert plan(repo, "# Soon\n").finding_ids == ["plan-empty"]
 
 

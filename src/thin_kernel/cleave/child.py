@@ -23,6 +23,7 @@ from thin_kernel.git.snapshot import commit_all, with_identity
 from thin_kernel.git.trees import Tree, diff
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.kinds import Kind, Kinds
+from thin_kernel.render.text import one_line
 from thin_kernel.stack.layout import is_leftover
 
 
@@ -114,7 +115,7 @@ class _Work:
         """Some hosts cannot commit, and some agents forget to."""
         branch = self.site.run.branch(self.child.id)
         worktrees.refuse_other_branch(worktrees.Worktree(inside.root, refs.branch_of(inside, "HEAD")), branch)
-        return commit_all(inside, f"feat: {' '.join(self.child.title.split())[:200]}", is_leftover)
+        return commit_all(inside, f"feat: {one_line(self.child.title)[:200]}", is_leftover)
 
     def prove(self, head: str) -> None:
         site, part, start = self.site, self.part, self.part.start or ""

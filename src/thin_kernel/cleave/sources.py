@@ -77,7 +77,8 @@ def read_plan(path: Path, *, finished_too: bool = False) -> Plan:
         for group in groups
     ]
     is_change = path.name == changes.TASKS and "openspec" in path.parts
-    name = path.parent.name if path.name == changes.TASKS else path.stem
+    is_at_the_root = (path.parent / ".git").exists()  # whose name differs from clone to clone
+    name = path.parent.name if path.name == changes.TASKS and not is_at_the_root else path.stem
     return Plan(
         name=name, source=str(path), change=str(path.parent) if is_change else None, children=children, **tasks.counts
     )
