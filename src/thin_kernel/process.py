@@ -19,6 +19,7 @@ import psutil
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.02
+_MOST_SWEEPS = 50
 _LONGEST_LINE = 8 * 2**20
 
 Limit = Literal["timeout", "output-limit"]
@@ -90,7 +91,7 @@ class Supervisor:
         self._starting = threading.Lock()
         self._live.add(self)
         if name:
-            _kill([process for process in psutil.process_iter() if self._owns(process)])
+            self._sweep()
 
     @classmethod
     def close_all(cls) -> None:
@@ -124,7 +125,7 @@ class Supervisor:
             try:
                 limit = _exchange(child, talk)
             finally:
-                _kill([process for process in psutil.process_iter() if self._owns(process)])
+                self._sweep()
         if self._closed:
             raise Stopped
         return Ended(None if limit else child.returncode, "", limit)
@@ -154,12 +155,21 @@ class Supervisor:
         with self._starting:
             self._closed = True
         if self._sessions:
-            _kill([process for process in psutil.process_iter() if self._owns(process)])
+            self._sweep()
             self._sessions.clear()
+
+    def _sweep(self) -> None:
+        """A process may start another between being listed and being killed, so it looks until it finds none."""
+        for _ in range(_MOST_SWEEPS):
+            if not (owned := [process for process in psutil.process_iter() if self._owns(process)]):
+                return
+            _kill(owned)
+            time.sleep(_POLL_SECONDS)
 
     def _owns(self, process: psutil.Process) -> bool:
         with suppress(psutil.Error, OSError):
-            return os.getsid(process.pid) in self._sessions or self._mark in process.environ()
+            is_ours = os.getsid(process.pid) in self._sessions or self._mark in process.environ()
+            return is_ours and process.status() != psutil.STATUS_ZOMBIE
         return False
 
 

@@ -98,6 +98,14 @@ def test_an_interrupt_leaves_nothing_behind(repo, tmp_path, number):
     assert (survivors(pids), repo.state(), list((tmp_path / "tmp").glob("thin-kernel-*"))) == ([], before, [])
 
 
+def test_a_command_that_keeps_starting_daemons_leaves_none(tmp_path):
+    pids = tmp_path / "pids"
+    with process.Supervisor() as supervisor:
+        forks = f"for _ in {{1..300}}; do setsid sleep 60 & echo $! >> {pids}; done"
+        supervisor.run(f"({forks}) & sleep 0.1", cwd=tmp_path, env=os.environ, timeout=30)
+    assert survivors(pids) == []
+
+
 @pytest.mark.parametrize("command", ["yes", "head -c 2000000 /dev/zero > {report}"])
 def test_output_and_reports_past_their_limits_are_refused(repo, monkeypatch, command):
     monkeypatch.setattr(process, "MAX_OUTPUT_BYTES", 2**20)
