@@ -25,10 +25,7 @@ def draw_graph(desk: Desk, flow: Flow) -> None:
     labels = {task.number: f"#{task.number} {task.issue.title[:_LONGEST_LABEL]}" for task in tasks}
     picture = graph.mermaid(labels, {task.number: flow.prerequisites(task) for task in tasks})
     body = f"{GraphRecord().as_comment()}\n### Tasks\n\n```mermaid\n{picture}\n```"
-    if comment := next((comment for comment, _ in flow.thread.records(GraphRecord)), None):
-        issues.edit_comment(desk.client, comment, body)
-    else:
-        issues.add_comment(desk.client, flow.number, body)
+    flow.thread.keep(GraphRecord, body)
 
 
 def _differs(task: Task) -> bool:

@@ -29,7 +29,7 @@ def cancel_task(desk: Desk, number: int | None, *, unblock: bool) -> Verdict:
             ):
                 issues.remove_blocker(desk.client, other.issue, task.issue)
         draw_graph(desk, links_in(desk, flow))
-        left = tidy_task(desk, task)
+        left = tidy_tasks(desk, [task])
     state = "merged" if task.is_merged else "cancelled"
     return Verdict(left, {"task": task.number, "state": state, "next": f"Run `kernel flow status {flow.number}`."})
 
@@ -59,10 +59,12 @@ def cancel_flow(desk: Desk, number: int | None) -> Verdict:
     return Verdict(tuple(left), {"flow": flow.number, "stage": "cancelled"})
 
 
-def tidy_task(desk: Desk, task: Task) -> tuple[Finding, ...]:
-    work = partial(retire, desk, task.slug, task.branch, task.pull, partial(_confirm_cancel, desk, task))
-    again = f"kernel task {'merge' if task.is_merged else 'cancel'} {task.number}"
-    return tidying(work, again) if own_places(desk, [task]) else ()
+def tidy_tasks(desk: Desk, tasks: list[Task]) -> tuple[Finding, ...]:
+    left: list[Finding] = []
+    for task in own_places(desk, tasks):
+        work = partial(retire, desk, task.slug, task.branch, task.pull, partial(_confirm_cancel, desk, task))
+        left += tidying(work, f"kernel task {'merge' if task.is_merged else 'cancel'} {task.number}")
+    return tuple(left)
 
 
 def own_places(desk: Desk, tasks: list[Task]) -> list[Task]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
 from thin_kernel.flow import rules
-from thin_kernel.flow.closing import own_places, strays, tidy_task
+from thin_kernel.flow.closing import strays, tidy_tasks
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.planning import tidy_plan
@@ -32,11 +32,9 @@ def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequen
                 return Verdict((failing,), {"flow": flow.number, "stage": flow.stage})
         elif not flow.issue.is_completed:
             raise blocked("flow-closed", f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
-        left = list(tidy_plan(desk, flow))
-        for task in own_places(desk, [task for task in flow.tasks if task.is_finished]):
-            left += tidy_task(desk, task)
+        left = (*tidy_plan(desk, flow), *tidy_tasks(desk, [task for task in flow.tasks if task.is_finished]))
         if left:
-            return Verdict(tuple(left), {"flow": flow.number, "stage": flow.stage})
+            return Verdict(left, {"flow": flow.number, "stage": flow.stage})
         issues.close_issue(desk.client, flow.issue, completed=True)
         rules.let_go(desk, flow)
     return Verdict(fields={"flow": flow.number, "stage": "done", "url": flow.issue.html_url})

@@ -7,7 +7,7 @@ from typing import Any
 
 from thin_kernel.findings import Finding, Outcome, Verdict, blocked, listed
 from thin_kernel.flow import rules
-from thin_kernel.flow.closing import tidy_task
+from thin_kernel.flow.closing import tidy_tasks
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.task import Task
@@ -60,7 +60,7 @@ def merge(desk: Desk, number: int | None) -> Verdict:
         fields = {**verdict.fields, "task": task.number}
         if not verdict.fields["merged"]:
             return replace(verdict, fields=fields)
-        left = tidy_task(desk, read_task(desk, task.number))
+        left = tidy_tasks(desk, [read_task(desk, task.number)])
     return Verdict((*verdict.findings, *left), {**fields, "next": "Run `kernel task next`."})
 
 

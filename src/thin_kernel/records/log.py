@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from thin_kernel.findings import cannot_judge
 from thin_kernel.github.client import Client
-from thin_kernel.github.issues import add_comment, edit_comment
 from thin_kernel.github.model import Issue
 from thin_kernel.records.marker import Record
 from thin_kernel.records.thread import Thread
@@ -109,10 +108,7 @@ def update_log(client: Client, issue: Issue, edit: Callable[[TaskLog], None], *,
         edit(log)
         if log == before:
             return log
-        if comment := next((comment for comment, _ in thread.records(TaskLog)), None):
-            edit_comment(client, comment, as_body(log))
-        else:
-            add_comment(client, issue.number, as_body(log))
+        thread.keep(TaskLog, as_body(log))
         if not read_back:
             return log
         thread = Thread.read(client, issue)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from thin_kernel.github.client import Client
-from thin_kernel.github.issues import comments_on
+from thin_kernel.github.issues import add_comment, comments_on, edit_comment
 from thin_kernel.github.model import Comment, Issue
 from thin_kernel.github.pulls import may_write
 from thin_kernel.records.marker import Kept, Record
@@ -48,6 +48,13 @@ class Thread:
                 if (record := kind.read(comment.body)) is None:
                     raise kind.unreadable(self.issue.number)
                 yield comment, record
+
+    def keep(self, kind: type[Kept], body: str) -> None:
+        """Writes the one comment of this kind."""
+        if comment := next((comment for comment, _ in self.records(kind)), None):
+            edit_comment(self.client, comment, body)
+        else:
+            add_comment(self.client, self.issue.number, body)
 
     def answers(self, verb: Verb) -> list[Answer]:
         """Oldest first. A comment counts while it is unedited, since any writer can edit any comment."""
