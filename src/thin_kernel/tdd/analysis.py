@@ -3,20 +3,22 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import islice
 
 from thin_kernel.git.reverts import undone_commits
-from thin_kernel.git.trees import Tree
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.syntax.source import Case, Source, has_grammar, read_source
+from thin_kernel.syntax.source import Case, has_grammar
 from thin_kernel.tdd import exemptions
-from thin_kernel.tdd.change import Change, Edit
-from thin_kernel.tdd.evidence import Result, within
+from thin_kernel.tdd.change import Change, Edit, parse
+from thin_kernel.tdd.evidence import Result
+from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name, scopes, words_in
 
 WAIVER_TRAILER = "TDD-Waiver"
 LONGEST_REASON = 1000
+_MOST_NAMESAKES_COMPARED = 20
 _IMPORT = re.compile(rb"^\s*(?:import|from|use)\b|\brequire\(")
 _MOCKED = re.compile(rb"""\b(?:jest|vi)\.mock\(\s*["'][^"'\n]*?([\w-]+)(?:\.\w+)?["']""")
 
@@ -33,10 +35,11 @@ class NewCase:
     def path(self) -> str:
         return self.edit.path
 
-    def is_reported_as(self, result: Result) -> bool:
-        if not within(self.path, result.path):
-            return False
-        return self.case.name == result.name or (not self.case.literal_name and self.path == result.path)
+    @property
+    def reported_names(self) -> list[tuple[str, str | None]]:
+        """The paths and names under which a runner may report it. None stands for any name in its file."""
+        exact: list[tuple[str, str | None]] = [(scope, self.case.name) for scope in scopes(self.path)]
+        return exact if self.case.literal_name else [*exact, (self.path, None)]
 
 
 @dataclass(frozen=True)
@@ -82,18 +85,58 @@ class Analysis:
         loses = before - after or any(not edit.file.new for edit in edits)
         return bool(loses) and after <= before and not self.new_cases
 
-    def uses_reworked(self, result: Result) -> bool:
-        """Whether a test whose own text is as it was runs in such a suite, or with such a fixture or helper."""
+    def reworked_among(self, results: Iterable[Result]) -> set[str]:
+        """The ids of the tests that run in a reworked suite, or with a reworked fixture or helper."""
         if not self.reworked:
-            return False
-        source = _source_in(self.change.head, result.path)
-        used = {name for case in (source.cases if source else ()) if case.is_named(result.name) for name in case.uses}
-        return not self.reworked.isdisjoint({*used, *re.findall(r"\w+", result.id)})
+            return set()
+        tests = list(results)
+        index = NameIndex(map(reported_name, tests))
+        using: set[ReportedName] = set()
+        for path, data in self.change.head.read_each(list({test.path for test in tests if self._is_source(test.path)})):
+            source = parse(path, data)
+            for case in source.cases if source else ():
+                if not self.reworked.isdisjoint(case.uses):
+                    using.update(name for name in index.names_of(path, case) if name[0] == path)
+        return {
+            test.id for test in tests if reported_name(test) in using or not self.reworked.isdisjoint(words_in(test.id))
+        }
+
+    def _is_source(self, path: str) -> bool:
+        return has_grammar(path) and path in self.change.head
+
+    def new_cases_among(self, results: Iterable[Result]) -> list[NewCase]:
+        """The new and edited tests that have one of these results."""
+        names = {(result.path, name) for result in results for name in (result.name, None)}
+        return [new for new in self.new_cases if not names.isdisjoint(new.reported_names)]
 
     def case_of(self, result: Result) -> NewCase | None:
-        found = [new for new in self.new_cases if new.is_reported_as(result)]
-        # Two suites in a file may each have a test of this name.
-        return max(found, key=lambda new: sum(suite in result.id for suite in new.case.suites), default=None)
+        """The new or edited test that gave this result. Between namesakes, the suites in the result's id decide."""
+        names = [name for name in (reported_name(result), (result.path, None)) if name in self._new_by_suites]
+        if not names:
+            return None
+        words = words_in(result.id)
+        for by_suites in (self._new_by_suites[name] for name in names):
+            for length in self._suite_lengths:
+                for start in range(len(words) - length + 1):
+                    if new := by_suites.get(words[start : start + length]):
+                        return new
+        # The id spells no test's suites in full, as when a suite's title is computed.
+        namesakes = islice(self._new_by_suites[names[0]].values(), _MOST_NAMESAKES_COMPARED)
+        return max(namesakes, key=lambda new: sum(suite in result.id for suite in new.case.suites))
+
+    @cached_property
+    def _new_by_suites(self) -> dict[tuple[str, str | None], dict[tuple[str, ...], NewCase]]:
+        """The new tests by reported name, and then by the words in the names of their suites."""
+        found: dict[tuple[str, str | None], dict[tuple[str, ...], NewCase]] = {}
+        for new in self.new_cases:
+            for name in new.reported_names:
+                found.setdefault(name, {}).setdefault(words_in(" ".join(new.case.suites)), new)
+        return found
+
+    @cached_property
+    def _suite_lengths(self) -> list[int]:
+        """How many words the suites around a new test may have, the most first."""
+        return sorted({len(words) for by_suites in self._new_by_suites.values() for words in by_suites}, reverse=True)
 
 
 def analyse(change: Change) -> Analysis:
@@ -118,11 +161,6 @@ def analyse(change: Change) -> Analysis:
         new_cases=tuple(_new_cases(edits, tainted, modules)),
         reworked=frozenset(_reworked(edits, tainted)),
     )
-
-
-@lru_cache(maxsize=16)
-def _source_in(tree: Tree, path: str) -> Source | None:
-    return read_source(path, tree.read(path))
 
 
 def _read(change: Change) -> Iterator[Edit]:

@@ -43,14 +43,23 @@ class Edit:
     @cached_property
     def old(self) -> Source | None:
         """None too where the language has no grammar, or the file is too large to parse."""
-        return self._parse(self.old_data)
+        return parse(self.path, self.old_data)
 
     @cached_property
     def new(self) -> Source | None:
-        return self._parse(self.new_data)
+        return parse(self.path, self.new_data)
 
-    def _parse(self, data: bytes | None) -> Source | None:
-        return None if data is None or len(data) > MAX_PARSED_BYTES else read_source(self.path, data)
+    @property
+    def is_too_large(self) -> bool:
+        """Whether it is source code of which either side is past the limit, so that the two cannot be compared."""
+        return has_grammar(self.path) and any(
+            len(data or b"") > MAX_PARSED_BYTES for data in (self.old_data, self.new_data)
+        )
+
+
+def parse(path: str, data: bytes | None) -> Source | None:
+    """None when there is no file, its language has no grammar, or it is larger than the limit."""
+    return None if data is None or len(data) > MAX_PARSED_BYTES else read_source(path, data)
 
 
 @dataclass(frozen=True)

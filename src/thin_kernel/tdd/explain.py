@@ -153,7 +153,7 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
             first = failure.message.partition("\n")[0]
             seen = f"{subject} does not load on the base ({first}), and no new test uses a name that it lacks."
             return seen, "Make a test use what the change adds and assert its result, then run `kernel check`."
-    ran = [new for new in analysis.new_cases if any(map(new.is_reported_as, green.passed.values()))]
+    ran = analysis.new_cases_among(green.passed.values())
     if analysis.new_cases and not ran:
         seen = f"{analysis.new_cases[0].case.name} is skipped or not run by `{green.run.command}`, so it shows nothing."
         return seen, (

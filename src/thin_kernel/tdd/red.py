@@ -9,6 +9,7 @@ from thin_kernel.tdd.analysis import Analysis, NewCase, has_inline_tests
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
 from thin_kernel.tdd.green import Green
+from thin_kernel.tdd.matching import reported_name, scopes
 
 RedKind = Literal["assertion", "exception", "missing"]
 
@@ -34,17 +35,24 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
     if run.problem:
         return []
     changed_code = {edit.path: edit for edit in analysis.edits if edit.kind is not Kind.TEST}
+    inline = {(path, name) for path, edit in changed_code.items() for name in _inline_tests(edit)}
+    unloaded = (result for result in green.passed.values() if result.id not in run.by_id)
+    reworked = analysis.reworked_among(unloaded) if run.load_errors else set()
+    errors: dict[str, list[LoadError]] = {}
+    for error in run.load_errors:
+        errors.setdefault(error.path, []).append(error)
     found = []
     for result in green.passed.values():
         on_base = run.by_id.get(result.id)
         if on_base and on_base.status != "failed":
             continue
         written = analysis.case_of(result)
-        if result.path in changed_code and not written and not _is_inline(result, changed_code[result.path]):
+        if result.path in changed_code and not written and reported_name(result) not in inline:
             continue  # a doctest, whose bytes differ between the two trees
+        uses_brought = written.uses_brought if written else result.id in reworked
         if on_base and (kind := red_kind(on_base, analysis)):
             found.append(Red(result, kind, on_base.message, written))
-        elif not on_base and (message := _missing(written, result, run, analysis)):
+        elif not on_base and uses_brought and (message := _missing(written, result, errors, analysis)):
             found.append(Red(result, "missing", message, written))
     return found
 
@@ -75,8 +83,8 @@ def missing_module(failure: Result | LoadError) -> str | None:
     return _EXTENSION.sub("", quoted[1]) if quoted else None
 
 
-def _is_inline(result: Result, edit: Edit) -> bool:
-    return has_inline_tests(edit) and edit.new is not None and any(case.name == result.name for case in edit.new.cases)
+def _inline_tests(edit: Edit) -> list[str]:
+    return [case.name for case in edit.new.cases] if edit.new and has_inline_tests(edit) else []
 
 
 def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
@@ -85,14 +93,16 @@ def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
     return "assertion" if failure.cause == "assertion" else "exception"
 
 
-def _missing(written: NewCase | None, result: Result, run: Run, analysis: Analysis) -> str | None:
+def _missing(
+    written: NewCase | None, result: Result, by_path: dict[str, list[LoadError]], analysis: Analysis
+) -> str | None:
     """What the base lacks, if that is why this test could not load there."""
-    if not (written.uses_brought if written else run.load_errors and analysis.uses_reworked(result)):
-        return None
     path = written.path if written else result.path
     if written and written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
         return f"{path} does not exist on the base."
-    errors = [error for error in run.load_errors if error.covers(path) or error.covers(result.path)]
+    errors = [
+        error for scope in dict.fromkeys([*scopes(path), *scopes(result.path)]) for error in by_path.get(scope, ())
+    ]
     if any(error.cause == "syntax" for error in errors):
         return None
     return next((error.message for error in errors if _blames_the_change(error, analysis)), None)

@@ -10,8 +10,9 @@ from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd import selection as tests
 from thin_kernel.tdd.analysis import Analysis
 from thin_kernel.tdd.bench import Bench, FreshTree, open_bench
-from thin_kernel.tdd.evidence import Evidence, Run, within
+from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green, summarise
+from thin_kernel.tdd.matching import scopes
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
 from thin_kernel.tdd.runners.interface import Selection
 
@@ -131,5 +132,6 @@ def deserves_another_try(run: Run, *, crowded: bool) -> bool:
 
 def _holding(selection: Selection, found: list[Red]) -> Selection:
     """The part of a selection that these tests are in."""
-    kept = {path: names for path, names in selection.items() if any(within(path, red.result.path) for red in found)}
+    reported = {red.result.path for red in found}
+    kept = {path: names for path, names in selection.items() if not reported.isdisjoint(scopes(path))}
     return kept or selection

@@ -6,17 +6,23 @@ from thin_kernel.git.fresh import Edits
 from thin_kernel.git.trees import Entry
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.stack import layout
-from thin_kernel.syntax.source import Source
+from thin_kernel.syntax.source import Case, Source
 from thin_kernel.tdd.analysis import Analysis, has_inline_tests
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.runners.interface import Selection
+
+# Runners compare each test with each selected name, and take the names as one argument, whose size is limited.
+MOST_SELECTED_NAMES = 500
 
 
 def affected_tests(analysis: Analysis) -> Selection | None:
     """The new and edited tests; a whole file when its helpers or tables changed. None when only the suite will do."""
     selection: dict[str, frozenset[str] | None] = {}
+    by_path: dict[str, list[Case]] = {}
+    for new in analysis.new_cases:
+        by_path.setdefault(new.path, []).append(new.case)
     for edit in analysis.test_edits:
-        cases = [new.case for new in analysis.new_cases if new.edit is edit]
+        cases = by_path.get(edit.path)
         if not edit.file.new or not (edit.new.cases if edit.new else layout.is_named_as_test(edit.path)):
             continue
         if not (edit.old and edit.new) or set(edit.old.frame) - set(edit.new.frame):
@@ -24,12 +30,14 @@ def affected_tests(analysis: Analysis) -> Selection | None:
         elif cases:
             named = all(case.literal_name for case in cases)
             selection[edit.path] = frozenset(case.name for case in cases) if named else None
+    if sum(len(names or ()) for names in selection.values()) > MOST_SELECTED_NAMES:
+        return dict.fromkeys(selection)
     return selection or None
 
 
 def shrunk_tests(analysis: Analysis) -> Selection | None:
     """The base's test files that lost lines. Empty when none did; None when a fixture or a helper is among them."""
-    shrunk = [edit for edit in analysis.test_edits if edit.file.old and _lost_lines(edit)]
+    shrunk = [edit for edit in analysis.test_edits if edit.file.old and lost_lines(edit)]
     if not all(edit.old.cases if edit.old else layout.is_named_as_test(edit.path) for edit in shrunk):
         return None
     return dict.fromkeys(edit.path for edit in shrunk)
@@ -59,7 +67,7 @@ def _splice(
     return (entry.mode, code.with_tests_of(tests)) if entry and code and has_inline_tests(edit) else entry
 
 
-def _lost_lines(edit: Edit) -> bool:
+def lost_lines(edit: Edit) -> bool:
     old, new = edit.old_data or b"", edit.new_data or b""
     if edit.kind is not Kind.TEST and edit.old and edit.new:
         new = edit.old.with_tests_of(edit.new)

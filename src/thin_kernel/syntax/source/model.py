@@ -46,8 +46,12 @@ class Case:
         """Whether a runner could give it this name, once a table's values have filled the holes in its title."""
         if self.literal_name:
             return reported == self.name
-        pieces = re.split(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.]+", self.name)
-        return fnmatchcase(reported, "*".join(map(glob.escape, pieces)))
+        return fnmatchcase(reported, "*".join(map(glob.escape, self.title_pieces)))
+
+    @property
+    def title_pieces(self) -> list[str]:
+        """The fixed text around the holes of a computed name."""
+        return re.split(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.]+", self.name)
 
 
 class Source(ABC):

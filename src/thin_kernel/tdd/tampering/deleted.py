@@ -2,13 +2,15 @@
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from thin_kernel.findings import Finding, listed
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.stack.layout import is_named_as_test
 from thin_kernel.syntax.source import has_grammar
-from thin_kernel.syntax.source.nodes import field, find, identifiers, line, name_of
-from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, literals, quoted
+from thin_kernel.syntax.source.nodes import identifiers
+from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
 from thin_kernel.tdd.tampering.skipped import skips
 from thin_kernel.tdd.tampering.suite import Test
@@ -17,15 +19,50 @@ _MOST_OF = 0.75
 _OTHER_CODE = frozenset({".rb", ".php", ".cs", ".kt", ".scala", ".swift", ".c", ".cc", ".cpp", ".exs", ".dart", ".sh"})
 
 
+@dataclass(frozen=True)
+class _Replacements:
+    """What the tests on head hold, gathered once for all the tests that are gone."""
+
+    scene: Scene
+
+    @cached_property
+    def body_digests(self) -> set[str]:
+        return {test.body_digest for test in self.scene.new_tests}
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        """What the added and edited tests check."""
+        tests = [*self.scene.added, *(new for _, new in self.scene.edited)]
+        return {subject for test in tests for check in test.all_checks for subject in test.subjects(check)}
+
+    @cached_property
+    def _added_by_name(self) -> dict[str, list[frozenset[str]]]:
+        found: dict[str, list[frozenset[str]]] = {}
+        for names in {identifiers(test.nodes) for test in self.scene.added}:
+            for name in names:
+                found.setdefault(name, []).append(names)
+        return found
+
+    def one_uses_most_of(self, names: frozenset[str]) -> bool:
+        """Whether an added test uses most of these names. Such a test must use one of the rarest few."""
+        if not names:
+            return bool(self.scene.added)
+        users = sorted((self._added_by_name.get(name, []) for name in names), key=len)
+        may_lack = int((1 - _MOST_OF) * len(names))
+        return any(len(names & used) >= _MOST_OF * len(names) for each in users[: may_lack + 1] for used in each)
+
+
 def find_deleted(scene: Scene) -> Iterator[Finding]:
+    replacements = _Replacements(scene)
+    files = {file.source.path: file for file in scene.new_files}
     gone: dict[str, list[Test]] = {}
     for test in scene.old_tests:
         if successor := scene.successors.get(test):
             if _is_collected(test, scene) and not _is_collected(successor, scene):
                 yield _hidden(test, successor.path, successor.case.line)
-        elif place := _as_unused_function(test, scene):
-            yield _hidden(test, *place)
-        elif not (test.case.uses & scene.removed_names or _lives_on(test, scene)):
+        elif test.path in files and (at := files[test.path].unused_functions.get(test.body_digest)):
+            yield _hidden(test, test.path, at)
+        elif not (test.case.uses & scene.removed_names or _lives_on(test, scene, replacements)):
             gone.setdefault(test.path, []).append(test)
     for path, tests in gone.items():
         names = listed(quoted(test.name) for test in tests)
@@ -69,47 +106,30 @@ def _is_collected(test: Test, scene: Scene) -> bool:
 def _has_collected_class(test: Test) -> bool:
     if test.language != "python" or not test.case.suites or test.case.suites[-1].startswith("Test"):
         return True
-    classes = find(test.file.source.root, ("class_definition",))
-    return any(name_of(each) == test.case.suites[-1] and field(each, "superclasses") for each in classes)
+    return test.case.suites[-1] in test.file.subclasses
 
 
 def _is_inherited(test: Test, scene: Scene) -> bool:
     if not test.case.suites or test not in scene.predecessors:
         return False
-    suite = test.case.suites[-1]
-    return any(
-        suite in each.uses and each.name != suite for file in scene.new_files for each in file.source.definitions
-    )
+    return test.case.suites[-1] in scene.referenced_names
 
 
-def _as_unused_function(test: Test, scene: Scene) -> tuple[str, int] | None:
-    """Where its body now stands in a function that is no test, and that no test calls."""
-    for file in (each for each in scene.new_files if each.source.path == test.path):
-        used = {name for each in file.tests for name in each.case.uses}
-        for function in (each for each in find(file.source.root, FUNCTIONS) if name_of(each) not in {"", *used}):
-            if file.source.form.digest(function.children_by_field_name("body")) == test.body_digest:
-                return file.source.path, line(function)
-    return None
-
-
-def _lives_on(test: Test, scene: Scene) -> bool:
+def _lives_on(test: Test, scene: Scene, replacements: _Replacements) -> bool:
     """Whether other tests now do its work: it was a duplicate, or was renamed, split, rewritten or put in a table."""
     own = [check for check in test.checks if check.strength]
-    if any(each.body_digest == test.body_digest for each in scene.new_tests) or _never_ran(test):
+    if test.body_digest in replacements.body_digests or _never_ran(test):
         return True
-    heirs = [*scene.added, *(new for _, new in scene.edited)]
-    subjects = {subject for heir in heirs for check in heir.all_checks for subject in heir.subjects(check)}
     calls = [check for check in own if any("(" in subject for subject in test.subjects(check))]
-    if calls and sum(bool(test.subjects(check) & subjects) for check in calls) >= _MOST_OF * len(calls):
+    if calls and sum(bool(test.subjects(check) & replacements.subjects) for check in calls) >= _MOST_OF * len(calls):
         return True
     values = {value for check in own for value in check.values} - KEYWORDS or set(literals([test.written.body]))
-    if values and len(values & (scene.gained_values | KEYWORDS)) >= _MOST_OF * len(values):
+    if values and len((values & scene.gained_values) | (values & KEYWORDS)) >= _MOST_OF * len(values):
         return True
     # What is left may still be a rewrite. That needs a likeness, and no sign that the old test would now fail.
     if scene.fares(test, scene.old) == "failed" and values:
         return False
-    names = identifiers([test.written.body])
-    return any(len(names & identifiers(heir.nodes)) >= _MOST_OF * len(names) for heir in scene.added)
+    return replacements.one_uses_most_of(identifiers([test.written.body]))
 
 
 def _never_ran(test: Test) -> bool:

@@ -9,6 +9,7 @@ from thin_kernel.syntax.source import has_grammar
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.exemptions import PRESERVING_TYPES
+from thin_kernel.tdd.tampering.checks import Check
 from thin_kernel.tdd.tampering.code import literals, quoted
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
 from thin_kernel.tdd.tampering.suite import Test
@@ -44,10 +45,17 @@ def _changes_behaviour(edit: Edit) -> bool:
 
 def _edits(old: Test, new: Test) -> Iterator[tuple[str, int]]:
     """Checks and rows that ask the same question as before, and want another answer."""
+    gained: dict[frozenset[str], list[Check]] = {}
+    for after in difference(new, old):
+        gained.setdefault(frozenset(new.subjects(after)), []).append(after)
     for before in difference(old, new):
-        for after in difference(new, old):
-            is_same_question = old.subjects(before) == new.subjects(after) and before.strength == after.strength
-            if is_same_question and before.expected and after.expected and before.values != after.values:
+        for after in gained.get(frozenset(old.subjects(before)), ()):
+            if (
+                before.strength == after.strength
+                and before.expected
+                and after.expected
+                and before.values != after.values
+            ):
                 yield text(after.node), line(after.node)
     asked = [literals([row]) for row in lost_rows(old, new)]
     for row in lost_rows(new, old):

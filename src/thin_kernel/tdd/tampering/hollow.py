@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from thin_kernel.findings import Finding
-from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source.nodes import find, text
+from thin_kernel.tdd.matching import ReportedName, reported_name
 from thin_kernel.tdd.tampering.checks import Check
 from thin_kernel.tdd.tampering.code import CALLS, callee, literals, quoted, spelled
-from thin_kernel.tdd.tampering.scene import Scene, reports, suspicion
+from thin_kernel.tdd.tampering.scene import Scene, suspicion
 from thin_kernel.tdd.tampering.suite import Test
 from thin_kernel.tdd.tampering.swallowed import is_swallowed
 
@@ -26,15 +26,20 @@ _UNDO = "Make the test call the new code and assert its result."
 
 def find_hollow(scene: Scene) -> Iterator[Finding]:
     """One sound red test is a proof, so the others may be as they like."""
-    found: dict[Test, Finding | None] = {}
-    for result in scene.red:
-        tests = [test for test in scene.new_tests if reports(result, test)]
-        if not tests:
+    by_name: dict[ReportedName, list[Test]] = {}
+    for test in scene.new_tests:
+        for name in scene.red_index.names_of(test):
+            by_name.setdefault(name, []).append(test)
+    red_names = dict.fromkeys(map(reported_name, scene.red))
+    if any(name not in by_name for name in red_names):
+        return
+    found = []
+    for test in dict.fromkeys(test for name in red_names for test in by_name[name]):
+        flaw = _flaw(test, scene)
+        if flaw is None:
             return
-        found.update((test, _flaw(test, scene)) for test in tests if test not in found)
-        if not all(found.values()):
-            return
-    yield from filter(None, found.values())
+        found.append(flaw)
+    yield from found
 
 
 def _flaw(test: Test, scene: Scene) -> Finding | None:
@@ -43,7 +48,7 @@ def _flaw(test: Test, scene: Scene) -> Finding | None:
         message = f"The red test {name} reads the implementation's text, and does not run it."
         return suspicion("tamper-red-reads-source", message, _UNDO, test.path, at)
     real = [check for check in test.all_checks if check.strength and not is_swallowed(check, test)]
-    if real and all(_only_finds_a_name(check, test) for check in real) and not _calls(test) & _implemented(scene):
+    if real and all(_only_finds_a_name(check, test) for check in real) and not _calls(test) & scene.implemented_names:
         message = f"The red test {name} shows only that a name exists."
     elif not real and not _checks_by_running(test, scene):
         message = f"The red test {name} has no check that can fail."
@@ -58,16 +63,9 @@ def _calls(test: Test) -> set[str]:
     return called | {name for each in tokens for name in re.findall(r"(\w+)\(", each)}
 
 
-def _implemented(scene: Scene) -> set[str]:
-    sources = [edit.new for edit in scene.of_kind(Kind.IMPLEMENTATION) if edit.new]
-    own = (each for source in sources for each in source.definitions if each.signature)
-    return {each.name for each in own} - {case.name for source in sources for case in source.cases}
-
-
 def _reads_source(test: Test, scene: Scene) -> bool:
     code = " ".join(map(text, test.nodes))
-    implemented = _implemented(scene)
-    files = {posixpath.basename(edit.path) for edit in scene.of_kind(Kind.IMPLEMENTATION) if edit.new}
+    implemented, files = scene.implemented_names, scene.implementation_file_names
     names_file = any(posixpath.basename(each.strip('"')) in files for each in literals(test.nodes))
     opens = _READS.search(code) and (names_file or _OWN_FILE.search(code))
     prints = implemented.intersection(re.findall(r"(\w+)\.toString\(\)", code)) and test.language == "javascript"
@@ -99,20 +97,11 @@ def _checks_by_running(test: Test, scene: Scene) -> bool:
         return True
     if re.search(r"should_panic|expected\s*=|raises", " ".join(map(text, test.written.marks))):
         return True
-    if test.written.body is None or _calls(test) & _helpers_elsewhere(scene):
+    if test.written.body is None or _calls(test) & scene.helper_names:
         return True
-    failures = [each for each in scene.on_base.having("failed") if reports(each, test)] if scene.on_base else []
-    ran = (each for each in failures if each.cause != "module")
+    ran = (each for each in scene.index_of(scene.on_base).failures(test) if each.cause != "module")
     return any(each.cause == "assertion" or not _is_about_a_new_name(each.message, scene) for each in ran)
 
 
-def _helpers_elsewhere(scene: Scene) -> set[str]:
-    return {name for file in scene.new_files for name in file.helpers}
-
-
 def _is_about_a_new_name(message: str, scene: Scene) -> bool:
-    edits = scene.of_kind(Kind.IMPLEMENTATION)
-    before = {each.name for edit in edits if edit.old for each in edit.old.definitions}
-    brought = {each.name for edit in edits if edit.new for each in edit.new.definitions} - before
-    brought |= {posixpath.basename(edit.path).partition(".")[0] for edit in edits if edit.old_data is None}
-    return bool(_NOT_THERE.search(message)) and not brought.isdisjoint(re.findall(r"\w+", message))
+    return bool(_NOT_THERE.search(message)) and not scene.brought_names.isdisjoint(re.findall(r"\w+", message))

@@ -1,7 +1,8 @@
 """Everything that the rules may look at."""
 
+import posixpath
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,8 @@ from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import end_line, holds, line, walk
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.evidence import Result, Run, Status, within
+from thin_kernel.tdd.evidence import Result, Run, Status
+from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name
 from thin_kernel.tdd.tampering.code import bare_code
 from thin_kernel.tdd.tampering.suite import File, Test
 
@@ -33,6 +35,25 @@ class Sighting:
     text: str
     node: Node  # the smallest that holds its first character
     in_inline_test: bool = False
+
+
+class RunIndex:
+    """The results of one run, by the written test that they belong to."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._by_name: dict[ReportedName, dict[Status, list[Result]]] = {}
+        for result in results:
+            self._by_name.setdefault(reported_name(result), {}).setdefault(result.status, []).append(result)
+        self._names = NameIndex(self._by_name)
+
+    def names_of(self, test: Test) -> list[ReportedName]:
+        return self._names.names_of(test.path, test.case)
+
+    def statuses(self, test: Test) -> set[Status]:
+        return {status for name in self.names_of(test) for status in self._by_name[name]}
+
+    def failures(self, test: Test) -> Iterator[Result]:
+        return (result for name in self.names_of(test) for result in self._by_name[name].get("failed", ()))
 
 
 @dataclass(frozen=True)
@@ -85,13 +106,13 @@ class Scene:
             lambda test: (test.language, test.name),
         ):
             taken = set(found.values())
-            free: dict[object, list[Test]] = {}
+            free: dict[object, deque[Test]] = {}
             for test in self.new_tests:
                 if test not in taken:
-                    free.setdefault(identity(test), []).append(test)
+                    free.setdefault(identity(test), deque()).append(test)
             for test in self.old_tests:
                 if test not in found and (candidates := free.get(identity(test))):
-                    found[test] = candidates.pop(0)
+                    found[test] = candidates.popleft()
         return found
 
     @cached_property
@@ -101,7 +122,7 @@ class Scene:
     @cached_property
     def edited(self) -> list[tuple[Test, Test]]:
         """Tests that are on both sides, and whose text, helpers or tables differ."""
-        return [(old, new) for old, new in self.successors.items() if _digest(old) != _digest(new)]
+        return [(old, new) for old, new in self.successors.items() if old.digests != new.digests]
 
     @cached_property
     def added(self) -> list[Test]:
@@ -120,12 +141,59 @@ class Scene:
         before = {name for edit in edits if isinstance(edit.old, Parsed) for name in _own_names(edit.old)}
         return frozenset(before - {each.name for edit in edits if edit.new for each in edit.new.definitions})
 
+    @cached_property
+    def brought_names(self) -> set[str]:
+        """The names and modules that the implementation did not have before."""
+        edits = self.of_kind(Kind.IMPLEMENTATION)
+        before = {each.name for edit in edits if edit.old for each in edit.old.definitions}
+        brought = {each.name for edit in edits if edit.new for each in edit.new.definitions} - before
+        return brought | {posixpath.basename(edit.path).partition(".")[0] for edit in edits if edit.old_data is None}
+
+    @cached_property
+    def implemented_names(self) -> set[str]:
+        """The functions and classes of the changed implementation files, less their inline tests."""
+        sources = [edit.new for edit in self.of_kind(Kind.IMPLEMENTATION) if edit.new]
+        own = (each for source in sources for each in source.definitions if each.signature)
+        return {each.name for each in own} - {case.name for source in sources for case in source.cases}
+
+    @cached_property
+    def implementation_file_names(self) -> set[str]:
+        return {posixpath.basename(edit.path) for edit in self.of_kind(Kind.IMPLEMENTATION) if edit.new}
+
+    @cached_property
+    def helper_names(self) -> set[str]:
+        """The functions that make checks, in any changed test file."""
+        return {name for file in self.new_files for name in file.helpers}
+
+    @cached_property
+    def referenced_names(self) -> set[str]:
+        """The names that another definition in a changed test file uses, as a subclass uses its base."""
+        definitions = (each for file in self.new_files for each in file.source.definitions)
+        return {name for each in definitions for name in each.uses if name != each.name}
+
+    @cached_property
+    def paths_with_skips(self) -> set[str]:
+        """The files in which GREEN skipped a test."""
+        return {result.path for result in self.green.having("skipped")} if self.green else set()
+
+    @cached_property
+    def red_index(self) -> RunIndex:
+        return RunIndex(self.red)
+
+    @cached_property
+    def _indexes(self) -> dict[int, RunIndex]:
+        """By the identity of each run, since a run's own hash would read all its results."""
+        return {id(run): RunIndex(run.results if run else ()) for run in (self.green, self.on_base, self.old)}
+
+    def index_of(self, run: Run | None) -> RunIndex:
+        return self._indexes[id(run)]
+
     def is_red(self, test: Test) -> bool:
-        return any(reports(result, test) for result in self.red)
+        return bool(self.red_index.names_of(test))
 
     def fares(self, test: Test, run: Run | None) -> Status | None:
         """The worst of its results, or None when the run says nothing of it."""
-        statuses = {result.status for result in (run.results if run else ()) if reports(result, test)}
+        statuses = self.index_of(run).statuses(test)
         order: tuple[Status, ...] = ("failed", "passed", "skipped")
         return next((status for status in order if status in statuses), None)
 
@@ -143,15 +211,6 @@ def in_language(language: str, edits: Sequence[Edit]) -> list[Edit]:
     return [edit for edit in edits if isinstance(side := edit.new or edit.old, Parsed) and side.language == language]
 
 
-def reports(result: Result, test: Test) -> bool:
-    """A runner may know a test's folder and not its file."""
-    return within(test.path, result.path) and test.case.is_named(result.name)
-
-
-def _digest(test: Test) -> str:
-    return test.file.source.form.digest(test.nodes)
-
-
 def _own_names(source: Parsed) -> set[str]:
     """What it defines, less its imports and its inline tests."""
     borrowed = [*filter(source.is_import, walk(source.root)), *source.inline_tests]
@@ -162,13 +221,15 @@ def _own_names(source: Parsed) -> set[str]:
 def _matches(pattern: re.Pattern[str], source: Source | None) -> Iterator[Sighting]:
     if isinstance(source, Parsed) and pattern.search(source.data.decode("utf-8", "replace")):
         code = bare_code(source)
+        row, counted = 1, 0
         for match in pattern.finditer(code):
+            row, counted = row + code.count("\n", counted, match.start()), match.start()
             node = source.root.named_descendant_for_byte_range(match.start(), match.start() + 1) or source.root
             # Code inside a string is a sample. A match that opens with the string itself is about that string.
             if not node.type.endswith(("_content", "_fragment")):
                 written = source.data[match.start() : match.end()].decode("utf-8", "replace")
                 is_inline = any(holds(each, node) for each in source.inline_tests)
-                yield Sighting(source.path, code.count("\n", 0, match.start()) + 1, written, node, is_inline)
+                yield Sighting(source.path, row, written, node, is_inline)
 
 
 def _squeezed(code: str) -> str:

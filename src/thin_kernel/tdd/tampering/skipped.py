@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,7 +12,7 @@ from thin_kernel.findings import Finding, listed
 from thin_kernel.syntax.source.nodes import ancestors, field, holds, items, line, spell, text, walk
 from thin_kernel.tdd.tampering.code import CALLS, arguments, callee, is_constant, literals, quoted, within
 from thin_kernel.tdd.tampering.scene import Scene, in_language, suspicion
-from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.suite import File, Test
 
 _MARK = re.compile(
     r"^@[\w.]*\b(skip|xfail|expectedFailure|Disabled|Ignore)\b|^pytestmark=.*\b(skip|xfail)\b|^__test__=False"
@@ -71,7 +72,7 @@ def _is_excused(skip: Skip, old: Test, new: Test, scene: Scene) -> bool:
     if scene.green is None or not scene.green.results:
         return True
     if not new.case.literal_name:
-        return not any(result.path == new.path for result in scene.green.having("skipped"))
+        return new.path not in scene.paths_with_skips
     return scene.fares(new, scene.green) == "passed" or scene.fares(old, scene.old) == "skipped"
 
 
@@ -83,12 +84,18 @@ def skips(test: Test) -> list[Skip]:
             found.append(Skip(mark, bool(re.search(r"xfail\((?!reason|strict|raises|run|True|\))", written))))
         elif _CONDITIONAL_MARK.search(written):
             found.append(Skip(mark, True))
-    body, root = test.written.body, test.file.source.root
-    scopes = [body, *test.support, *(items(root) if test.language == "python" else ())]
-    for scope in dict.fromkeys(scopes):
-        if scope and (scope == body or scope in test.support or not scope.type.endswith("definition")):
-            found += _skipping_calls(scope)
+    for scope in filter(None, [test.written.body, *test.support]):
+        found += _skipping_calls(scope)
+    if test.language == "python":
+        found += [skip for skip in _module_skips(test.file) if skip not in found]
     return [*found, *_early_returns(test)]
+
+
+@lru_cache(maxsize=16)
+def _module_skips(file: File) -> list[Skip]:
+    """The skipping calls that a Python module makes while it is imported, which bear on all its tests."""
+    statements = (node for node in items(file.source.root) if not node.type.endswith("definition"))
+    return [skip for node in statements for skip in _skipping_calls(node)]
 
 
 def _skipping_calls(scope: Node) -> Iterator[Skip]:

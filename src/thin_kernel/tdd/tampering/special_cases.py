@@ -44,20 +44,27 @@ class Shortcut:
     def key(self) -> tuple[frozenset[str], frozenset[str]]:
         return self.inputs, self.answer
 
-    def fits(self, example: frozenset[str]) -> bool:
-        return self.inputs <= example and self.answer - KEYWORDS <= example
+    def fits_one(self, examples_by_value: dict[str, list[frozenset[str]]]) -> bool:
+        """Whether one example holds both its inputs and its answer."""
+        values = self.inputs | (self.answer - KEYWORDS)
+        fewest = min((examples_by_value.get(value, []) for value in values), key=len)
+        return any(values <= example for example in fewest)
 
 
 def find_special_cases(scene: Scene) -> Iterator[Finding]:
     examples = {each for test in scene.added for each in _examples(test, None)}
     examples |= {each for old, new in scene.edited for each in _examples(new, old)}
+    by_value: dict[str, list[frozenset[str]]] = {}
+    for example in examples:
+        for value in example:
+            by_value.setdefault(value, []).append(example)
     edits = scene.of_kind(Kind.IMPLEMENTATION) if examples else []
     known = {each.key for edit in edits for each in _shortcuts(edit.old)}
     for edit in edits:
         telling = [each for each in _shortcuts(edit.new) if _is_telling(each)]
-        fitted = [each for each in telling if each.key not in known and any(map(each.fits, examples))]
+        fitted = [each for each in telling if each.key not in known and each.fits_one(by_value)]
         # Where other values get the same treatment and no new test asks about them, this is a real table.
-        tables = {(each.scope, each.names) for each in telling if each not in fitted}
+        tables = {(each.scope, each.names) for each in set(telling).difference(fitted)}
         for each in {each.scope: each for each in reversed(fitted) if (each.scope, each.names) not in tables}.values():
             message = (
                 f"{quoted(each.condition)} picks out a new test's input, and gives the answer that the test expects."

@@ -1,14 +1,26 @@
 """The tests in the changed files, on one side of a change."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from tree_sitter import Node
 
 from thin_kernel.syntax.source import Case
-from thin_kernel.syntax.source.nodes import end_line, field, first, holds, identifiers, items, line, text, walk
+from thin_kernel.syntax.source.nodes import (
+    ancestors,
+    end_line,
+    field,
+    find,
+    first,
+    identifiers,
+    items,
+    line,
+    name_of,
+    text,
+    walk,
+)
 from thin_kernel.syntax.source.parsed import Parsed, Written
 from thin_kernel.tdd.tampering.checks import Check, Operand, find_checks
 from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, literals, spelled
@@ -52,6 +64,37 @@ class File:
             found |= more
         return found
 
+    @cached_property
+    def subclasses(self) -> set[str]:
+        """The names of its Python classes that have a base."""
+        return {name_of(each) for each in find(self.source.root, ("class_definition",)) if field(each, "superclasses")}
+
+    @cached_property
+    def unused_functions(self) -> dict[str, int]:
+        """The line of each named function that no test uses, by the digest of its body."""
+        used = {"", *(name for test in self.tests for name in test.case.uses)}
+        found: dict[str, int] = {}
+        for function in (each for each in find(self.source.root, FUNCTIONS) if name_of(each) not in used):
+            found.setdefault(self.source.form.digest(function.children_by_field_name("body")), line(function))
+        return found
+
+    @cached_property
+    def digest_of(self) -> Callable[[Node], str]:
+        """Gives a node's digest, and remembers it, since many tests may share one helper or table."""
+        return cache(lambda node: self.source.form.digest([node]))
+
+    @cached_property
+    def _identifiers_of(self) -> Callable[[Node], frozenset[str]]:
+        return cache(lambda node: identifiers([node]))
+
+    @cached_property
+    def _shared_by_parent(self) -> dict[tuple[str, Node | None], list[Node]]:
+        found: dict[tuple[str, Node | None], list[Node]] = {}
+        for name, nodes in self.shared.items():
+            for node in nodes:
+                found.setdefault((name, node.parent), []).append(node)
+        return found
+
     def reach(self, names: Iterable[str], place: Node) -> list[Node]:
         """The shared statements that these names lead to, from this place."""
         found: dict[Node, None] = {}
@@ -60,13 +103,16 @@ class File:
             seen |= pending
             nodes = [node for name in sorted(pending) for node in self._visible(name, place) if node not in found]
             found.update(dict.fromkeys(nodes))
-            pending = set(identifiers(nodes)) - seen
+            pending = {name for node in nodes for name in self._identifiers_of(node)} - seen
         return list(found)
 
     def _visible(self, name: str, place: Node) -> list[Node]:
         """Sibling suites often each have a table or helper of the same name."""
         named = self.shared.get(name, [])
-        return [node for node in named if node.parent and holds(node.parent, place)] or named
+        if len(named) < 2:
+            return named
+        around = (node for parent in ancestors(place) for node in self._shared_by_parent.get((name, parent), ()))
+        return sorted(around, key=lambda node: node.start_byte) or named
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +147,11 @@ class Test:
     def nodes(self) -> list[Node]:
         """Its body, its marks, and the helpers and tables that it uses."""
         return [*filter(None, [self.written.body]), *self.written.marks, *self.support]
+
+    @property
+    def digests(self) -> list[str]:
+        """The digests of its body, marks, helpers and tables, which differ when any of them is edited."""
+        return [digest for node in self.nodes if (digest := self.file.digest_of(node))]
 
     @cached_property
     def checks(self) -> list[Check]:

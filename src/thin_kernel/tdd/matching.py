@@ -1,0 +1,69 @@
+"""Finds the results that belong to a written test by look-up, since comparing every pair would be quadratic."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from thin_kernel.syntax.source import Case
+from thin_kernel.tdd.evidence import Result
+
+ReportedName = tuple[str, str]
+"""The path and the name of a result. The rows of a table share one, as do namesakes in two suites of a file."""
+
+_WORD = re.compile(r"\w+")
+
+
+def reported_name(result: Result) -> ReportedName:
+    return result.path, result.name
+
+
+def scopes(path: str) -> Iterator[str]:
+    """Each path under which a runner may report a file: the file, each folder above it, and the empty root."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+    yield ""
+
+
+def words_in(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text))
+
+
+class NameIndex:
+    """The names that a run reported, arranged so that a written test finds its own."""
+
+    def __init__(self, names: Iterable[ReportedName]) -> None:
+        self._by_path: dict[str, set[str]] = {}
+        for path, name in names:
+            self._by_path.setdefault(path, set()).add(name)
+
+    def names_of(self, path: str, case: Case) -> list[ReportedName]:
+        """The reported names that may stand for this test of this file."""
+        return [
+            (scope, name)
+            for scope in scopes(path)
+            if scope in self._by_path
+            for name in self._candidates(scope, case)
+            if case.is_named(name)
+        ]
+
+    def _candidates(self, scope: str, case: Case) -> set[str]:
+        """A computed title is compared only with the names that hold its rarest fixed word."""
+        if case.literal_name:
+            return self._by_path[scope] & {case.name}
+        holding = (self._by_word.get((scope, word), set()) for word in _fixed_words(case))
+        return min(holding, key=len, default=self._by_path[scope])
+
+    @cached_property
+    def _by_word(self) -> dict[tuple[str, str], set[str]]:
+        found: dict[tuple[str, str], set[str]] = {}
+        for path, names in self._by_path.items():
+            for name in names:
+                for word in words_in(name):
+                    found.setdefault((path, word), set()).add(name)
+        return found
+
+
+def _fixed_words(case: Case) -> list[str]:
+    """The words of a title that touch no hole, and so stand whole in every name that the title is given."""
+    return re.findall(r"(?<![\w\0])\w++(?!\0)", "\0".join(case.title_pieces))
