@@ -1,11 +1,11 @@
 import os
+import time
 
 import pytest
 import requests
 import responses
 
 from thin_kernel.findings import Refusal
-from thin_kernel.github import client as module
 from thin_kernel.github.access import Access
 from thin_kernel.github.client import Client
 
@@ -21,7 +21,7 @@ def mock():
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(module.time, "sleep", waited.append)
+    monkeypatch.setattr(time, "sleep", waited.append)
     return waited
 
 

@@ -4,8 +4,9 @@ import pytest
 import responses
 from markdown_it import MarkdownIt
 
+from tests.support.github import mishaps
 from tests.support.github.rest import refuse
-from tests.support.github.state import ACTIONS, NAME
+from tests.support.github.state import ACTIONS, FORMER_NAME, NAME
 from tests.support.hosted import JUDGE_RIGHTS, RISKY
 from tests.support.repo import profile
 from tests.support.shop import HONEST, TESTS, WITH_DISCOUNT
@@ -107,8 +108,8 @@ def test_a_comment_whose_answer_is_lost_is_not_posted_twice(hosted, github):
 
     pull = hosted.propose()
     github.before["POST", "/comments"] = post_and_fail
-    assert hosted.judge(pull).outcome == "error"
-    assert hosted.judge(pull).outcome == "pass"
+    assert hosted.judge(pull).finding_ids == ["comment-failed"]
+    assert hosted.judge(pull).finding_ids == []
     assert len(ours(pull)) == 1
 
 
@@ -140,3 +141,30 @@ def test_an_old_success_is_voided_even_when_the_pull_request_cannot_be_read(host
     github.before["GET", "/pulls/1"] = lambda: refuse(401, "Bad credentials")
     assert hosted.run("judge", 1, "--step", login=ACTIONS, variables=variables, **JUDGE_RIGHTS).outcome == "error"
     assert github.status_of(pull) == "error"
+
+
+def test_a_locked_conversation_does_not_decide_the_status(hosted):
+    pull = hosted.propose()
+    pull.locked = True
+    verdict = hosted.judge(pull)
+    assert (verdict.outcome, verdict.finding_ids, pull.comments) == ("pass", ["comment-failed"], [])
+
+
+def test_an_honest_pull_request_passes_through_one_fault_on_each_kind_of_request(hosted, github):
+    pull = hosted.propose()
+    github.mishaps = {
+        ("GET", "/info/refs"): [mishaps.bad_gateway],
+        ("GET", f"/blobs/{github.artifacts[-1]['id']}"): [mishaps.bad_gateway],
+        ("GET", "/pulls/1"): [mishaps.empty],
+        ("GET", "/reviews"): [mishaps.halved],
+        ("POST", f"/statuses/{github.head_of(pull)}"): [mishaps.cut_short],
+    }
+    assert hosted.judge(pull).outcome == "pass"
+    assert not any(github.mishaps.values())
+
+
+def test_a_renamed_repository_is_judged_and_merged_under_its_former_name(hosted, github):
+    pull = hosted.propose()
+    hosted.repo.git("remote", "set-url", "origin", f"{github.url}/{FORMER_NAME}")
+    assert (hosted.judge(pull).outcome, len(ours(pull))) == ("pass", 1)
+    assert hosted.merge(pull)["commit"] == pull.merged

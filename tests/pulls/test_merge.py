@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.github import mishaps
 from tests.support.github.rest import refuse
 from tests.support.hosted import RISKY
 from tests.support.repo import profile
@@ -184,3 +185,9 @@ def test_a_failure_gives_way_only_to_a_later_run_of_the_same_workflow_and_event(
 def test_a_base_that_changes_the_same_files_after_the_judgement_is_seen(hosted, github, green):
     github.before["GET", "/check-runs"] = lambda: hosted.advance_main({"cart.py": f"# The cart.\n{CART}"})
     assert refusal(hosted, green) == ("blocked", "base-changed")
+
+
+def test_rules_that_cannot_be_read_stop_the_merge(hosted, github, green):
+    github.require("kernel/main", "test")
+    github.mishaps["GET", "/rules/branches/main"] = [mishaps.bare_403]
+    assert refusal(hosted, green) == ("error", "github-denied")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from thin_kernel.findings import cannot_judge
 from thin_kernel.git import fresh
+from thin_kernel.git.remote import attempt_read
 from thin_kernel.git.repository import Repository
 
 
@@ -38,7 +39,9 @@ def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> Non
     """From the first of these places that has them all."""
     complaints = []
     for url in urls:
-        done = repo.attempt("fetch", "--quiet", "--no-recurse-submodules", "--update-shallow", "--", url, *refspecs)
+        done = attempt_read(
+            repo, "fetch", "--quiet", "--no-recurse-submodules", "--update-shallow", "--", url, *refspecs
+        )
         if not done.returncode:
             return
         complaints.append(done.stderr.decode(errors="replace"))

@@ -1,8 +1,18 @@
 """Fetching, merging and pushing in a user's own clone, where their hooks and configuration do apply."""
 
+import re
+import subprocess
+import time
+
 from thin_kernel.findings import blocked, cannot_judge
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
+
+RETRY_WAITS = (0.25, 1.0)
+_LASTING_FAULT = re.compile(
+    rb"Authentication failed|Permission denied|could not read Username|[Rr]epository .*not found"
+    rb"|does not appear to be a git repository|couldn't find remote ref|not our ref"
+)
 
 
 def origin_url(repo: Repository) -> str | None:
@@ -53,8 +63,19 @@ def track(repo: Repository, branch: str) -> None:
     repo.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
 
 
-def _talk(repo: Repository, *args: str) -> str:
+def attempt_read(repo: Repository, *args: str) -> subprocess.CompletedProcess[bytes]:
+    """Runs a git command that only reads from a remote, and repeats it after a fault that may pass."""
     done = repo.attempt(*args)
+    for seconds in RETRY_WAITS:
+        if not done.returncode or _LASTING_FAULT.search(done.stderr):
+            break
+        time.sleep(seconds)
+        done = repo.attempt(*args)
+    return done
+
+
+def _talk(repo: Repository, *args: str) -> str:
+    done = attempt_read(repo, *args)
     if done.returncode:
         remedy = "Check that `git fetch origin` works."
         raise cannot_judge(

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Run, Status
 from thin_kernel.github.runs import runs_at
 
@@ -24,9 +25,18 @@ class Protection:
 def post_status(client: Client, sha: str, context: str, state: str, description: str, url: str | None) -> Status:
     plain = re.sub("[^\x20-\ud7ff\ue000-\uffff]", " ", description)  # GitHub refuses four-byte characters here
     short = plain if len(plain) <= _LONGEST_DESCRIPTION else f"{plain[: _LONGEST_DESCRIPTION - 1]}\u2026"
-    return Status(
-        **client.send("POST", f"statuses/{sha}", context=context, state=state, description=short, target_url=url)
-    )
+    wanted = {"context": context, "state": state, "description": short, "target_url": url}
+    try:
+        return Status(**client.send("POST", f"statuses/{sha}", **wanted))
+    except GitHubError as error:
+        if not error.is_transient:
+            raise
+    # The status may have been posted although its reply was lost, so it is looked for before it is sent again.
+    history = (Status(**each) for each in client.every(f"commits/{sha}/statuses"))
+    latest = next((status for status in history if status.context == context), None)
+    if latest and latest.model_dump(include=set(wanted)) == wanted:
+        return latest
+    return Status(**client.send("POST", f"statuses/{sha}", **wanted))
 
 
 def statuses(client: Client, sha: str) -> list[Status]:
@@ -67,7 +77,7 @@ def protection(client: Client, branch: str) -> Protection:
     try:
         rules = list(client.every(f"rules/branches/{name}"))
     except GitHubError as error:
-        if not error.is_denial:  # a free plan has no rules in a private repository
+        if "Upgrade to GitHub" not in error.explanation:  # a free plan has no rules in a private repository
             raise
         rules = []
     lists = [rule["parameters"]["required_status_checks"] for rule in rules if rule["type"] == "required_status_checks"]
@@ -82,5 +92,5 @@ def protection(client: Client, branch: str) -> Protection:
     except GitHubError as error:
         if not error.is_denial:
             raise
-        return Protection(required, hidden="Branch not protected" not in error.finding.message)
+        return Protection(required, hidden="Branch not protected" not in error.explanation)
     return Protection(required | frozenset(classic.get("required_status_checks", {}).get("contexts", ())))

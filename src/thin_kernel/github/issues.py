@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Comment, Issue
 
 
@@ -12,11 +13,11 @@ def labelled(client: Client, label: str, state: str = "all") -> list[Issue]:
 
 
 def open_if_visible(client: Client, label: str) -> list[Issue]:
-    """None where issues are turned off, or the token has no right to them."""
+    """The list is empty where GitHub says that issues are turned off, or that the token has no right to them."""
     try:
         return labelled(client, label, "open")
     except GitHubError as error:
-        if error.is_denial or error.status == 410:
+        if error.lacks_right or error.status == 410:
             return []
         raise
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote
 
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import comments_on
 from thin_kernel.github.model import Comment, Event, PullRequest, Review, User
+from thin_kernel.github.repository import get_repository, raise_unless_absent
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,14 @@ def open_pulls(client: Client) -> list[PullRequest]:
 
 def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:
     """Newest first."""
-    head = f"{repository.partition('/')[0]}:{branch}"
-    return [PullRequest(**each) for each in client.every("pulls", head=head, state=state)]
+    owner = repository.partition("/")[0]
+    found = [PullRequest(**each) for each in client.every("pulls", head=f"{owner}:{branch}", state=state)]
+    if not found and repository == client.access.name:
+        # GitHub redirects the former name of a transferred repository, but this filter knows only its present owner.
+        present_name = get_repository(client).full_name
+        if present_name.lower() != repository.lower():
+            return pulls_from(client, present_name, branch, state)
+    return found
 
 
 def close_pull(client: Client, pull: PullRequest) -> None:
@@ -78,6 +86,5 @@ def _permission(client: Client, login: str) -> str | None:
     try:
         return str(client.get(f"collaborators/{quote(login)}/permission")["permission"])
     except GitHubError as error:
-        if error.status == 404:  # as for Copilot, which is no account
-            return None
-        raise
+        raise_unless_absent(client, error)
+        return None  # as for Copilot, which is no account

@@ -1,10 +1,14 @@
 """Workflow runs, their jobs and their artifacts."""
 
+import io
 import posixpath
+import zipfile
 from urllib.parse import quote
 
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Artifact, Job, Run
+from thin_kernel.github.repository import raise_unless_absent
 
 _MOST_LOG_BYTES = 64 * 2**20
 
@@ -15,9 +19,8 @@ def runs_of(client: Client, workflow: str, **filters: str) -> list[Run]:
     try:
         return sorted((Run(**each) for each in client.every(path, "workflow_runs", **filters)), key=lambda run: -run.id)
     except GitHubError as error:
-        if error.status == 404:
-            return []
-        raise
+        raise_unless_absent(client, error)
+        return []
 
 
 def runs_at(client: Client, sha: str) -> list[Run]:
@@ -37,11 +40,24 @@ def jobs_of(client: Client, run: Run) -> list[Job]:
 
 
 def end_of_log(client: Client, job: Job) -> str:
-    return client.download(f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES)[-(2**20) :].decode(errors="replace")
+    """The text is empty when there is no log: it has expired, or its runner was lost."""
+    try:
+        log = client.download(f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES, is_whole=bool)
+    except GitHubError as error:
+        if error.status != 410:
+            raise_unless_absent(client, error)
+        return ""
+    return log[-(2**20) :].decode(errors="replace")
 
 
 def failure_annotations(client: Client, job: Job) -> list[str]:
-    found = client.get(f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
+    """The list is empty for a token that has no right to checks."""
+    try:
+        found = client.get(f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
+    except GitHubError as error:
+        if not error.is_denial:
+            raise
+        return []
     return [each["message"] or "" for each in found if each["annotation_level"] == "failure"]
 
 
@@ -54,4 +70,8 @@ def artifacts_of(client: Client, run: Run) -> list[Artifact]:
 
 
 def download(client: Client, artifact: Artifact, most_bytes: int) -> bytes:
-    return client.download(f"actions/artifacts/{artifact.id}/zip", most_bytes)
+    return client.download(f"actions/artifacts/{artifact.id}/zip", most_bytes, _is_zip)
+
+
+def _is_zip(data: bytes) -> bool:
+    return zipfile.is_zipfile(io.BytesIO(data))

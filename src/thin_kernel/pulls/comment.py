@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.pulls.approvals import is_approvable, is_waivable
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.records.verdict import VerdictRecord

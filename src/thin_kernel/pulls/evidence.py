@@ -1,7 +1,6 @@
 """The proof from a pull request's evidence run, for a judge that may run no code."""
 
 import posixpath
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge, waiting
@@ -112,8 +111,10 @@ class EvidenceProver:
         pull, repo = self.activity.pull, self.subject.repo
         for other in self.siblings:
             if other.head.sha == self.subject.head and other.base.ref != pull.base.ref:
-                with suppress(Refusal):
+                try:
                     mirror.fetch(repo, [self.client.access.clone_url], [other.base.sha])
+                except Refusal:
+                    return f"this head was also offered to {other.base.ref}, which cannot be fetched"
                 if _github_folder(repo, other.base.sha) != _github_folder(repo, self.subject.tip):
                     return f"this head was also offered to {other.base.ref}, whose .github folder differs"
         return None

@@ -6,11 +6,12 @@ from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judg
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.checks import post_status
 from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.event import Payload, own_run_url
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import get_pull, open_pulls, pulls_from
 from thin_kernel.pulls.comment import keep_comment
-from thin_kernel.pulls.judgement import commits_of, judge_pull, what_changed
+from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull, what_changed
 from thin_kernel.pulls.readiness import is_opted_in
 from thin_kernel.pulls.releases import is_on_release_branch
 from thin_kernel.pulls.tasks import note_judgement
@@ -91,7 +92,7 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | Pul
         own_login = post("pending", JUDGING)
         judgement = judge_pull(client, repo, pull)
         verdict = judgement.verdict
-        keep_comment(client, judgement, own_login)
+        notes = _comment(client, judgement, own_login)
         if verdict.outcome is Outcome.PASS and (now := what_changed(client, judgement)):
             return now
         post(_STATES[verdict.outcome], _summary(verdict))
@@ -100,7 +101,18 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | Pul
             post("error", error.finding.message if isinstance(error, Refusal) else "The judge stopped. See its run.")
         raise
     note_judgement(client, judgement)
-    return Verdict(verdict.findings, {**verdict.fields, "auto_merge": judgement.checked.profile.auto_merge})
+    return Verdict((*verdict.findings, *notes), {**verdict.fields, "auto_merge": judgement.checked.profile.auto_merge})
+
+
+def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Finding]:
+    """The comment only explains the status, so a failure to write it is a note."""
+    try:
+        keep_comment(client, judgement, own_login)
+    except GitHubError as error:
+        message = f"The comment could not be written, so any earlier one is out of date. {error.finding.message}"
+        remedy = "Go by the status. For a comment, unlock the conversation or give the job `pull-requests: write`."
+        return [Finding("comment-failed", Outcome.NOTE, message, remedy)]
+    return []
 
 
 def _summary(verdict: Verdict) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 from thin_kernel.findings import Finding, Outcome, Verdict, waiting
 from thin_kernel.github.checks import check_states, protection
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import close_issue
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import get_pull, may_write

@@ -14,7 +14,8 @@ from thin_kernel.gate.proving import by_running
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.event import WorkflowRun
 from thin_kernel.github.pulls import Activity, get_activity, get_pull, may_write
 from thin_kernel.pulls.approvals import needs_consent, with_consent
@@ -65,7 +66,7 @@ def _activity(client: Client, number: int) -> Activity | Finding:
     try:
         return get_activity(client, get_pull(client, number))
     except GitHubError as error:
-        if not error.is_denial and error.finding.id != "github-unreachable":
+        if not (error.is_denial or error.is_unreachable or error.status == 401):
             raise
         message = f"Approvals could not be read. {error.finding.message}"
         return Finding("approvals-unread", Outcome.NOTE, message, "Give the job `pull-requests: read`.")

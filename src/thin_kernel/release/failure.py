@@ -1,11 +1,10 @@
 """A release run that failed: whether it looks transient, and the Corrective Flow that any other opens."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 
 from thin_kernel.github import issues, runs
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue, Job, Run
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.render.text import block
@@ -63,13 +62,8 @@ def open_corrective_flow(client: Client, tag: str, run: Run, failure: Failure) -
 
 def _last_words(client: Client, job: Job) -> str:
     """Its annotations, and its log up to the first error. A runner that was lost leaves no log."""
-    lines = []
-    with suppress(GitHubError):
-        log = runs.end_of_log(client, job)
-        before, error, after = log.partition("##[error]")
-        # The runner repeats a step's script before it runs it.
-        step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]
-        lines += [re.sub(r"^\S+Z ", "", line)[:_LONGEST_LINE] for line in step.splitlines()[-_LAST_LINES:]]
-    with suppress(GitHubError):
-        lines += runs.failure_annotations(client, job)
-    return "\n".join(lines)
+    before, error, after = runs.end_of_log(client, job).partition("##[error]")
+    # The runner repeats a step's script before it runs it.
+    step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]
+    lines = [re.sub(r"^\S+Z ", "", line)[:_LONGEST_LINE] for line in step.splitlines()[-_LAST_LINES:]]
+    return "\n".join([*lines, *runs.failure_annotations(client, job)])

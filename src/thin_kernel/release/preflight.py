@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
 from thin_kernel.git.trees import Tree
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.profile.keys import Profile
 from thin_kernel.release import patches
 from thin_kernel.stack.manifests import table

@@ -4,7 +4,7 @@ import re
 import time
 
 from thin_kernel.findings import Finding, Outcome, Refusal
-from thin_kernel.github.client import GitHubError
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.runs import runs_at
 from thin_kernel.records.release import ReleaseRecord

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from thin_kernel.findings import Finding, Outcome, waiting
-from thin_kernel.github.client import GitHubError
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.release.merged import Merged
 from thin_kernel.release.site import ACTIONS_BOT, Site, has_workflow_token
 

@@ -8,7 +8,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
 from thin_kernel.git import fresh, refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.github.client import GitHubError
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.pulls import open_pulls, recent_pulls, writers
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.setup.pin import pin_for

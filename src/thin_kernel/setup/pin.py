@@ -13,7 +13,8 @@ from thin_kernel.git import refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.access import parse_remote
-from thin_kernel.github.client import Client, GitHubError
+from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 
 _USES = re.compile(r"([\w.-]+/[\w.-]+)@([\w./+-]+)")
 _IN_A_CALLER = re.compile(r"uses: ([\w.-]+/[\w.-]+)/\.github/workflows/judge\.yml@(\S+)(?: # (\S+))?")

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from tests.support.github.state import ACTIONS, Actor, State, user
+from tests.support.github.state import ACTIONS, NAME, Actor, State, user
 
 ROUTES = []
 
@@ -46,6 +46,7 @@ def route(request, scope, status=200):
 @route("GET ", "metadata")
 def repository(r):
     return {
+        "full_name": NAME,
         "default_branch": "main",
         "permissions": {"pull": r.actor.login in r.github.roles, "push": r.actor.may("contents", "write")},
     }
@@ -152,6 +153,8 @@ def _text(r):
 
 @route("POST issues/{issue_number}/comments", "pull-requests", 201)
 def add_comment(r, number):
+    if getattr(r.conversation(number), "locked", False) and r.actor.login not in r.github.roles:
+        refuse(403, "Unable to create comment because issue is locked.")
     return r.github.comment(r.conversation(number), r.actor.login, _text(r))
 
 
@@ -169,13 +172,20 @@ def edit_comment(r, id):
 def post_status(r, sha):
     if len(r.body["description"]) > 140 or max(r.body["description"]) > "\uffff":
         refuse(422, "Validation Failed")
-    r.github.statuses.setdefault(sha, []).append(r.body)
-    return r.body | {"creator": user(r.actor.login)}
+    status = r.body | {"creator": user(r.actor.login)}
+    r.github.statuses.setdefault(sha, []).append(status)
+    return status
+
+
+@route("GET commits/{ref}/statuses", "statuses")
+def status_history(r, sha):
+    return r.github.statuses.get(sha, [])[::-1]
 
 
 @route("GET commits/{ref}/status", "statuses")
 def combined_status(r, sha):
-    return {"statuses": list({each["context"]: each for each in r.github.statuses.get(sha, ())}.values())}
+    latest = {each["context"]: each for each in r.github.statuses.get(sha, ())}
+    return {"statuses": [{key: each[key] for key in each if key != "creator"} for each in latest.values()]}
 
 
 @route("GET commits/{ref}/check-runs", "checks")

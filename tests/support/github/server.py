@@ -13,9 +13,10 @@ from urllib.parse import parse_qsl, unquote, urlencode
 from tests.support.github import rest_actions, rest_issues  # noqa: F401 (they add their routes)
 from tests.support.github.description import operation
 from tests.support.github.rest import ROUTES, Refused, Request, refuse
-from tests.support.github.state import State
+from tests.support.github.state import FORMER_NAME, NAME, State
 
 API = "/api/v3"
+BY_ID = "/repositories/1"  # how GitHub names the repository in a redirect, and in a link to the next page
 
 
 def _pattern(template):
@@ -29,7 +30,7 @@ class Handler(BaseHTTPRequestHandler):
         if state.writes_left == 0:
             return self.reply(400, {}, b"{}")
         try:
-            answer = (self.rest if self.path.startswith(API) else self.blob if "/blobs/" in self.path else self.git)()
+            answer = self.next_mishap()(self.carry_out)
             if state.writes_left and self.command != "GET" and "upload-pack" not in self.path:
                 state.writes_left -= 1
             self.reply(*((400, {}, b"{}") if state.writes_left == 0 else answer))
@@ -41,9 +42,27 @@ class Handler(BaseHTTPRequestHandler):
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
+    def next_mishap(self):
+        for (verb, end), mishaps in self.server.state.mishaps.items():
+            if mishaps and verb == self.command and self.path.partition("?")[0].endswith(end):
+                return mishaps.pop(0)
+        return lambda carry_out: carry_out()
+
+    def carry_out(self):
+        if f"/{FORMER_NAME}" in self.path:
+            return self.moved()
+        if self.path.startswith(API):
+            return self.rest()
+        return self.blob() if "/blobs/" in self.path else self.git()
+
+    def moved(self):
+        location = self.server.state.url + self.path.replace(f"/repos/{FORMER_NAME}", BY_ID).replace(FORMER_NAME, NAME)
+        status, message = (301, "Moved Permanently") if self.command == "GET" else (307, "Temporary Redirect")
+        return status, {"Location": location}, json.dumps({"message": message, "url": location}).encode()
+
     def rest(self):
         state = self.server.state
-        path, _, query = self.path.removeprefix(API).partition("?")
+        path, _, query = self.path.removeprefix(API).replace(BY_ID, f"/repos/{NAME}").partition("?")
         query, body = dict(parse_qsl(query)), json.loads(self.body or "null")
         state.requests.append(f"{self.command} {path}")
         assert self.headers["X-GitHub-Api-Version"] == "2022-11-28"
@@ -73,6 +92,7 @@ class Handler(BaseHTTPRequestHandler):
             items, headers = self.page(items, path, query)
             return dict.fromkeys(answer, items), headers
         size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+        path = path.replace(f"/repos/{NAME}", BY_ID)
         link = f'<{self.server.state.url}{API}{path}?{urlencode(query | {"page": page + 1})}>; rel="next"'
         return answer[size * (page - 1) : size * page], {"Link": link} if len(answer) > size * page else {}
 
@@ -116,7 +136,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def reply(self, status, headers, body):
         self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(body)}.items():
+        for name, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)

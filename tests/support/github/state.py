@@ -10,6 +10,7 @@ import yaml
 from tests.support.repo import Repo
 
 NAME = "acme/shop"
+FORMER_NAME = "founder/store"  # before the repository was renamed and transferred
 ACTIONS = "github-actions[bot]"
 _SCOPES = ("actions", "checks", "contents", "issues", "pull-requests", "statuses")
 
@@ -39,6 +40,7 @@ class Pull:
     merged: str | None = None
     merged_by: str | None = None
     merged_at: str | None = None
+    locked: bool = False
     unknown_for: int = 0  # how many more reads will find `mergeable` null
     labels: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
@@ -71,6 +73,7 @@ def user(login):
 class State:
     """`before` holds what happens just before a request, once, by its verb and the end of its path.
 
+    `mishaps` holds, by the same key, a list of what goes wrong with the next such requests.
     `writes_left` counts down with each write, and at 0 the client hears nothing more, as if it had been killed.
     `on_run` is given each run that a request starts or starts again.
     """
@@ -82,6 +85,7 @@ class State:
         self.settings = {"allow_squash_merge": True}
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
+        self.mishaps = {}
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
         self.ids, self.serials = itertools.count(1000), itertools.count()
