@@ -101,5 +101,5 @@ def test_allowing_a_call_prints_nothing_and_loads_nothing_heavy(root):
         event("PreToolUse", root, tool_name="Bash", tool_input={"command": "git log | head"}), "-Ximporttime"
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert (done.returncode, done.stdout, "thin_kernel.syntax.bash" in loaded) == (0, "", True)
+    assert (done.returncode, done.stdout, "thin_kernel.syntax.shell" in loaded) == (0, "", True)
     assert loaded & {"click", "rich", "pydantic", "socket", "subprocess", "dataclasses"} == set()

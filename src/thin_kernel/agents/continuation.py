@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from thin_kernel.agents.memory import Memory
+from thin_kernel.agents.memory import SessionStore
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
@@ -20,11 +20,11 @@ def on_stop(root: str, caller: Caller) -> dict[str, Any] | None:
         fields = _status(root, caller, number)
         if not fields["command"]:
             continue
-        memory, key = Memory(root), f"continuation-{number}"
+        store, key = SessionStore(root), f"continuation-{number}"
         status = short_digest(json.dumps(fields) + repo.text("for-each-ref", "refs/heads"), 16)
-        kept = json.loads(memory.get(key) or "{}")
+        kept = json.loads(store.get(key) or "{}")
         count = kept["count"] + 1 if kept.get("status") == status else 1
-        memory.put(key, json.dumps({"flow": number, "status": status, "count": count}))
+        store.put(key, json.dumps({"flow": number, "status": status, "count": count}))
         if count <= MOST_CONTINUATIONS:
             return {"decision": "block", "reason": f"Flow #{number} can go on. {fields['next']}"}
         if count == MOST_CONTINUATIONS + 1:

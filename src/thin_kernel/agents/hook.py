@@ -3,38 +3,51 @@
 import json
 import os
 import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn
 
-from thin_kernel.agents.memory import CONTEXT, Memory, root_of
+from thin_kernel.agents.memory import CONTEXT, SessionStore, root_of
+from thin_kernel.agents.watchdog import MAX_CPU_SECONDS, MAX_MEGABYTES, hard_limits, run_in_fork
 from thin_kernel.roles import PRIMARY, ROLES, Caller
 
 Reply = dict[str, Any] | None
+MAX_EVENT_BYTES = 10_000_000
 _TOOL_USE = "PreToolUse"
+_TOO_COSTLY = (
+    f"Thin Kernel: The guard could not judge this call within {MAX_CPU_SECONDS} s and {MAX_MEGABYTES} MB. "
+    "Next: Split it up, or put long text in a file with the host's own tool."
+)
+_TOO_LARGE = (
+    f"Thin Kernel: The call is over the guard's limit of {MAX_EVENT_BYTES // 10**6} MB. Next: Send it in smaller parts."
+)
 
 
 def main() -> NoReturn:
-    """A host lets the call through when a hook crashes, so each fault is turned into a denial."""
-    name = _TOOL_USE
+    """Answer the event on stdin. A host lets the call through when a hook fails, so each fault becomes a denial."""
     try:
-        event = json.load(sys.stdin.buffer)
-        name = event["hook_event_name"]
-        reply = answer(event)
+        request = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+        while sys.stdin.buffer.read(2**16):  # a host may take a broken pipe for a failed hook
+            pass
+        if len(request) > MAX_EVENT_BYTES:
+            _print(_permission("deny", _TOO_LARGE))
+        elif run_in_fork(lambda: _print(_answer_or_deny(request))) != 0:
+            _print(_permission("deny", _TOO_COSTLY))
     except BaseException as error:
-        fault = f"Thin Kernel: the hook failed ({type(error).__name__}: {error})."
-        print(fault, file=sys.stderr)
-        reply = _ruled("deny", f"{fault} Next: Try it another way, or tell a person.") if name == _TOOL_USE else None
-    if reply:
-        print(json.dumps(reply))
+        _print(_fault(_TOOL_USE, error))
     sys.exit(0)
 
 
-def answer(event: dict[str, Any]) -> Reply:
+def answer(event: dict[str, Any], limits: Callable[[], AbstractContextManager[None]] = nullcontext) -> Reply:
+    """Give the reply to an event, or None for no reply. The guard rules on a tool call inside `limits`."""
     name, folder = event["hook_event_name"], os.path.abspath(event.get("cwd") or ".")
     # A host with no subagents gives a role to the whole process.
     role = event.get("agent_type") if event.get("agent_type") in ROLES else Caller.from_environment().role
     caller, root = Caller(role, os.environ.get("KERNEL_AGENT") or str(event.get("session_id") or "")), root_of(folder)
-    if name == _TOOL_USE and (reply := _guard(event, folder, caller, root)):
-        return reply
+    if name == _TOOL_USE:
+        with limits():
+            if reply := _guard(event, folder, caller, root):
+                return reply
     if root is None:
         return None
     if name == "Stop" and role == PRIMARY:
@@ -50,24 +63,45 @@ def answer(event: dict[str, Any]) -> Reply:
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}} if text else None
 
 
+def _answer_or_deny(request: bytes) -> Reply:
+    name = _TOOL_USE
+    try:
+        with hard_limits():
+            event = json.loads(request)
+        name = event["hook_event_name"]
+        return answer(event, hard_limits)
+    except BaseException as error:
+        return _fault(name, error)
+
+
+def _fault(event_name: str, error: BaseException) -> Reply:
+    """Report a fault of the hook. It denies a tool call, and leaves any other event unanswered."""
+    fault = f"Thin Kernel: the hook failed ({type(error).__name__}: {str(error)[:500]})."
+    print(fault, file=sys.stderr)
+    if event_name != _TOOL_USE:
+        return None
+    if isinstance(error, MemoryError):
+        return _permission("deny", _TOO_COSTLY)
+    return _permission("deny", f"{fault} Next: Try it another way, or tell a person.")
+
+
 def _guard(event: dict[str, Any], folder: str, caller: Caller, root: str | None) -> Reply:
     from thin_kernel.agents.guard.calls import judge_call
-    from thin_kernel.agents.guard.ruling import Agent
     from thin_kernel.agents.tools import kernel_tool
 
-    ruling = judge_call(event["tool_name"], event["tool_input"], folder, Agent(*caller))
+    ruling = judge_call(event["tool_name"], event["tool_input"], folder, caller)
     if root and (tool := kernel_tool(event["tool_name"])) and not (ruling and ruling.decision == "deny"):
-        Memory(root).put(f"caller-{tool}", caller.agent)  # MCP does not tell the server which session calls
-    if ruling and ruling.decision == "ask" and "turn_id" in event:  # Codex's, which is not known to ask
-        return _ruled("deny", f"{ruling.reason} Next: Stop and tell a person, who does it themselves.")
-    return _ruled(*ruling) if ruling else None
+        SessionStore(root).put(f"caller-{tool}", caller.agent)  # MCP does not tell the server which session calls
+    if ruling and ruling.decision == "ask" and "turn_id" in event:  # only Codex sends it, and is not known to ask
+        return _permission("deny", f"{ruling.reason} Next: Stop and tell a person, who does it themselves.")
+    return _permission(*ruling) if ruling else None
 
 
 def _context(event: dict[str, Any], root: str, caller: Caller) -> str | None:
-    """At a start, and then whenever the digest is not the one that this agent was given."""
-    memory, key = Memory(root), f"context-{caller.agent}-{event.get('agent_id') or ''}"
+    """Give the briefing at an agent's start, and again whenever the digest is not the one that it was given."""
+    store, key = SessionStore(root), f"context-{caller.agent}-{event.get('agent_id') or ''}"
     is_start = event["hook_event_name"] in ("SessionStart", "SubagentStart")
-    known_stamp, _, known_digest = memory.get(key).partition(" ")
+    known_stamp, _, known_digest = store.get(key).partition(" ")
     path = os.path.join(root, CONTEXT)
     stamp = f"{(found := os.stat(path)).st_mtime_ns}-{found.st_size}" if os.path.exists(path) else "none"
     if not is_start and (known_stamp in ("", stamp) or event["hook_event_name"] not in (_TOOL_USE, "UserPromptSubmit")):
@@ -78,10 +112,15 @@ def _context(event: dict[str, Any], root: str, caller: Caller) -> str | None:
     digest, text = briefing(
         root, caller, is_start=is_start, is_primary=is_primary, has_text=bool(event.get("has_context"))
     )
-    memory.put(key, f"{stamp} {digest}")
+    store.put(key, f"{stamp} {digest}")
     return text if is_start or digest != known_digest else None
 
 
-def _ruled(decision: str, reason: str) -> Reply:
+def _permission(decision: str, reason: str) -> Reply:
     ruling = {"hookEventName": _TOOL_USE, "permissionDecision": decision, "permissionDecisionReason": reason}
     return {"hookSpecificOutput": ruling}
+
+
+def _print(reply: Reply) -> None:
+    if reply:
+        print(json.dumps(reply))

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from thin_kernel.agents.guard.files import READERS
+from thin_kernel.agents.guard.files import READ_ONLY_ROLES
 from thin_kernel.agents.library import Text, texts
 from thin_kernel.agents.memory import CONTEXT
 from thin_kernel.syntax.settings import JsonSettings
@@ -56,7 +56,7 @@ def _markdown(text: Text, **more: object) -> str:
 
 
 def _role(host: str, role: Text) -> str:
-    only_reads = role.name in READERS
+    only_reads = role.name in READ_ONLY_ROLES
     if host == "codex":
         values = {"name": role.name, "description": role.description, "developer_instructions": role.body}
         return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())

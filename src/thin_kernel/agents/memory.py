@@ -14,7 +14,7 @@ def root_of(folder: str) -> str | None:
     return folder
 
 
-class Memory:
+class SessionStore:
     def __init__(self, root: str) -> None:
         git = os.path.join(root, ".git")
         if os.path.isfile(git):

@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from thin_kernel import __version__
 from thin_kernel.agents import signatures
-from thin_kernel.agents.memory import Memory, root_of
+from thin_kernel.agents.memory import SessionStore, root_of
 from thin_kernel.agents.tools import command_line
 from thin_kernel.findings import Outcome, Verdict
 from thin_kernel.render.json import as_json
@@ -42,5 +42,5 @@ def _tool(signature: Callable[..., None], folder: Path, run: Run) -> Callable[..
 def _caller(tool: str, folder: Path, stated: str | None) -> Caller:
     """A server that was started in a role keeps it. The guard has noted which session calls."""
     own, root = Caller.from_environment(), root_of(str(folder))
-    session = root and Memory(root).get(f"caller-{tool}")
+    session = root and SessionStore(root).get(f"caller-{tool}")
     return Caller(stated if stated and own.role == PRIMARY else own.role, session or own.agent)

@@ -1,14 +1,14 @@
-"""gh, and other ways to GitHub's API: reading passes, and each write names the kernel command that does it."""
+"""The rules for gh and other ways to GitHub's API. Reading passes, and a denial names the kernel's command."""
 
 import re
 from collections.abc import Iterator
 
-from thin_kernel.agents.guard.ruling import Ruling, deny, operands, unseen
-from thin_kernel.syntax.bash import UNKNOWN, Command
+from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny, operands
+from thin_kernel.syntax.shell import UNKNOWN, Command
 
-_READING = "view list ls status diff checks checkout co watch download clone get check verify verify-asset help"
+_READING_VERBS = "view list ls status diff checks checkout co watch download clone get check verify verify-asset help"
 _A_PERSON = "Stop and tell a person: this is theirs to do."
-_INSTEAD = {
+_REMEDIES = {
     "pr merge": "Run `kernel task merge`, `kernel flow plan merge`, or else `kernel merge`.",
     "pr review": "The reviewer agent runs `kernel task review`. An approval is a person's to give.",
     "pr update-branch": "Run `kernel sync`.",
@@ -36,37 +36,37 @@ def judge_gh(command: Command) -> Iterator[Ruling]:
     if "--help" in rest[:2]:
         return
     if group == "api":
-        yield from _api(rest)
-    elif UNKNOWN in group or (group in _INSTEAD and UNKNOWN in verb):
-        yield unseen("which gh command this is")
+        yield from _judge_api(rest)
+    elif UNKNOWN in group or (group in _REMEDIES and UNKNOWN in verb):
+        yield cannot_see("which gh command this is")
     elif (
-        group in _INSTEAD
-        and verb not in _READING.split()
+        group in _REMEDIES
+        and verb not in _READING_VERBS.split()
         and f"{group} {verb}" not in ("run rerun", "repo set-default")
     ):
-        yield deny(f"An agent does not run `gh {group} {verb}`.", _INSTEAD.get(f"{group} {verb}", _INSTEAD[group]))
+        yield deny(f"An agent does not run `gh {group} {verb}`.", _REMEDIES.get(f"{group} {verb}", _REMEDIES[group]))
 
 
 def judge_request(command: Command) -> Iterator[Ruling]:
-    """Of curl, wget and the like."""
+    """Rule on a request that curl, wget or a similar program makes."""
     words = command.words[1:]
     if any(
         re.match(r"\S*?(?:(?:api|uploads)\.github\.com|/api/v3/repos)", word) and "{" not in word[:1] for word in words
     ):
         methods = [word for word in words if word in ("POST", "PUT", "PATCH", "DELETE")]
         has_body = any(re.match(r"-[a-zA-Z]*[dFT]|--(data|json|form|upload|post-|body-)", word) for word in words)
-        has_body &= not any(re.fullmatch(r"-[a-zA-Z]*G[a-zA-Z]*|--get", word) for word in words)
-        if methods or _writes(_method(words, "-X", "--request", "--method"), has_body, words):
+        is_get = any(re.fullmatch(r"-[a-zA-Z]*G[a-zA-Z]*|--get", word) for word in words)
+        if methods or _writes(_method(words, "-X", "--request", "--method"), has_body and not is_get, words):
             yield ANY_WRITE
 
 
 def judge_tool(name: str) -> Iterator[Ruling]:
-    """A tool of a GitHub MCP server, by its name."""
+    """Rule on a tool of a GitHub MCP server, by its name."""
     if re.search(_WRITING_TOOL, name.lower()) and not re.search(r"_(get|list|search)_", name):
         yield ANY_WRITE
 
 
-def _api(words: list[str]) -> Iterator[Ruling]:
+def _judge_api(words: list[str]) -> Iterator[Ruling]:
     has_body = any(re.match(r"-i?[fF]|--(field|raw-field|input)(=|\Z)", word) for word in words)
     if _writes(_method(words, "-X", "--method"), has_body, words):
         yield ANY_WRITE

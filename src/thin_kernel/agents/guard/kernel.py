@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from thin_kernel.agents.guard.ruling import Agent, Ruling, ask, deny
-from thin_kernel.roles import PRIMARY, SESSION_VARIABLES, act_of, objection
-from thin_kernel.syntax.bash import Command
+from thin_kernel.agents.guard.ruling import Ruling, ask, deny
+from thin_kernel.roles import PRIMARY, SESSION_VARIABLES, Caller, act_of, objection
+from thin_kernel.syntax.shell import Command
 
-ANSWERING = deny("That would answer a question that is put to a person.", "Stop and tell a person what is asked.")
-ASKING = r"flow (confirm|cancel|takeover|complete)|task (cancel|start|merge)|setup|cleave|release (plan|prepare)"
+ANSWERS_FOR_A_PERSON = deny(
+    "That would answer a question that is put to a person.", "Stop and tell a person what is asked."
+)
+PROMPTING_COMMANDS = (
+    r"flow (confirm|cancel|takeover|complete)|task (cancel|start|merge)|setup|cleave|release (plan|prepare)"
+)
 _DECIDED_BY_FLAG = {
     "setup": (("--yes", "--apply-ruleset"), "This confirms the Profile, or changes the repository's rules."),
     "release prepare": (("--classify", "--version"), "This classifies commits, or chooses the version."),
@@ -16,22 +20,22 @@ _DECIDED_BY_FLAG = {
 }
 
 
-def judge_kernel(command: Command, agent: Agent) -> Iterator[Ruling]:
+def judge_kernel(command: Command, caller: Caller) -> Iterator[Ruling]:
     words, variables = command.words[1:], command.variables
     text, flags = " ".join(words), {word.partition("=")[0] for word in words if word.startswith("-")}
     stated = variables.get("KERNEL_ROLE", "").strip().lower()
-    if stated and stated != agent.role:
-        remedy = f"Hand it to the {stated} agent." if agent.role == PRIMARY else f"State KERNEL_ROLE={agent.role}."
-        yield deny(f"You are the {agent.role} agent, and this states another role.", remedy)
-    if any(variables.get(name, agent.session) != agent.session for name in SESSION_VARIABLES):
+    if stated and stated != caller.role:
+        remedy = f"Hand it to the {stated} agent." if caller.role == PRIMARY else f"State KERNEL_ROLE={caller.role}."
+        yield deny(f"You are the {caller.role} agent, and this states another role.", remedy)
+    if any(variables.get(name, caller.agent) != caller.agent for name in SESSION_VARIABLES):
         yield deny("The host says which agent you are.", "Leave that variable alone. For a takeover, tell a person.")
     if not words or words[0].startswith("-") or words[-1] in ("--help", "-h"):
         return
     act = "verify" if act_of(text) == "complete" and flags & {"--holds", "--fails"} else act_of(text)
-    if why := objection(agent.role, act):
+    if why := objection(caller.role, act):
         yield deny(*why)
-    if command.stdin is not None and re.match(ASKING, text):
-        yield ANSWERING
+    if command.stdin is not None and re.match(PROMPTING_COMMANDS, text):
+        yield ANSWERS_FOR_A_PERSON
     for name, (deciding, seen) in _DECIDED_BY_FLAG.items():
         if text.startswith(name) and flags.intersection(deciding) and "--dry-run" not in flags:
             yield ask(seen)

@@ -1,27 +1,34 @@
-"""A shell command, seen through its wrappers, chains, pipes and substitutions."""
+"""The rules for a shell command, which is seen through its wrappers, chains, pipes and substitutions."""
 
 import os
 import re
 from collections.abc import Iterator
 
 from thin_kernel.agents.guard import files, github
-from thin_kernel.agents.guard.git import PUSH, TAG, Judge, judge_git
-from thin_kernel.agents.guard.kernel import ANSWERING, ASKING, judge_kernel
-from thin_kernel.agents.guard.ruling import Agent, Ruling, deny, unseen
+from thin_kernel.agents.guard.git import PUSH, TAG, JudgeScript, judge_git
+from thin_kernel.agents.guard.kernel import ANSWERS_FOR_A_PERSON, PROMPTING_COMMANDS, judge_kernel
+from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny
 from thin_kernel.agents.guard.wrappers import scripts_of, unwrapped
-from thin_kernel.syntax.bash import UNKNOWN, Command, Script
+from thin_kernel.roles import Caller
+from thin_kernel.syntax.shell import UNKNOWN, Budget, Command, Script, without_heredocs
 
 MAX_CHARACTERS = 1_000_000
-_DEEPEST = 12
+_MAX_SHELL_DEPTH = 12
+TOO_DEEP = deny("The command is nested too deeply to judge.", "Split it up.")
+_TOO_LONG = deny(
+    f"The command is over the guard's limit of {MAX_CHARACTERS:,} characters.",
+    "Split it up, or put long text in a file with the host's own tool.",
+)
 _TERMINALS = ("script", "expect", "unbuffer", "tmux", "screen", "socat")
-_SETS_UP_A_SHELL = r"\$\(\s*\S*(?:ssh-agent|\s(?:init|env|shellenv|hook|activate|export|shell\.\w+))\b[^|()]*\)"
+_SETS_UP_A_SHELL = r"\$\(\s*[^\s(]*(?:ssh-agent|\s(?:init|env|shellenv|hook|activate|export|shell\.\w+))\b[^|()]*\)"
 _GUARDED = (
     r"\bgit\W+(?:C\W+[^\s,]+\W+)?(?:push|tag['\", ]+(?:\w|-[adsfm])|worktree['\", ]+(?!list)\w)"
     r"|\bgh\W+(?:pr|issue|release)\W+(?!view|list|status|diff|checks)\w"
 )
 _RUN_FROM_CODE = rf"""(?<!["'\w])(?:system|exec\w*|spawn\w*|run|call|[Pp]open|check_\w+)\W+(?:{_GUARDED})"""
 _WRITE_FROM_CODE = (
-    r"""\.(?:post|put|patch|delete)\(f?["']https://api\.github|api\.github\.com.*method\W+(?:P[OUA]|DEL)"""
+    r"""(?m)\.(?:post|put|patch|delete)\(f?["']https://api\.github"""
+    r"|^(?>.*?api\.github\.com).*method\W+(?:P[OUA]|DEL)"  # only a line's first mention is tried, to stay linear
 )
 _RELEASING = (
     r"(?:npm|pnpm|yarn) version (?!.*--no-git-tag-version)(?:major|minor|patch|pre|v?\d)"
@@ -29,72 +36,77 @@ _RELEASING = (
 )
 
 
-def judge_script(text: str, start: Command, agent: Agent, depth: int = 0) -> Iterator[Ruling]:
-    """`start` gives the folder and the variables."""
-    if len(text) > MAX_CHARACTERS or depth > _DEEPEST:
-        yield deny("The command is too long, or nested too deeply, to judge.", "Split it up.")
+def judge_script(text: str, parent: Command, caller: Caller, budget: Budget, depth: int = 0) -> Iterator[Ruling]:
+    """Rule on each command of a script. It starts in the folder of `parent`, and with its variables."""
+    if len(text) > MAX_CHARACTERS:
+        yield _TOO_LONG
         return
-    script = Script(re.sub(_SETS_UP_A_SHELL, "", text), start.variables, start.folder)
+    if depth > _MAX_SHELL_DEPTH:
+        yield TOO_DEEP
+        return
+    script = Script(re.sub(_SETS_UP_A_SHELL, "", text), parent.variables, parent.folder, budget)
+    written: set[tuple[str, tuple[str, ...]]] = set()
     for command in script.commands:
-        for path in command.outputs:
-            yield from files.judge_write(path, command.folder, agent)
-        yield from _judge(command, agent, depth)
-    if not script.is_understood and re.search(_GUARDED, re.sub(r"(?s)<<-?\W*(\w+).*?\n\s*\1\b", "", text)):
-        yield unseen("how the shell would read this")
+        if (command.folder, command.outputs) not in written:
+            written.add((command.folder, command.outputs))
+            yield from files.judge_writes(command.outputs, command.folder, caller, budget)
+        yield from _judge_command(unwrapped(command, budget), caller, budget, depth)
+    if not script.is_understood and re.search(_GUARDED, without_heredocs(text)):
+        yield cannot_see("how the shell would read this")
 
 
-def _judge(command: Command, agent: Agent, depth: int) -> Iterator[Ruling]:
-    command = unwrapped(command)
+def _judge_command(command: Command, caller: Caller, budget: Budget, depth: int) -> Iterator[Ruling]:
     if not command.words:
         return
     name, rest = os.path.basename(command.words[0]).lower().removesuffix(".exe"), command.words[1:]
 
-    def inner(text: str) -> Iterator[Ruling]:
-        return judge_script(text, command, agent, depth + 1)
+    def judge_nested(text: str) -> Iterator[Ruling]:
+        return judge_script(text, command, caller, budget, depth + 1)
 
     if name in ("git", "hub") or name.startswith("git-"):
-        yield from judge_git(command._replace(words=[*name.split("-", 1), *rest]), agent, inner)
+        yield from judge_git(command._replace(words=[*name.split("-", 1), *rest]), caller, budget, judge_nested)
     elif name == "gh":
         yield from github.judge_gh(command)
     elif name in ("kernel", "thin-kernel"):
-        yield from judge_kernel(command, agent)
+        yield from judge_kernel(command, caller)
         for text in re.findall(r"(?s)\x01--command[=\x01]([^\x01]*)", "\x01".join(command.words)):
-            yield from inner(text)
+            yield from judge_nested(text)
     elif name in ("curl", "wget", "http", "https", "xh"):
         yield from github.judge_request(command)
-    elif command.words == [UNKNOWN] and depth:
-        yield unseen("what this gives a shell to run")
+    elif command.words == [UNKNOWN] and depth > 0:
+        yield cannot_see("what this gives a shell to run")
     elif re.search(rf"[{UNKNOWN}*?]|\[.", name) and name != "[[":
-        yield from _judge_unnamed(command, agent, inner)
+        yield from _judge_unknown_program(command, caller, budget, judge_nested)
     else:
-        yield from _judge_program(name, command, agent)
+        yield from _judge_other_program(name, command)
+        yield from files.judge_writes(files.written_by(name, command), command.folder, caller, budget)
         for text in scripts_of(name, command):
-            yield from inner(text)
+            yield from judge_nested(text)
 
 
-def _judge_unnamed(command: Command, agent: Agent, inner: Judge) -> Iterator[Ruling]:
-    """A program that only the run would name may be any of those that matter."""
-    rest = command.words[1:]
-    if rest and UNKNOWN not in rest[0]:
-        yield from judge_git(command, agent, inner) if rest[0] in ("push", "tag", "worktree", "-C") else ()
-        yield from github.judge_gh(command) if rest[0] in ("pr", "issue", "release", "api") else ()
-        yield from inner(rest[1]) if rest[0] == "-c" and rest[1:] else ()
+def _judge_unknown_program(command: Command, caller: Caller, budget: Budget, judge: JudgeScript) -> Iterator[Ruling]:
+    """A program that only the run would name may be git, gh or a shell, so its first argument decides."""
+    match command.words[1:]:
+        case ["push" | "tag" | "worktree" | "-C", *_]:
+            yield from judge_git(command, caller, budget, judge)
+        case ["pr" | "issue" | "release" | "api", *_]:
+            yield from github.judge_gh(command)
+        case ["-c", script, *_]:
+            yield from judge(script)
 
 
-def _judge_program(name: str, command: Command, agent: Agent) -> Iterator[Ruling]:
+def _judge_other_program(name: str, command: Command) -> Iterator[Ruling]:
+    """Rule on inline code, on programs that fake a terminal, and on release tools."""
     text = " ".join([*command.words[1:], command.stdin or ""])
     is_code = re.fullmatch(r"python[\d.]*|node|ruby|perl|bun|deno|php|awk", name) and (
         command.stdin or {"-c", "-e", "-p", "--eval", "-r"} & {*command.words} or name == "awk"
     )
-    if (name in _TERMINALS or (is_code and re.search(r"pty|pexpect", text))) and re.search(
-        rf"kernel\W+(?:{ASKING.replace(' ', '[^a-z]+')})", text
-    ):
-        yield ANSWERING
+    fakes_terminal = name in _TERMINALS or (is_code and re.search(r"pty|pexpect", text))
+    if fakes_terminal and re.search(rf"kernel\W+(?:{PROMPTING_COMMANDS.replace(' ', '[^a-z]+')})", text):
+        yield ANSWERS_FOR_A_PERSON
     if is_code and re.search(_RUN_FROM_CODE, text):
         yield PUSH if "push" in text else deny("This runs git or gh to write.", "Run `kernel flow status`.")
     if is_code and re.search(_WRITE_FROM_CODE, text):
         yield github.ANY_WRITE
     if re.match(_RELEASING, f"{name} {text}"):
         yield TAG
-    for path in files.written_by(name, command):
-        yield from files.judge_write(path, command.folder, agent)
