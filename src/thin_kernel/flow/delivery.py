@@ -1,7 +1,7 @@
 """From a Task's worktree to the default branch: submit and merge."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,8 +19,20 @@ from thin_kernel.pulls.merge import merge as merge_pull
 from thin_kernel.pulls.submit import Belonging
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.brief import short_digest
-from thin_kernel.records.log import TaskLog
+from thin_kernel.records.log import Cycle, TaskLog
 from thin_kernel.records.task import PullRecord
+
+
+@dataclass(frozen=True)
+class _Submission:
+    """The facts that decide whether a Task's head may be pushed. `red` holds the digests of its red tests."""
+
+    head: str
+    tree: str
+    blocked_trees: frozenset[str | None]
+    tdd_result: str
+    red: frozenset[str]
+    log: TaskLog
 
 
 def submit(desk: Desk, number: int | None) -> Verdict:
@@ -32,7 +44,7 @@ def submit(desk: Desk, number: int | None) -> Verdict:
     if task.open_pull and task.checks == "failed":  # before the push hides it
         failed = task.open_pull.head.sha
         desk.write_log(task.issue, lambda log: setattr(log, "failed_heads", sorted({*log.failed_heads, failed})))
-    belonging = Belonging(PullRecord(flow=flow.number, task=task.number), partial(_missing_evidence, desk, task))
+    belonging = Belonging(PullRecord(flow=flow.number, task=task.number), partial(_objections, desk, task))
     verdict = submit_branch(clone, base=None, title=task.issue.title, progress=desk.progress, belonging=belonging)
     refused = [each.id for each in verdict.findings if _is_the_authors(each)]
 
@@ -71,13 +83,11 @@ def _require_all_submitted(desk: Desk, task: Task) -> None:
         raise blocked("task-not-submitted", f"{task.branch} has commits that were not submitted.", remedy)
 
 
-def _unchanged(desk: Desk, task: Task, head: str) -> Iterator[Finding]:
+def _unchanged(task: Task, submission: _Submission) -> Iterator[Finding]:
     """An empty commit may start CI again, and mends nothing that a review has named."""
-    pull, tree = task.open_pull, Tree.of(desk.repo, head).id
-    reviewed = [
-        desk.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
-    ]
-    if tree in reviewed or (pull and pull.head.sha == head and task.checks in ("failed", "behind")):
+    pull = task.open_pull
+    has_failed = pull and pull.head.sha == submission.head and task.checks in ("failed", "behind")
+    if submission.tree in submission.blocked_trees or has_failed:
         message = f"Nothing has changed, and {task.trouble or 'a review has blocked these very files'}."
         yield Finding("task-unchanged", Outcome.BLOCKED, message, "Mend that, commit, and run `kernel tdd regression`.")
 
@@ -87,24 +97,49 @@ def _is_the_authors(finding: Finding) -> bool:
     return finding.outcome is Outcome.BLOCKED or (finding.outcome is Outcome.ERROR and finding.id.startswith("tdd-"))
 
 
-def _missing_evidence(desk: Desk, task: Task, verdict: Verdict) -> Iterator[Finding]:
+def _objections(desk: Desk, task: Task, verdict: Verdict) -> list[Finding]:
+    """Returns what stops the push, and drops from the Task's log the cycles that no longer stand."""
+    submission = _read_submission(desk, task, verdict)
+    standing = _standing_cycles(submission)
+    findings = [*_unchanged(task, submission), *_missing_evidence(task, submission, standing)]
+    if standing != submission.log.cycles:
+        desk.write_log(task.issue, lambda log: setattr(log, "cycles", standing))
+    return findings
+
+
+def _read_submission(desk: Desk, task: Task, verdict: Verdict) -> _Submission:
     fields: Mapping[str, Any] = verdict.fields
-    log, brief = read_task(desk, task.number).log, task.brief
-    yield from _unchanged(desk, task, fields["head"])
+    blocked_trees = (
+        desk.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
+    )
+    return _Submission(
+        head=fields["head"],
+        tree=Tree.of(desk.repo, fields["head"]).id,
+        blocked_trees=frozenset(blocked_trees),
+        tdd_result=fields["tdd"]["result"],
+        red=frozenset(short_digest(each["id"], 6) for each in fields["tdd"]["red"]),
+        log=read_task(desk, task.number).log,
+    )
+
+
+def _standing_cycles(submission: _Submission) -> list[Cycle]:
+    """A cycle falls when the proof shows that its tests are gone, or no longer fail without the change."""
+    if submission.tdd_result != "proven":
+        return submission.log.cycles
+    return [cycle for cycle in submission.log.cycles if not cycle.red or submission.red.intersection(cycle.red)]
+
+
+def _missing_evidence(task: Task, submission: _Submission, standing: list[Cycle]) -> Iterator[Finding]:
+    log, brief = submission.log.model_copy(update={"cycles": standing}), task.brief
     if not brief.criteria:
         remedy = "Have a person put them back."
         yield Finding("brief-invalid", Outcome.BLOCKED, f"Task #{task.number} has no acceptance criterion.", remedy)
-    red = {short_digest(each["id"], 6) for each in fields["tdd"]["red"]}
-    if fields["tdd"]["result"] == "proven" and any(cycle.red and red.isdisjoint(cycle.red) for cycle in log.cycles):
-        # Their tests are gone, or no longer fail without the change.
-        standing = [cycle for cycle in log.cycles if not cycle.red or red.intersection(cycle.red)]
-        log = desk.write_log(task.issue, lambda log: setattr(log, "cycles", standing))
     uncovered = [position for position, key in enumerate(brief.keys, 1) if not log.covers(key)]
-    if uncovered and fields["tdd"]["result"] == "proven":
+    if uncovered and submission.tdd_result == "proven":
         names = listed(f"{position} ({brief.criteria[position - 1]})" for position in uncovered)
         remedy = f"Run `kernel tdd red --criterion {uncovered[0]}`, then `kernel tdd green`."
         yield Finding("task-uncovered", Outcome.BLOCKED, f"No cycle covers criterion {names}.", remedy)
     # With a waiver, a suite that cannot be run here is for a person to decide on.
-    if log.regression != Tree.of(desk.repo, fields["head"]).id and fields["tdd"]["result"] != "inconclusive":
+    if log.regression != submission.tree and submission.tdd_result != "inconclusive":
         message = "No regression has passed on the tree of this commit."
         yield Finding("task-no-regression", Outcome.BLOCKED, message, "Commit all, then run `kernel tdd regression`.")
