@@ -6,6 +6,7 @@ import requests
 import responses
 
 from thin_kernel.findings import Refusal
+from thin_kernel.github import issues, rest
 from thin_kernel.github.access import Access
 from thin_kernel.github.client import Client
 
@@ -40,29 +41,40 @@ def refusal(call, *args, **kwargs):
 def test_a_read_is_repeated_after_a_server_error(mock, client):
     mock.get(URL, status=503)
     mock.get(URL, json=[1])
-    assert client.get("issues") == [1]
+    assert rest.get(client, list[int], "issues") == [1]
 
 
 @pytest.mark.parametrize("fault", [{"status": 502}, {"body": requests.ReadTimeout()}], ids=["5xx", "time-out"])
 def test_a_write_is_never_repeated(mock, client, fault):
     mock.post(URL, **fault)
-    assert (refusal(client.send, "POST", "issues", title="x"), len(mock.calls)) == ("github-failed", 1)
+    assert (refusal(rest.write, client, "POST", "issues", title="x"), len(mock.calls)) == ("github-failed", 1)
 
 
 @pytest.mark.parametrize("status", [403, 429])
 def test_a_short_rate_limit_is_waited_out_once(mock, client, waits, status):
     mock.get(URL, status=status, headers={"Retry-After": "7"}, json={"message": "Slow down"})
-    assert (refusal(client.get, "issues"), waits, len(mock.calls)) == ("github-rate-limited", [7], 2)
+    assert (refusal(rest.get, client, list[int], "issues"), waits, len(mock.calls)) == ("github-rate-limited", [7], 2)
 
 
 def test_a_long_rate_limit_is_an_error_at_once(mock, client, waits):
     mock.get(URL, status=403, headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(2**32)}, json={})
-    assert (refusal(client.get, "issues"), waits) == ("github-rate-limited", [])
+    assert (refusal(rest.get, client, list[int], "issues"), waits) == ("github-rate-limited", [])
 
 
 def test_a_reply_that_is_not_json_is_an_error(mock, client):
     mock.get(URL, body="<html>Sign in to this network</html>")
-    assert refusal(client.get, "issues") == "github-failed"
+    assert refusal(rest.get, client, list[int], "issues") == "github-failed"
+
+
+@pytest.mark.parametrize("reply", [{}, {"message": "Hello"}, [{"title": "No number"}], [1]])
+def test_a_reply_of_another_shape_is_not_an_empty_list(mock, client, waits, reply):
+    mock.get(URL, json=reply)
+    assert refusal(issues.labelled, client, "task") == "github-failed"
+
+
+def test_a_link_to_the_next_page_takes_the_token_to_no_other_server(mock, client):
+    mock.get(URL, json=[{"number": 1}], headers={"Link": '<http://localhost:9/api/v3/issues?page=2>; rel="next"'})
+    assert (refusal(issues.labelled, client, "task"), len(mock.calls)) == ("github-failed", 1)
 
 
 @pytest.mark.parametrize(

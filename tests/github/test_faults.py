@@ -10,12 +10,12 @@ from tests.support.github.state import ACTIONS, FORMER_NAME, NAME
 from tests.support.hosted import archive
 from thin_kernel.findings import Refusal
 from thin_kernel.git import mirror, remote
-from thin_kernel.github import checks, issues, pulls, runs
+from thin_kernel.github import checks, issues, pulls, repository, runs
 from thin_kernel.github.access import Access
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Run, User
 from thin_kernel.pulls.clone import Clone
-from thin_kernel.release import failure, preflight
+from thin_kernel.release import failure
 from thin_kernel.setup import adopt
 
 SHA = "a" * 40
@@ -33,8 +33,8 @@ QUESTIONS = {
     "/issues": lambda client: issues.open_if_visible(client, "task"),
     "/permission": lambda client: pulls.may_write(client, User(login="reviewer")),
     "/collaborators": lambda client: adopt._only_writer(Clone(None, client)),
-    "/runs": lambda client: runs.runs_of(client, "ci.yml"),
-    "/permissions/workflow": preflight._forbids_pulls,
+    "/runs": lambda client: runs.runs_of(client, "ci.yml", head_sha=SHA),
+    "/permissions/workflow": repository.actions_may_open_pulls,
     "/logs": lambda client: failure.examine(client, Run(id=1, head_sha=SHA)),
     "/annotations": lambda client: failure.examine(client, Run(id=1, head_sha=SHA)),
 }

@@ -12,6 +12,7 @@ from thin_kernel.flow.workplace import clone_in, open_worktree, retire, tidying
 from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
+from thin_kernel.github.issues import add_label
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.pulls.merge import merge as merge_pull
 from thin_kernel.pulls.plans import beyond_documents, is_declared_high
@@ -42,7 +43,7 @@ def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
     if strays := tuple(beyond_documents(change)):
         return Verdict(strays, {"flow": flow.number})
     if high_risk and not is_declared_high(flow.issue, change):  # on the Flow, where no rewrite of the branch undoes it
-        desk.client.send("POST", f"issues/{flow.number}/labels", labels=[HIGH_LABEL])
+        add_label(desk.client, flow.number, HIGH_LABEL)
     if change.files and (high_risk or is_declared_high(flow.issue, change)):
         _declare_high(clone.repo, change)
     belonging = Belonging(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))

@@ -11,9 +11,8 @@ from thin_kernel.github import issues
 from thin_kernel.github.checks import latest_checks
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Issue, PullRequest
+from thin_kernel.github.model import PAGE, Issue, PullRequest
 from thin_kernel.github.pulls import pulls_from, recent_pulls
-from thin_kernel.github.transport import PAGE
 from thin_kernel.pulls.tasks import task_on
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.records.log import log_in

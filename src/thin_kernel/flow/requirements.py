@@ -9,7 +9,7 @@ from thin_kernel.flow.lease import Lease, editing_leases, leases
 from thin_kernel.flow.reading import OLDER_TOOLS_MARK, open_flows, read_flow, record_in, with_tasks
 from thin_kernel.flow.status import status
 from thin_kernel.gate.slug import slug_of
-from thin_kernel.github.issues import open_issue
+from thin_kernel.github.issues import edit_issue_body, open_issue
 from thin_kernel.github.model import Issue
 from thin_kernel.records.brief import Brief, revised
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
@@ -56,7 +56,7 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
             message = f"Flow #{flow.number} has {len(flow.brief.criteria)} criteria, and this would drop some."
             raise blocked("brief-invalid", message, "Give them all, changed or not. Dropping one is a person's edit.")
         if new.digest != flow.brief.digest:
-            desk.client.send("PATCH", f"issues/{flow.number}", body=body)
+            edit_issue_body(desk.client, flow.number, body)
         rules.propose(desk, flow, new.digest)
     return status(desk, flow.number)
 

@@ -10,6 +10,7 @@ from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import pulls_from
+from thin_kernel.github.repository import delete_branch
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.stack.layout import is_disposable
 
@@ -98,4 +99,4 @@ def _clear_namesake(desk: Desk, slug: str, branch: str, issue: Issue) -> None:
             if refs.find_commit(desk.repo, f"refs/heads/{branch}") == pull.head.sha:
                 retire(desk, slug, branch, pull, lambda: None)
             if remote.remote_commit(desk.repo, branch) == pull.head.sha:
-                client.send("DELETE", f"git/refs/heads/{branch}")
+                delete_branch(client, branch)

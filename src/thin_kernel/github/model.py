@@ -4,6 +4,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
+PAGE = 100  # the most items that one page of a list holds
+
 
 class User(BaseModel):
     login: str = ""
@@ -22,6 +24,28 @@ class Repo(BaseModel):
     default_branch: str | None = None
     allow_squash_merge: bool = True
     allow_merge_commit: bool = True
+
+
+class Permissions(BaseModel):
+    pull: bool | None = None
+    push: bool | None = None
+
+
+class RepoDetails(BaseModel):
+    """The repository as it is read by itself. `permissions` are the token's, and an App's token shows none."""
+
+    full_name: str
+    default_branch: str
+    permissions: Permissions = Permissions()
+
+
+class GitObject(BaseModel):
+    sha: str
+
+
+class Identity(BaseModel):
+    name: str
+    email: str
 
 
 class Label(BaseModel):
@@ -67,6 +91,10 @@ class Dependencies(BaseModel):
     total_blocked_by: int
 
 
+class PullRequestLink(BaseModel):
+    html_url: str | None = None
+
+
 class Issue(BaseModel):
     id: int = 0
     number: int
@@ -79,7 +107,7 @@ class Issue(BaseModel):
     updated_at: datetime | None = None
     closed_at: datetime | None = None
     issue_dependencies_summary: Dependencies | None = None
-    pull_request: dict[str, object] | None = None
+    pull_request: PullRequestLink | None = None  # GitHub lists a pull request as an issue too
 
     @property
     def is_open(self) -> bool:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 from urllib.parse import quote
 
+from pydantic import BaseModel
+
+from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import comments_on
-from thin_kernel.github.model import Comment, Event, PullRequest, Review, User
+from thin_kernel.github.model import Comment, Event, GitObject, Permissions, PullRequest, Review, User
 from thin_kernel.github.repository import get_repository, raise_unless_absent
 
 
@@ -21,39 +25,56 @@ class Activity:
     events: list[Event]
 
 
+@dataclass(frozen=True)
+class MergeCommit:
+    """How a pull request is to be merged, and what its commit says."""
+
+    method: Literal["squash", "merge", "rebase"]
+    title: str
+    message: str
+
+
+class _Collaborator(User):
+    permissions: Permissions = Permissions()
+
+
+class _Permission(BaseModel):
+    permission: str
+
+
 def get_pull(client: Client, number: int) -> PullRequest:
-    return PullRequest(**client.get(f"pulls/{number}"))
+    return rest.get(client, PullRequest, f"pulls/{number}")
 
 
 def get_activity(client: Client, pull: PullRequest) -> Activity:
     return Activity(
         pull,
-        [Review(**each) for each in client.every(f"pulls/{pull.number}/reviews")],
+        list(rest.every(client, Review, f"pulls/{pull.number}/reviews")),
         comments_on(client, pull.number),
         get_events(client, pull),
     )
 
 
 def get_events(client: Client, pull: PullRequest) -> list[Event]:
-    return [Event(**each) for each in client.every(f"issues/{pull.number}/events")]
+    return list(rest.every(client, Event, f"issues/{pull.number}/events"))
 
 
 def siblings_of(client: Client, pull: PullRequest) -> list[PullRequest]:
     """Other pull requests from the same branch or with the same head, open or not."""
     found = pulls_from(client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
-    holding = (PullRequest(**each) for each in client.every(f"commits/{pull.head.sha}/pulls"))
+    holding = rest.every(client, PullRequest, f"commits/{pull.head.sha}/pulls")
     found += [other for other in holding if other.head.sha == pull.head.sha]
     return list({other.number: other for other in found if other.number != pull.number}.values())
 
 
 def open_pulls(client: Client) -> list[PullRequest]:
-    return [PullRequest(**each) for each in client.every("pulls", state="open")]
+    return list(rest.every(client, PullRequest, "pulls", state="open"))
 
 
 def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:
     """Newest first."""
     owner = repository.partition("/")[0]
-    found = [PullRequest(**each) for each in client.every("pulls", head=f"{owner}:{branch}", state=state)]
+    found = list(rest.every(client, PullRequest, "pulls", head=f"{owner}:{branch}", state=state))
     if not found and repository == client.access.name:
         # GitHub redirects the former name of a transferred repository, but this filter knows only its present owner.
         present_name = get_repository(client).full_name
@@ -62,15 +83,33 @@ def pulls_from(client: Client, repository: str, branch: str, state: str = "open"
     return found
 
 
-def close_pull(client: Client, pull: PullRequest) -> None:
-    """Its branch stays."""
+def open_pull(client: Client, branch: str, base: str, *, title: str, body: str, draft: bool = False) -> PullRequest:
+    return rest.send(client, PullRequest, "POST", "pulls", head=branch, base=base, title=title, body=body, draft=draft)
+
+
+def edit_pull_title(client: Client, pull: PullRequest, title: str) -> None:
+    rest.write(client, "PATCH", f"pulls/{pull.number}", title=title)
+
+
+def edit_pull_body(client: Client, pull: PullRequest, body: str) -> None:
+    rest.write(client, "PATCH", f"pulls/{pull.number}", body=body)
+
+
+def close_pull(client: Client, pull: PullRequest, *, body: str | None = None) -> None:
+    """Closes a pull request and leaves its branch. `body` replaces its description in the same request."""
     if pull.state == "open":
-        client.send("PATCH", f"pulls/{pull.number}", state="closed")
+        edit = {} if body is None else {"body": body}
+        rest.write(client, "PATCH", f"pulls/{pull.number}", state="closed", **edit)
+
+
+def merge_head(client: Client, pull: PullRequest, commit: MergeCommit) -> str:
+    """Merges a pull request only if its head has not moved, and returns the new commit."""
+    how = {"merge_method": commit.method, "commit_title": commit.title, "commit_message": commit.message}
+    return rest.send(client, GitObject, "PUT", f"pulls/{pull.number}/merge", sha=pull.head.sha, **how).sha
 
 
 def recent_pulls(client: Client, count: int, state: str = "all") -> list[PullRequest]:
-    listed = client.get("pulls", state=state, sort="updated", direction="desc", per_page=count)
-    return [PullRequest(**each) for each in listed]
+    return rest.get(client, list[PullRequest], "pulls", state=state, sort="updated", direction="desc", per_page=count)
 
 
 def may_write(client: Client, user: User) -> bool:
@@ -78,13 +117,13 @@ def may_write(client: Client, user: User) -> bool:
 
 
 def writers(client: Client) -> list[User]:
-    return [User(**each) for each in client.every("collaborators") if each.get("permissions", {}).get("push")]
+    return [user for user in rest.every(client, _Collaborator, "collaborators") if user.permissions.push]
 
 
 @lru_cache(maxsize=256)
 def _permission(client: Client, login: str) -> str | None:
     try:
-        return str(client.get(f"collaborators/{quote(login)}/permission")["permission"])
+        return rest.get(client, _Permission, f"collaborators/{quote(login)}/permission").permission
     except GitHubError as error:
         raise_unless_absent(client, error)
         return None  # as for Copilot, which is no account

@@ -5,6 +5,9 @@ import posixpath
 import zipfile
 from urllib.parse import quote
 
+from pydantic import BaseModel
+
+from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Artifact, Job, Run
@@ -13,11 +16,22 @@ from thin_kernel.github.repository import raise_unless_absent
 _MOST_LOG_BYTES = 64 * 2**20
 
 
-def runs_of(client: Client, workflow: str, **filters: str) -> list[Run]:
+class _Dispatched(BaseModel):
+    workflow_run_id: int
+    html_url: str
+
+
+class _Annotation(BaseModel):
+    annotation_level: str | None
+    message: str | None
+
+
+def runs_of(client: Client, workflow: str, *, head_sha: str, event: str | None = None) -> list[Run]:
     """Newest first; none when GitHub knows no such workflow."""
     path = f"actions/workflows/{quote(posixpath.basename(workflow))}/runs"
+    filters = {"head_sha": head_sha, "event": event} if event else {"head_sha": head_sha}
     try:
-        return sorted((Run(**each) for each in client.every(path, "workflow_runs", **filters)), key=lambda run: -run.id)
+        return sorted(rest.every(client, Run, path, "workflow_runs", **filters), key=lambda run: -run.id)
     except GitHubError as error:
         raise_unless_absent(client, error)
         return []
@@ -25,24 +39,28 @@ def runs_of(client: Client, workflow: str, **filters: str) -> list[Run]:
 
 def runs_at(client: Client, sha: str) -> list[Run]:
     """Newest first."""
-    found = (Run(**each) for each in client.every("actions/runs", "workflow_runs", head_sha=sha))
+    found = rest.every(client, Run, "actions/runs", "workflow_runs", head_sha=sha)
     return sorted(found, key=lambda run: -run.id)
 
 
 def dispatch(client: Client, workflow: str, tag: str, sha: str) -> Run:
     path = f"actions/workflows/{quote(posixpath.basename(workflow))}/dispatches"
-    started = client.send("POST", path, ref=f"refs/tags/{tag}", return_run_details=True)
-    return Run(id=started["workflow_run_id"], html_url=started["html_url"], head_sha=sha)
+    started = rest.send(client, _Dispatched, "POST", path, ref=f"refs/tags/{tag}", return_run_details=True)
+    return Run(id=started.workflow_run_id, html_url=started.html_url, head_sha=sha)
+
+
+def rerun_failed_jobs(client: Client, run: Run) -> None:
+    rest.write(client, "POST", f"actions/runs/{run.id}/rerun-failed-jobs")
 
 
 def jobs_of(client: Client, run: Run) -> list[Job]:
-    return [Job(**each) for each in client.every(f"actions/runs/{run.id}/jobs", "jobs")]
+    return list(rest.every(client, Job, f"actions/runs/{run.id}/jobs", "jobs"))
 
 
 def end_of_log(client: Client, job: Job) -> str:
     """The text is empty when there is no log: it has expired, or its runner was lost."""
     try:
-        log = client.download(f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES, is_whole=bool)
+        log = rest.download(client, f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES, is_whole=bool)
     except GitHubError as error:
         if error.status != 410:
             raise_unless_absent(client, error)
@@ -53,24 +71,24 @@ def end_of_log(client: Client, job: Job) -> str:
 def failure_annotations(client: Client, job: Job) -> list[str]:
     """The list is empty for a token that has no right to checks."""
     try:
-        found = client.get(f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
+        found = rest.get(client, list[_Annotation], f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
     except GitHubError as error:
         if not error.is_denial:
             raise
         return []
-    return [each["message"] or "" for each in found if each["annotation_level"] == "failure"]
+    return [each.message or "" for each in found if each.annotation_level == "failure"]
 
 
 def get_run(client: Client, id: int) -> Run:
-    return Run(**client.get(f"actions/runs/{id}"))
+    return rest.get(client, Run, f"actions/runs/{id}")
 
 
 def artifacts_of(client: Client, run: Run) -> list[Artifact]:
-    return [Artifact(**each) for each in client.every(f"actions/runs/{run.id}/artifacts", "artifacts")]
+    return list(rest.every(client, Artifact, f"actions/runs/{run.id}/artifacts", "artifacts"))
 
 
 def download(client: Client, artifact: Artifact, most_bytes: int) -> bytes:
-    return client.download(f"actions/artifacts/{artifact.id}/zip", most_bytes, _is_zip)
+    return rest.download(client, f"actions/artifacts/{artifact.id}/zip", most_bytes, _is_zip)
 
 
 def _is_zip(data: bytes) -> bool:

@@ -12,9 +12,9 @@ from github.Requester import Requester
 
 from thin_kernel.github.access import Access
 from thin_kernel.github.errors import RUN_AGAIN, GitHubError, ThrottledError, error_in_reply
+from thin_kernel.github.model import PAGE
 
 API_VERSION = "2022-11-28"  # a later one drops `merge_commit_sha`
-PAGE = 100
 TIMEOUT_SECONDS = 30
 LONGEST_WAIT_SECONDS = 60
 RETRY_WAITS = (0.25, 1.0)

@@ -1,9 +1,8 @@
 """A user's clone together with its repository on GitHub."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from thin_kernel.findings import blocked, cannot_judge
 from thin_kernel.git import mirror, refs
@@ -12,7 +11,8 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.github.access import Access
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import pulls_from
+from thin_kernel.github.pulls import open_pull, pulls_from
+from thin_kernel.github.repository import get_repository
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,14 @@ class Clone:
         access = Access.to(origin_url(repo))
         return cls(mirror.authorised(repo, access.server, access.token), Client(access))
 
-    @cached_property
-    def _about(self) -> dict[str, Any]:
-        return dict(self.client.get(""))
-
     @property
     def default_branch(self) -> str:
-        return str(self._about["default_branch"])
+        return get_repository(self.client).default_branch
 
     def require_write_access(self) -> None:
         """Without it, GitHub opens an issue all the same, and drops its labels. An App's token shows no rights."""
-        rights = self._about.get("permissions") or {}
-        if rights.get("pull") and not rights.get("push"):
+        rights = get_repository(self.client).permissions
+        if rights.pull and not rights.push:
             message = f"This token cannot write to {self.client.access.name}."
             raise cannot_judge("github-denied", message, "Use the token of someone with write access.")
 
@@ -60,9 +56,7 @@ class Clone:
         )
 
     def open_pull(self, branch: str, base: str, *, title: str, body: str, draft: bool = False) -> PullRequest:
-        return PullRequest(
-            **self.client.send("POST", "pulls", head=branch, base=base, title=title, body=body, draft=draft)
-        )
+        return open_pull(self.client, branch, base, title=title, body=body, draft=draft)
 
     def own_pull_number(self) -> int:
         branch, head = self.work_branch(), refs.resolve(self.repo, "HEAD")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from thin_kernel.findings import Finding, Outcome
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.issues import add_comment, edit_comment
 from thin_kernel.pulls.approvals import is_approvable, is_waivable
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.records.verdict import VerdictRecord
@@ -38,13 +39,12 @@ def keep_comment(client: Client, judgement: Judgement, own_login: str) -> None:
             and comment.body.startswith(VerdictRecord.marker())
         ):
             try:
-                if comment.body != body:
-                    client.send("PATCH", f"issues/comments/{comment.id}", body=body)
+                edit_comment(client, comment, body)
                 return
             except GitHubError as error:
                 if error.status != 404:  # someone has just deleted it
                     raise
-    client.send("POST", f"issues/{judgement.activity.pull.number}/comments", body=body)
+    add_comment(client, judgement.activity.pull.number, body)
 
 
 def comment_body(judgement: Judgement) -> str:

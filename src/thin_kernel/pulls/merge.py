@@ -11,7 +11,7 @@ from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import close_issue
 from thin_kernel.github.model import Issue, PullRequest
-from thin_kernel.github.pulls import get_pull, may_write
+from thin_kernel.github.pulls import MergeCommit, get_pull, may_write, merge_head
 from thin_kernel.pulls import plans, tasks
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
@@ -99,7 +99,7 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
     """The new commit; None when the head or the base has moved, so that it must be judged again."""
     pull = judgement.activity.pull
     try:
-        return str(client.send("PUT", f"pulls/{pull.number}/merge", sha=pull.head.sha, **_how(judgement))["sha"])
+        return merge_head(client, pull, _merge_commit(judgement))
     except GitHubError as error:
         if error.status == 409 or (error.status == 405 and "was modified" in error.finding.message):
             return None
@@ -112,7 +112,7 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
         raise
 
 
-def _how(judgement: Judgement) -> dict[str, str]:
+def _merge_commit(judgement: Judgement) -> MergeCommit:
     pull, change = judgement.activity.pull, judgement.checked.change
     fields: Mapping[str, Any] = judgement.verdict.fields
     messages = [commit.message for commit in reversed(change.commits if change else ()) if len(commit.parents) == 1]
@@ -122,10 +122,8 @@ def _how(judgement: Judgement) -> dict[str, str]:
         "Waiver-Approved-By": waiver.get("approver"),
         "Approved-By": fields["approver"],
     }
-    allowed = pull.base.repo
-    squashes = allowed is None or allowed.allow_squash_merge
-    return {
-        "merge_method": "squash" if squashes else "merge" if allowed and allowed.allow_merge_commit else "rebase",
-        "commit_title": f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})",
-        "commit_message": squash_body(messages, trailers),
-    }
+    title = f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})"
+    body, allowed = squash_body(messages, trailers), pull.base.repo
+    if allowed is None or allowed.allow_squash_merge:
+        return MergeCommit("squash", title, body)
+    return MergeCommit("merge" if allowed.allow_merge_commit else "rebase", title, body)

@@ -11,7 +11,9 @@ from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.history import log
 from thin_kernel.git.trees import Tree
+from thin_kernel.github.issues import add_label
 from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import edit_pull_body, edit_pull_title
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.pulls.plans import flow_planned_on
@@ -80,7 +82,7 @@ def submit(
     else:
         _revise(clone, pull, title, belonging)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
-        clone.client.send("POST", f"issues/{pull.number}/labels", labels=[AUTO_MERGE_LABEL])
+        add_label(clone.client, pull.number, AUTO_MERGE_LABEL)
     findings = verdict.findings
     if auto_merge and not _allows_auto_merge(Tree.of(repo, f"refs/remotes/origin/{base}")):
         findings += (not_automatic("the Profile's `auto merge` is off"),)
@@ -97,9 +99,9 @@ def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
 
 def _revise(clone: Clone, pull: PullRequest, title: str | None, belonging: Belonging | None) -> None:
     if belonging and record_of(pull) != belonging.record:
-        clone.client.send("PATCH", f"pulls/{pull.number}", body=_prefaced(pull.body or "", belonging))
+        edit_pull_body(clone.client, pull, _prefaced(pull.body or "", belonging))
     elif not belonging and title and title != pull.title:
-        clone.client.send("PATCH", f"pulls/{pull.number}", title=title)
+        edit_pull_title(clone.client, pull, title)
 
 
 def _prefaced(body: str, belonging: Belonging | None) -> str:

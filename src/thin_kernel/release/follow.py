@@ -69,7 +69,7 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         if not seen.is_transient or run.run_attempt >= MOST_ATTEMPTS:
             return failed(name, failure.open_corrective_flow(client, name, run, seen), run, seen.output)
         patience.progress(f"Attempt {run.run_attempt} failed for what looks like a passing fault")
-        client.send("POST", f"actions/runs/{run.id}/rerun-failed-jobs")
+        runs.rerun_failed_jobs(client, run)
         attempt = run.run_attempt + 1
 
 

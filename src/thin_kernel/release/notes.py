@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from urllib.parse import quote
 
+from thin_kernel.github.links import changes_url
 from thin_kernel.release.changes import Change
 from thin_kernel.release.plan import Plan
 from thin_kernel.render.text import plain
@@ -24,8 +24,7 @@ _COMMIT = re.compile(r"/commit/([0-9a-f]{40,})\)")
 
 def section(plan: Plan, url: str, today: date) -> list[str]:
     """`url` is the repository's."""
-    tag = quote(plan.tag or "")
-    link = f"{url}/compare/{quote(plan.previous_tag)}...{tag}" if plan.previous_tag else f"{url}/commits/{tag}"
+    link = changes_url(url, plan.previous_tag, plan.tag or "")
     groups: dict[str, list[str]] = {heading: [] for heading in _ORDER}
     for change in reversed(plan.changes.listed):
         groups[_BREAKING if change.breaking else _GROUPS.get(change.type, _OTHER)].append(_entry(change, url))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client
-from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.repository import actions_may_open_pulls
 from thin_kernel.profile.keys import Profile
 from thin_kernel.release import patches
 from thin_kernel.stack.manifests import table
@@ -29,7 +29,7 @@ _PINNED = re.compile(r"uses: (\S+)/\.github/workflows/(?:release|judge)\.yml(@.*
 
 def stalls(tree: Tree, profile: Profile, client: Client | None) -> Iterator[Finding]:
     """With no client, only what the files show."""
-    if client and _forbids_pulls(client):
+    if client and actions_may_open_pulls(client) is False:
         yield PULLS_FORBIDDEN
     try:
         workflow = release_workflow(tree, profile)
@@ -104,12 +104,3 @@ def _verify_job(tree: Tree) -> str:
     found = next(filter(None, callers), None)
     repository, pin = (found[1], found[2] or "") if found else ("OWNER/thin-kernel", "@COMMIT")
     return f"{repository}/{FOLDER}/verify-tag.yml{pin}"
-
-
-def _forbids_pulls(client: Client) -> bool:
-    try:
-        return not client.get("actions/permissions/workflow")["can_approve_pull_request_reviews"]
-    except GitHubError as error:
-        if not error.is_denial:  # only an admin can read it, and unknown is not off
-            raise
-        return False

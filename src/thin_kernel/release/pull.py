@@ -6,6 +6,7 @@ import time
 from thin_kernel.findings import Finding, Outcome, Refusal
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PullRequest
+from thin_kernel.github.pulls import close_pull, edit_pull_body, open_pull
 from thin_kernel.github.runs import runs_at
 from thin_kernel.records.release import ReleaseRecord
 from thin_kernel.release.plan import Plan
@@ -35,11 +36,11 @@ def keep_pull(site: Site, plan: Plan, record: ReleaseRecord, branch: str, others
     if pull is None:
         pull = _open(site, branch, record.title, ours)
     elif (body := re.sub(rf"(?s){_START}.*{_END}", lambda _: ours, pull.body or "")) != (pull.body or ""):
-        client.send("PATCH", f"pulls/{pull.number}", body=body)
+        edit_pull_body(client, pull, body)
     for other in others:
         if other.number != pull.number:
             body = f"Replaced by #{pull.number}.\n\n{other.body or ''}"[:65_536]
-            client.send("PATCH", f"pulls/{other.number}", state="closed", body=body)
+            close_pull(client, other, body=body)
     return pull
 
 
@@ -54,7 +55,7 @@ def held_runs(site: Site, head: str, *, just_pushed: bool) -> list[str]:
 
 def _open(site: Site, branch: str, title: str, body: str) -> PullRequest:
     try:
-        return PullRequest(**site.client.send("POST", "pulls", head=branch, base=site.default, title=title, body=body))
+        return open_pull(site.client, branch, site.default, title=title, body=body)
     except GitHubError as error:
         if error.status == 403 and "not permitted to create" in error.finding.message:
             raise Refusal(PULLS_FORBIDDEN) from None

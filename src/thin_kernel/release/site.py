@@ -10,6 +10,7 @@ from thin_kernel.git import mirror, refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client
+from thin_kernel.github.repository import get_repository
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.tags import BRANCH_PREFIX, TagFormat, tag_format, tag_names
@@ -51,7 +52,7 @@ class Site:
 
 @contextmanager
 def open_site(client: Client) -> Iterator[Site]:
-    default = str(client.get("")["default_branch"])
+    default = get_repository(client).default_branch
     with commits_of(client) as repo:
         wanted = (f"heads/{default}", "tags/*", f"heads/{BRANCH_PREFIX}*")
         mirror.fetch(repo, [client.access.clone_url], [f"+refs/{name}:refs/{name}" for name in wanted])

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from thin_kernel.findings import Finding, Outcome, waiting
 from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.model import Identity
+from thin_kernel.github.repository import create_tag
 from thin_kernel.release.merged import Merged
 from thin_kernel.release.site import ACTIONS_BOT, Site, has_workflow_token
 
@@ -29,11 +31,10 @@ def read_tag(site: Site, name: str) -> Tag | None:
 
 def make_tag(site: Site, merged: Merged) -> None:
     client, name = site.client, merged.tag
-    tagger = {"tagger": ACTIONS_BOT} if has_workflow_token() else {}
+    tagger = Identity(**ACTIONS_BOT) if has_workflow_token() else None
     message = f"Release {merged.record.release}\n\nApproved in {merged.pull.html_url}\n"
     try:
-        made = client.send("POST", "git/tags", tag=name, message=message, object=merged.commit, type="commit", **tagger)
-        client.send("POST", "git/refs", ref=f"refs/tags/{name}", sha=made["sha"])
+        create_tag(client, name, merged.commit, message, tagger)
     except GitHubError as error:
         if error.status not in (403, 422) or error.finding.id == "github-rate-limited":
             raise

@@ -10,10 +10,11 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.pulls import open_pulls, recent_pulls, writers
+from thin_kernel.github.rulesets import ruleset
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.setup.pin import pin_for
 from thin_kernel.setup.plan import Plan, Project, plan_setup
-from thin_kernel.setup.ruleset import apply_ruleset, ruleset
+from thin_kernel.setup.ruleset import apply_ruleset
 
 BRANCH = "chore/adopt-thin-kernel"
 _TITLE = "chore: gate pull requests with Thin Kernel"

@@ -13,6 +13,7 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import protection
 from thin_kernel.github.model import status_context
+from thin_kernel.github.repository import get_repository
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.lines import PROFILE_PATH
@@ -98,7 +99,7 @@ class _Doctor:
 
     def github(self) -> Iterator[Finding]:
         client = self.clone.client
-        if client.get("").get("permissions", {}).get("push") is False:
+        if get_repository(client).permissions.push is False:
             yield _miss("doctor-github", f"This token cannot push to {client.access.name}.", "Use one that can.")
 
     def profile(self) -> Iterator[Finding]:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from urllib.parse import quote
 
 from thin_kernel.findings import Refusal, cannot_judge
 from thin_kernel.git import refs
@@ -15,6 +14,7 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.github.access import parse_remote
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.repository import commit_of
 
 _USES = re.compile(r"([\w.-]+/[\w.-]+)@([\w./+-]+)")
 _IN_A_CALLER = re.compile(r"uses: ([\w.-]+/[\w.-]+)/\.github/workflows/judge\.yml@(\S+)(?: # (\S+))?")
@@ -54,7 +54,7 @@ def pin_for(uses: str, client: Client | None) -> Pin:
     if pin.is_commit or client is None:
         return pin
     try:
-        return Pin(pin.repository, client.get(f"/repos/{pin.repository}/commits/{quote(pin.ref)}")["sha"], pin.ref)
+        return Pin(pin.repository, commit_of(client, pin.repository, pin.ref), pin.ref)
     except GitHubError as error:
         if error.status in (404, 422):
             raise cannot_judge("unknown-ref", f"GitHub knows no {uses}.", "Correct --uses.") from None
