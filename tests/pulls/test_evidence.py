@@ -55,9 +55,26 @@ def test_evidence_that_is_gone_is_an_error_that_says_how_to_re_run(hosted, githu
 def test_runs_that_skipped_the_proof_are_passed_over(hosted, github):
     pull = hosted.propose()
     github.start_pull_run(WORKFLOW, pull, status="completed", conclusion="success")
-    github.start_pull_run(WORKFLOW, pull, display_title="Wake the judge")
+    github.add_jobs(github.start_pull_run(WORKFLOW, pull), {"proof": "skipped", "wake": None})
+    cancelled = github.start_pull_run(WORKFLOW, pull, status="completed", conclusion="cancelled")
+    github.add_jobs(cancelled, {"proof": "skipped", "wake": "cancelled"})
     github.start_pull_run(WORKFLOW, pull, event="pull_request_review")
     assert judged(hosted, pull) == ("pass",)
+
+
+def test_a_newer_proof_is_waited_for_whatever_its_title(hosted, github):
+    pull = hosted.propose()
+    run = github.start_pull_run(WORKFLOW, pull, display_title="Wake the judge")
+    github.add_jobs(run, {"proof / evidence": None, "wake": "skipped"})
+    assert judged(hosted, pull) == ("waiting", "evidence-pending")
+
+
+def test_a_run_with_no_jobs_yet_is_waited_for_only_when_no_earlier_evidence_fits(hosted, github):
+    pull = hosted.propose()
+    github.start_pull_run(WORKFLOW, pull, status="completed", conclusion="action_required")
+    assert judged(hosted, pull) == ("pass",)
+    edit_evidence(github, lambda document: document.update(merge_base="0" * 40))
+    assert judged(hosted, pull) == ("waiting", "evidence-pending")
 
 
 def test_only_the_profiles_evidence_workflow_counts(hosted):

@@ -148,7 +148,6 @@ class Run(BaseModel):
     run_attempt: int = 1
     event: str = ""
     path: str = ""
-    display_title: str = ""
     html_url: str = ""
     status: str | None = None
     conclusion: str | None = None

@@ -12,16 +12,16 @@ from thin_kernel.git import mirror
 from thin_kernel.git.repository import Repository
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Artifact, PullRequest, Run
+from thin_kernel.github.model import Artifact, Job, PullRequest, Run
 from thin_kernel.github.pulls import Activity
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
-from thin_kernel.tdd.analysis import analyse
+from thin_kernel.tdd.analysis import Analysis, analyse
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
 from thin_kernel.tdd.evidence import Evidence
 
 DEFAULT_WORKFLOW = ".github/workflows/kernel-evidence.yml"
-WAKE_TITLE = "Wake the judge"
+WAKE_JOB = "wake"  # the id of the job that runs in place of the proof, in every release's evidence workflow
 PENDING = "evidence-pending"
 
 
@@ -36,7 +36,16 @@ class EvidenceProver:
         analysis = analyse(change)
         if analysis.documentation_only:
             return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), "strict")
-        run, envelope = self._find(posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW))
+        workflow = posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW)
+        unstarted: list[Run] = []
+        try:
+            return self._proof(change, analysis, policy, *self._find(workflow, unstarted))
+        except Refusal as refusal:
+            if unstarted and refusal.finding.id.startswith("evidence-"):
+                raise _pending(unstarted[0]) from None
+            raise
+
+    def _proof(self, change: Change, analysis: Analysis, policy: Policy, run: Run, envelope: Envelope) -> Proof:
         evidence = envelope.evidence
         matches = {
             "base branch": envelope.base_branch == self.activity.pull.base.ref,
@@ -53,14 +62,22 @@ class EvidenceProver:
             return replace(proof, findings=(*proof.findings, unverified))
         return proof
 
-    def _find(self, workflow: str) -> tuple[Run, Envelope]:
-        """From the newest run for this head whose proof was not skipped."""
+    def _find(self, workflow: str, unstarted: list[Run]) -> tuple[Run, Envelope]:
+        """Returns the evidence of the newest run for this head whose proof was not skipped.
+
+        A run that has no jobs yet may be there only to wake the judge, so it is added to `unstarted` and passed over.
+        """
         for run in filter(self._may_prove, self._runs(workflow)):
-            if run.status != "completed" or run.conclusion == "action_required":
-                held = run.is_held
-                remedy = f"Tell a person: a writer must allow {run.html_url} to run." if held else "Wait for it."
-                state = "is held" if held else "has not finished"
-                raise waiting(PENDING, f"The evidence run {state}.", remedy)
+            is_unfinished = run.status != "completed" or run.is_held
+            # A run that succeeded shows by its artifacts whether it proved anything.
+            jobs = runs.jobs_of(self.client, run) if run.conclusion != "success" else []
+            if _only_wakes(jobs):
+                continue
+            if is_unfinished and not jobs:
+                unstarted.append(run)
+                continue
+            if is_unfinished:
+                raise _pending(run)
             if run.conclusion == "cancelled":
                 raise cannot_judge("evidence-missing", "The evidence run was cancelled.", _re_run(run))
             artifact = self._artifact(run)
@@ -83,7 +100,6 @@ class EvidenceProver:
             run.head_branch == head.ref
             and (run.head_repository and run.head_repository.full_name) == (head.repo and head.repo.full_name)
             and all(run.created_at and run.created_at >= time for time in retargeted)
-            and run.display_title != WAKE_TITLE
             and run.conclusion != "skipped"
         )
 
@@ -118,6 +134,18 @@ class EvidenceProver:
                 if _github_folder(repo, other.base.sha) != _github_folder(repo, self.subject.tip):
                     return f"this head was also offered to {other.base.ref}, whose .github folder differs"
         return None
+
+
+def _only_wakes(jobs: list[Job]) -> bool:
+    """Whether a run is for a review, a label or an edit: all its jobs are skipped but the one that wakes the judge."""
+    return {job.name for job in jobs if job.conclusion != "skipped"} == {WAKE_JOB}
+
+
+def _pending(run: Run) -> Refusal:
+    if run.is_held:
+        remedy = f"Tell a person: a writer must allow {run.html_url} to run."
+        return waiting(PENDING, "The evidence run is held.", remedy)
+    return waiting(PENDING, "The evidence run has not finished.", "Wait for it.")
 
 
 def _github_folder(repo: Repository, commit: str) -> str | None:

@@ -12,7 +12,7 @@ import yaml
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.resolve import Settings
-from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_TITLE
+from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_JOB
 from thin_kernel.setup.pin import Pin
 from thin_kernel.setup.workflows import Surroundings
 from thin_kernel.stack.workflows import FOLDER
@@ -57,7 +57,7 @@ def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: Surr
         steps = textwrap.indent("".join(_tool_steps(settings, tree)), "  ")
         proof = textwrap.indent(f"{job}steps:\n{steps}", "    ")
         proof += fill("own-job", uses=pin.of("actions/tdd"), env=textwrap.indent(env, " " * 8))
-    return fill("evidence", proves=_PROVES, wake=WAKE_TITLE, proof=proof)
+    return fill("evidence", proves=_PROVES, wake=WAKE_JOB, proof=proof)
 
 
 def judge_caller(pin: Pin, wakers: list[str], default_branch: str) -> str:

@@ -232,6 +232,11 @@ class State:
     def start_pull_run(self, workflow, pull, event="pull_request", **details):
         return self.start_run(workflow, event, self.head_of(pull), pull.branch, self.home_of(pull), **details)
 
+    def add_jobs(self, run, conclusions):
+        """`conclusions` are by the job's name, and None for a job that has not ended."""
+        for name, conclusion in conclusions.items():
+            self.jobs.append({"id": next(self.ids), "run_id": run["id"], "name": name, "conclusion": conclusion})
+
     def upload(self, run, name, archive):
         self.artifacts.append({"id": next(self.ids), "run": run["id"], "name": name, "expired": False, "zip": archive})
 

@@ -1,7 +1,7 @@
 # Runs a pull request's tests for Thin Kernel: read-only, and with no secrets. The judge decides.
 name: Kernel evidence
 run-name: >-
-  ${{ (%proves) && 'Prove the change' || '%wake' }}
+  ${{ (%proves) && 'Prove the change' || 'Wake the judge' }}
 
 on:
   pull_request:
@@ -21,7 +21,7 @@ jobs:
     permissions:
       contents: read
 %proof
-  wake:
+  %wake:
     if: >-
       !(%proves)
     runs-on: ubuntu-latest
