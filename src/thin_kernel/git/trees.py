@@ -1,16 +1,19 @@
 """Trees as git stores them, and the difference between two."""
 
+import os
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from thin_kernel.findings import cannot_judge
 from thin_kernel.git.repository import Repository
 
 SYMLINK = "120000"
 SUBMODULE = "160000"
 _MOST_LINKS = 8
+_GREP = ("grep", "-l", "-z", "--fixed-strings", "--word-regexp", "--no-color", "--no-recurse-submodules", "--threads=1")
 
 
 class Entry(NamedTuple):
@@ -80,6 +83,34 @@ class Tree:
     def read_each(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
         files = [path for path in paths if self.entries[path].is_file]
         return zip(files, self.repo.blobs(self.entries[path].id for path in files), strict=True)
+
+    def may_hold(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
+        """The files with these suffixes that hold one of these whole words, and perhaps a few that do not.
+
+        Unpacking a file costs several times as much as reading it, so files that are checked out are searched there.
+        """
+        patterns = [part for word in words for part in ("-e", word)]
+        globs = [f"*{suffix}" for suffix in suffixes]
+        if not self._is_checked_out_in_full():
+            found = self._grep(*patterns, self.id, "--", *globs)
+            return [path.removeprefix(f"{self.id}:") for path in found]
+        differing = self.repo.records("diff-index", "-z", "--name-only", "--ignore-submodules", self.id, "--", *globs)
+        return sorted(self.entries.keys() & {*self._grep(*patterns, "--", *globs), *differing})
+
+    def _is_checked_out_in_full(self) -> bool:
+        """Whether there is a working tree, and git looks at every file of it, as it does not in a sparse checkout."""
+        if self.repo.bare:
+            return False
+        listing = b"\0" + self.repo.run("ls-files", "-z", "-v")
+        return listing.count(b"\0H ") == listing.count(b"\0") - 1 > 0
+
+    def _grep(self, *args: str) -> list[str]:
+        done = self.repo.attempt(*_GREP, *args)
+        # Status 1 means that nothing matched. A file that could not be read is reported only on stderr.
+        if done.returncode > 1 or b"error:" in done.stderr:
+            remedy = "Mend what git reports, then run this again."
+            raise cannot_judge("git-failed", "git grep failed.", remedy, output=done.stderr.decode(errors="replace"))
+        return os.fsdecode(done.stdout).split("\0")[:-1]
 
 
 @lru_cache(maxsize=4)

@@ -12,6 +12,8 @@ from thin_kernel.profile import lines
 from thin_kernel.profile.keys import KEYS, Profile
 from thin_kernel.profile.lines import PROFILE_PATH, TITLE, Setting
 
+_MOST_NOTES = 50
+
 
 @dataclass(frozen=True)
 class Block:
@@ -40,7 +42,8 @@ def parse_block(data: bytes, path: str) -> Block:
     if section is None:
         return Block(Profile(), found=False)
     settings = list(lines.settings_in(section.items, KEYS))
-    notes = [_unknown_key(setting, path) for setting in settings if setting.key not in KEYS]
+    unknown = [setting for setting in settings if setting.key not in KEYS]
+    notes = [_unknown_key(setting, path) for setting in unknown[:_MOST_NOTES]]
     if not settings:
         remedy = "Write each setting as a list item outside any code fence, such as: - test command: `pytest`"
         notes.append(
@@ -60,7 +63,7 @@ def _validate(settings: dict[str, Setting], path: str) -> Profile:
 
 
 def _unknown_key(setting: Setting, path: str) -> Finding:
-    nearest = difflib.get_close_matches(setting.key, KEYS, n=1, cutoff=0)[0]
+    nearest = difflib.get_close_matches(setting.key[:100], KEYS, n=1, cutoff=0)[0]
     message = f"'{setting.key}' is not a Profile key, so it has no effect. The nearest is '{nearest}'."
     remedy = f"Write `{nearest}: <value>` if you meant that."
     return Finding("profile-unknown-key", Outcome.NOTE, message, remedy, path, setting.line)

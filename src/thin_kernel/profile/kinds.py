@@ -10,9 +10,11 @@ from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.keys import Profile
 from thin_kernel.stack import layout
 from thin_kernel.stack.packaged import package_data_matcher
-from thin_kernel.syntax.source import has_grammar, read_source
+from thin_kernel.syntax.source import SUFFIXES, has_grammar, read_source
 
 _WORD = re.compile(rb"\w+")
+# git searches a file once for each word. For more words than this, splitting every file into words is quicker.
+_MOST_SEARCHED_WORDS = 32
 
 
 class Kind(StrEnum):
@@ -55,15 +57,15 @@ class Kinds:
 
     def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:
         """Works backwards from the suspects, so that only the files which mention one are parsed."""
-        code = [path for path in tree.entries if has_grammar(path)]
         loads: dict[str, set[str]] = {}
         seen, frontier = set(suspects), set(suspects)
         while frontier:
             by_word: dict[bytes, list[str]] = {}
-            for path in frontier:
-                for word in _mentions(path):
+            mentions = {path: _mentions(path) for path in frontier}
+            for path, texts in mentions.items():
+                for word in filter(None, map(_longest_word, texts)):
                     by_word.setdefault(word, []).append(path)
-            for reader, data in tree.read_each(code):
+            for reader, data in tree.read_each(_code_holding(tree, set().union(*mentions.values()))):
                 mentioned = {path for word in by_word.keys() & _WORD.findall(data) for path in by_word[word]}
                 if (mentioned := mentioned - {reader}) and (source := read_source(reader, data)):
                     loads.setdefault(reader, set()).update(filter(source.loads, mentioned))
@@ -80,10 +82,23 @@ class Kinds:
         return self.by_name(path) is not Kind.IMPLEMENTATION and not layout.is_named_as_test(path)
 
 
-def _mentions(path: str) -> set[bytes]:
-    """Words of which any file that loads this path must hold one."""
+def _code_holding(tree: Tree, texts: set[str]) -> list[str]:
+    """The source files that may hold one of these texts."""
+    if len(texts) > _MOST_SEARCHED_WORDS:
+        return [path for path in tree.entries if has_grammar(path)]
+    return tree.may_hold(texts, SUFFIXES) if texts else []
+
+
+def _mentions(path: str) -> set[str]:
+    """Texts of which any file that loads this path must hold one. Only code and JSON load without their suffix."""
     folder, name = posixpath.split(path)
     stem = name.lstrip(".").partition(".")[0]
     by_folder = stem in ("__init__", "index", "mod") or name.endswith(".go")
-    words = _WORD.findall((posixpath.basename(folder) if by_folder else stem).encode(errors="replace"))
-    return {*words[-1:], *(() if has_grammar(path) else (b"embed",))}
+    last_word = re.findall(r"\w+", posixpath.basename(folder) if by_folder else stem, re.ASCII)[-1:]
+    if has_grammar(path):
+        return {*last_word}
+    return {name, "go:embed", *(last_word if name.endswith(".json") else ())}
+
+
+def _longest_word(text: str) -> bytes:
+    return max(_WORD.findall(text.encode(errors="replace")), key=len, default=b"")

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from thin_kernel.syntax.markdown import Item, Section, find_section
 
 PROFILE_PATH = "AGENTS.md"
 MAX_BYTES = 512 * 1024
+MAX_LINES = 20_000
 TITLE = "Project Profile"
+_SHORTEN = "Move the long parts to other files."
 _SETTING = re.compile(
     r"(?P<mark>\*\*|__|\*|`|)(?P<key>[A-Za-z][\w -]{0,40}?)\s*(?:(?P=mark)\s*[:=\uff1a]|:(?P=mark))(?P<value>.*)"
 )
@@ -40,10 +43,16 @@ def document_in_file(path: Path) -> bytes:
     return data
 
 
+@lru_cache(maxsize=4)
 def section_in(data: bytes, path: str) -> Section | None:
+    """The Profile block of a document. One that never uses the word is not parsed."""
     if b"\0" in data:
         raise invalid(f"{path} is not UTF-8 text; it may have been saved as UTF-16.", "Save it as UTF-8.", path)
     text = data.decode("utf-8-sig", errors="replace").replace("\u00a0", " ").replace("\u200b", "")
+    if "profile" not in text.lower():
+        return None
+    if len(data.splitlines()) > MAX_LINES:
+        raise invalid(f"{path} is longer than the limit of {MAX_LINES:,} lines.", _SHORTEN, path)
     text = re.sub(rf"(?im)^(#+)(?={TITLE})", r"\1 ", re.sub(r"(?m)^([ \t]*)[\u2022\u2013\u2014](?=\s)", r"\1-", text))
     return find_section(text, TITLE)
 
@@ -91,4 +100,4 @@ def invalid(message: str, next: str, path: str, line: int | None = None) -> Refu
 def _check_size(path: str, size: int) -> None:
     if size > MAX_BYTES:
         message = f"{path} is larger than the limit of {MAX_BYTES // 1024} KiB."
-        raise invalid(message, "Move the long parts to other files.", path)
+        raise invalid(message, _SHORTEN, path)

@@ -8,7 +8,7 @@ _TEST_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _TEST_NAME = re.compile(
-    r"(?:^|/)(?:test_[^/]*\.(?:py|rb|c|cc|cpp|sh|lua)|tests?\.(?:py|rs|[cm]?[jt]s)|test-[^/]*\.[cm]?[jt]s"
+    r"(?:test_[^/]*\.(?:py|rb|c|cc|cpp|sh|lua)|tests?\.(?:py|rs|[cm]?[jt]s)|test-[^/]*\.[cm]?[jt]s"
     r"|[^/]*[-_]test\.[cm]?[jt]s|[^/]*_tests?\.(?:py|go|rb|c|cc|cpp|sh|exs|dart|rs)|[^/]*_spec\.(?:rb|lua)"
     r"|[^/]*\.(?:test|spec|test-d)\.[cm]?[jt]sx?(?:\.snap)?|[^/]*Tests?\.(?:cs|php|swift)|[^/]*\.bats)\Z"
 )
@@ -57,11 +57,11 @@ def is_test(path: str) -> bool:
         return path.endswith("_test.go") or bool(_TEST_FOLDER.search(path))
     if "src/main/" in path:
         return bool(_TEST_FOLDER.search(path.partition("src/main/")[0]))
-    return bool(_TEST_FOLDER.search(path) or _TEST_NAME.search(path) or _HARNESS.search(path))
+    return bool(_TEST_FOLDER.search(path) or is_named_as_test(path) or _HARNESS.search(path))
 
 
 def is_named_as_test(path: str) -> bool:
-    return bool(_TEST_NAME.search(path))
+    return bool(_TEST_NAME.match(path.rpartition("/")[2]))
 
 
 def is_manifest(path: str) -> bool:

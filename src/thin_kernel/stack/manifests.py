@@ -11,7 +11,7 @@ from thin_kernel.git.trees import Tree
 
 def files_named(tree: Tree, *names: str) -> list[str]:
     """The paths that have one of these names, at any depth."""
-    return [path for path in tree.entries if posixpath.basename(path) in names]
+    return [path for path in tree.entries if path.endswith(names) and posixpath.basename(path) in names]
 
 
 def pyproject(tree: Tree) -> dict[str, Any]:

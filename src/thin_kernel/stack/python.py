@@ -18,7 +18,7 @@ _SAMPLED_FILES = 200
 
 
 def detect(tree: Tree) -> Stack | None:
-    tests = [path for path in tree.entries if path.endswith(".py") and layout.is_named_as_test(path)]
+    tests = [path for path in tree.entries if "test" in path and path.endswith(".py") and layout.is_named_as_test(path)]
     configured = any(name in tree for name in _PYTEST_FILES) or any(
         "pytest" in tree.text(path) for path in (*_PROJECT_FILES, "tox.ini", *_requirements(tree))
     )
@@ -108,4 +108,4 @@ def _setup_command(tree: Tree) -> str | None:
 
 
 def _requirements(tree: Tree) -> list[str]:
-    return [path for path in tree.entries if _REQUIREMENTS.fullmatch(path)]
+    return [path for path in tree.entries if "requirements" in path and _REQUIREMENTS.fullmatch(path)]

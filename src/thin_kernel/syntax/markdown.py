@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-_COMMENT = re.compile(r"(`+).*?\1|(?P<comment><!--.*?-->)", re.DOTALL)
+# A code span, a comment, or a comment that is never closed, which takes the rest so that it is searched only once.
+_COMMENT = re.compile(r"(`{1,8}+).{0,2000}?\1|(?P<comment><!--.*?-->)|<!--.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,39 @@ def find_section(text: str, title: str) -> Section | None:
     """Everything under the headings with this title, each up to the next heading of its level."""
     section = None
     level = None
-    for block in SyntaxTreeNode(MarkdownIt().enable("table").parse(text)).children:
-        if block.type == "heading" and _words(block.children[0].content) == _words(title):
-            section, level = section or Section(_line(block), []), block.tag
-        elif block.type == "heading" and level and block.tag <= level:
+    for block in _blocks(_parser().enable("table").parse(text)):
+        opening = block[0]
+        if opening.type == "heading_open" and _words(block[1].content) == _words(title):
+            section, level = section or Section(_line(SyntaxTreeNode(block).children[0]), []), opening.tag
+        elif opening.type == "heading_open" and level and opening.tag <= level:
             level = None
         elif section and level:
-            section.items.extend(_items(block))
+            section.items.extend(_items(SyntaxTreeNode(block).children[0]))
     return section
 
 
 def section_lines(text: str, title: str) -> slice | None:
     """The lines below the first heading with this title, up to the next heading of its level."""
-    headings = [node for node in SyntaxTreeNode(MarkdownIt().parse(text)).children if node.type == "heading"]
+    headings = [node for node in SyntaxTreeNode(_parser().parse(text)).children if node.type == "heading"]
     for position, heading in enumerate(headings):
         if heading.map and _words(heading.children[0].content) == _words(title):
             ends = (_line(later) - 1 for later in headings[position + 1 :] if later.tag <= heading.tag)
             return slice(heading.map[1], next(ends, None))
     return None
+
+
+def _parser() -> MarkdownIt:
+    """A parser of blocks alone. Nothing here reads emphasis or links, and parsing them can take quadratic time."""
+    return MarkdownIt().disable(["inline", "reference"])
+
+
+def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    """The tokens of each top-level block."""
+    start = 0
+    for end, token in enumerate(tokens, 1):
+        if token.level == 0 and token.nesting != 1:
+            yield tokens[start:end]
+            start = end
 
 
 def _items(block: SyntaxTreeNode) -> Iterator[Item]:
@@ -72,6 +89,7 @@ def _list_item(node: SyntaxTreeNode) -> Item:
 
 
 def _typed(block: SyntaxTreeNode) -> str:
+    """Its text without comments."""
     return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], block.children[0].content)
 
 

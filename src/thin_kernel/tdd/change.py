@@ -11,7 +11,7 @@ from thin_kernel.git.trees import Entry, Tree, diff
 from thin_kernel.profile.kinds import Kind, Kinds
 from thin_kernel.syntax.source import Source, has_grammar, read_source
 
-MAX_PARSED_BYTES = 4 * 2**20
+MAX_PARSED_BYTES = 2**20  # A syntax tree takes up to a hundred times the memory of its source.
 
 
 @dataclass(frozen=True, slots=True)

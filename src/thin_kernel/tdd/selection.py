@@ -37,7 +37,7 @@ def affected_tests(analysis: Analysis) -> Selection | None:
 
 def shrunk_tests(analysis: Analysis) -> Selection | None:
     """The base's test files that lost lines. Empty when none did; None when a fixture or a helper is among them."""
-    shrunk = [edit for edit in analysis.test_edits if edit.file.old and lost_lines(edit)]
+    shrunk = [edit for edit in analysis.test_edits if edit.file.old and _lost_lines(edit)]
     if not all(edit.old.cases if edit.old else layout.is_named_as_test(edit.path) for edit in shrunk):
         return None
     return dict.fromkeys(edit.path for edit in shrunk)
@@ -67,7 +67,7 @@ def _splice(
     return (entry.mode, code.with_tests_of(tests)) if entry and code and has_inline_tests(edit) else entry
 
 
-def lost_lines(edit: Edit) -> bool:
+def _lost_lines(edit: Edit) -> bool:
     old, new = edit.old_data or b"", edit.new_data or b""
     if edit.kind is not Kind.TEST and edit.old and edit.new:
         new = edit.old.with_tests_of(edit.new)

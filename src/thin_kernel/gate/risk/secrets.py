@@ -28,20 +28,27 @@ _ASSIGNED = re.compile(
     rb"""(?:api[_-]?key|secret(?:[_-]?(?:access[_-]?)?key)?|token|password)["']?\s*[:=]\s*["']([\w+/=-]{24,200})["']""",
     re.IGNORECASE,
 )
+_MOST_LINES = 10
 _NAMES_A_SECRET = (b"key", b"secret", b"token", b"password")
 
 
 def added_keys(edit: Edit) -> Iterator[Hazard]:
     new = edit.new_data or b""
-    if found := list(_keys(new)):
-        known = Counter(key[0] for _, key in _keys(edit.old_data or b""))
-        lines: dict[int, str] = {}
-        for kind, key in found:
-            known[key[0]] -= 1
-            if known[key[0]] < 0 and len(lines) < 10:
-                lines.setdefault(new.count(b"\n", 0, key.start()) + 1, kind)
-        for line, kind in lines.items():
-            yield Hazard("secrets", f"An added line holds what looks like {kind}.", edit.path, line)
+    if not any(_keys(new)):
+        return
+    known = Counter(key[0] for _, key in _keys(edit.old_data or b""))
+    lines: dict[int, str] = {}
+    reported = range(0)  # the offsets of the last line that held an added key
+    for kind, key in _keys(new):
+        known[key[0]] -= 1
+        if known[key[0]] < 0 and key.start() not in reported:
+            line_end = new.find(b"\n", key.start())
+            reported = range(key.start(), len(new) if line_end < 0 else line_end)
+            lines.setdefault(new.count(b"\n", 0, key.start()) + 1, kind)
+        if len(lines) == _MOST_LINES:
+            break
+    for line, kind in lines.items():
+        yield Hazard("secrets", f"An added line holds what looks like {kind}.", edit.path, line)
 
 
 def _keys(data: bytes) -> Iterator[tuple[str, re.Match[bytes]]]:

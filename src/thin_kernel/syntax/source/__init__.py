@@ -5,7 +5,7 @@ from posixpath import splitext
 
 from thin_kernel.syntax.source.model import Case, Definition, Export, Source
 
-__all__ = ["Case", "Definition", "Export", "Source", "has_grammar", "read_source"]
+__all__ = ["SUFFIXES", "Case", "Definition", "Export", "Source", "has_grammar", "read_source"]
 
 # By suffix: the package that reads it, imported with its grammar on first use.
 _LANGUAGES = {
@@ -15,6 +15,7 @@ _LANGUAGES = {
     ".rs": "rust",
     ".java": "java",
 }
+SUFFIXES = tuple(_LANGUAGES)
 
 
 def has_grammar(path: str) -> bool:

@@ -17,6 +17,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.tdd.evidence import LoadError, Result
 
 MAX_REPORT_BYTES = 32 * 2**20
+MAX_REPORTED_TESTS = 200_000  # in one JUnit or TAP report
 INJECTED = Path(__file__).parent / "injected"
 SESSION = "THIN_KERNEL_SESSION"  # names the session's folder
 LENIENT = "THIN_KERNEL_LENIENT"  # set when only the tests' results matter, so a linter must not stop the command
@@ -92,6 +93,11 @@ def read_report(path: Path) -> bytes:
     if path.stat().st_size > MAX_REPORT_BYTES:
         raise BadReport(f"it is larger than the limit of {MAX_REPORT_BYTES // 2**20} MiB")
     return path.read_bytes()
+
+
+def check_test_count(count: int) -> None:
+    if count > MAX_REPORTED_TESTS:
+        raise BadReport(f"it holds more than the limit of {MAX_REPORTED_TESTS:,} tests")
 
 
 def json_lines(path: Path) -> Iterator[dict[str, Any]]:

@@ -9,17 +9,24 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
 from thin_kernel.tdd.evidence import Cause, Result
 from thin_kernel.tdd.runners.causes import blame
-from thin_kernel.tdd.runners.interface import BadReport, Session
+from thin_kernel.tdd.runners.interface import BadReport, Session, check_test_count
 
 _THROWN = re.compile(r"\s*(?!\S*Assert)[\w.]+(?:Error|Exception)\b")
 _NOT_RUN = ("skipped", "notrun", "disabled", "ignored")
+_PARAMETERS = re.compile(r"(?<=\w)(?:[({].*[)}])?(?:\[.*\])?\Z")
+_LONGEST_NAME = 500
+MAX_NESTED_SUITES = 100
 
 
 def read_junit(data: bytes, session: Session) -> Iterator[Result]:
     try:
-        pending: list[tuple[ElementTree.Element, tuple[str, ...], str]] = [(ElementTree.fromstring(data), (), "")]
+        root = ElementTree.fromstring(data)
     except ElementTree.ParseError as error:
         raise BadReport(f"its XML is not well formed ({error})") from None
+    except (LookupError, ValueError) as error:
+        raise BadReport(f"its XML declares an encoding that cannot be read, so write it as UTF-8 ({error})") from None
+    check_test_count(sum(1 for element in root.iter() if _tag(element) == "testcase"))
+    pending: list[tuple[ElementTree.Element, tuple[str, ...], str]] = [(root, (), "")]
     while pending:
         element, suites, file = pending.pop()
         file = element.get("file") or file
@@ -28,6 +35,8 @@ def read_junit(data: bytes, session: Session) -> Iterator[Result]:
         else:
             # The outermost suite is often named for the time or the machine, so only nested ones join the id.
             inner = (*suites, element.get("name", "")) if _tag(element) == "testsuite" else suites
+            if len(inner) > MAX_NESTED_SUITES:
+                raise BadReport(f"its suites are nested deeper than the limit of {MAX_NESTED_SUITES}")
             pending += [(child, inner, file) for child in reversed(element)]
 
 
@@ -41,7 +50,7 @@ def _result(case: ElementTree.Element, suites: tuple[str, ...], file: str, sessi
     result = Result(
         id=" > ".join(dict.fromkeys(filter(None, parts))),
         path=path,
-        name=re.sub(r"(?<=\w)(?:[({].*[)}])?(?:\[.*\])?\Z", "", name),
+        name=_without_parameters(name),
         status="passed",
     )
     if (fault := next((child for child in case if _tag(child) in ("failure", "error")), None)) is not None:
@@ -53,6 +62,11 @@ def _result(case: ElementTree.Element, suites: tuple[str, ...], file: str, sessi
         return result.model_copy(update={"status": "failed", "cause": blame(cause, message), "message": message})
     skipped = any(_tag(child) == "skipped" for child in case) or case.get("status") in _NOT_RUN
     return result.model_copy(update={"status": "skipped"}) if skipped else result
+
+
+def _without_parameters(name: str) -> str:
+    """A long name first loses its middle, since the search is slow on thousands of brackets."""
+    return _PARAMETERS.sub("", name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + name[-1])
 
 
 def _tag(element: ElementTree.Element) -> str:

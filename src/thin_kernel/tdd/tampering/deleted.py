@@ -10,6 +10,7 @@ from thin_kernel.profile.kinds import Kind
 from thin_kernel.stack.layout import is_named_as_test
 from thin_kernel.syntax.source import has_grammar
 from thin_kernel.syntax.source.nodes import identifiers
+from thin_kernel.tdd.change import MAX_PARSED_BYTES
 from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
 from thin_kernel.tdd.tampering.skipped import skips
@@ -70,6 +71,7 @@ def find_deleted(scene: Scene) -> Iterator[Finding]:
         yield suspicion("tamper-test-deleted", message, "Restore it, and make it pass.", path, tests[0].case.line)
     yield from _shadowed(scene)
     yield from _files_without_grammar(scene)
+    yield from _files_too_large(scene)
 
 
 def _shadowed(scene: Scene) -> Iterator[Finding]:
@@ -134,6 +136,18 @@ def _lives_on(test: Test, scene: Scene, replacements: _Replacements) -> bool:
 
 def _never_ran(test: Test) -> bool:
     return any(not skip.conditional for skip in skips(test))
+
+
+def _files_too_large(scene: Scene) -> Iterator[Finding]:
+    """No rule can read such a file, so none can show that the tests it had are still there."""
+    for edit in scene.edits:
+        holds_tests = edit.kind is Kind.TEST or (edit.path.endswith(".rs") and b"#[test]" in (edit.old_data or b""))
+        if holds_tests and edit.old_data and edit.is_too_large:
+            message = (
+                f"This file is larger than the limit of {MAX_PARSED_BYTES // 2**20} MiB, "
+                "so the kernel cannot see whether the change deletes or weakens its tests."
+            )
+            yield suspicion("tamper-test-deleted", message, "Put new tests in a smaller file.", edit.path, 1)
 
 
 def _files_without_grammar(scene: Scene) -> Iterator[Finding]:

@@ -89,7 +89,8 @@ def _assigned(assigned: Node, known: Members) -> Iterator[tuple[str, Export]]:
         return
     for name in (text(each) for each in targets(assigned) if each.type == "identifier"):
         if kind == "identifier" and (original := text(value)) in known:
-            same = [each for each in known if each == original or each.startswith(f"{original}.")]
+            is_class = isinstance(known[original], Shape)
+            same = [original, *(each for each in (known if is_class else ()) if each.startswith(f"{original}."))]
             yield from [(name + each.removeprefix(original), known[each]) for each in same]
         elif kind == "lambda":
             yield name, function(line(assigned), parameters(field(value, "parameters")))
