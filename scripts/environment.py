@@ -4,6 +4,7 @@ import ast
 import fcntl
 import hashlib
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -15,17 +16,38 @@ LOCKS = Path(__file__).resolve().parents[1] / "requirements"
 # Each of these would send an installation somewhere else, or hold it to another project's versions.
 MEDDLING = ("USER", "TARGET", "PREFIX", "REQUIRE_VIRTUALENV", "CONSTRAINT", "OVERRIDE", "SYSTEM_PYTHON")
 LOCKED = ("--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:", "--no-cache-dir")
+MANIFEST = "manifest-1.json"
 
 
 def folder_for(lock: Path) -> Path:
     stated = map(os.environ.get, ("KERNEL_CACHE", "RUNNER_TEMP", "XDG_CACHE_HOME"))
     cache = next(filter(None, stated), None) or Path.home() / ".cache"
-    digest = hashlib.sha256(lock.read_bytes() + f"{sys.base_prefix} {sys.version}".encode()).hexdigest()
+    digest = hashlib.sha256(lock.read_bytes() + f"{sys.base_prefix} {sys.version} {MANIFEST}".encode()).hexdigest()
     return Path(cache).resolve() / "thin-kernel" / f"{lock.stem}-{digest[:16]}"
 
 
-def build(folder: Path, lock: Path) -> None:
-    """pip installs uv, which installs the rest in half the time."""
+def is_whole(folder: Path) -> bool:
+    """Every file that the build left is still there, at its size. A cleaner of caches may have taken any of them."""
+    try:
+        sizes = json.loads((folder / MANIFEST).read_bytes())
+        has_files = all(os.lstat(f"{folder}/{name}").st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+    return has_files and (folder / "bin/python").exists()
+
+
+def write_manifest(folder: Path) -> None:
+    """Bytecode is left out, since Python writes it again."""
+    files = (path for path in folder.rglob("*") if not path.is_dir() and path.suffix != ".pyc")
+    sizes = {str(path.relative_to(folder)): path.lstat().st_size for path in files}
+    (folder / MANIFEST).write_text(json.dumps(sizes))
+
+
+def build(folder: Path, lock: Path, turn: int) -> None:
+    """pip installs uv, which installs the rest in half the time.
+
+    Both inherit the lock `turn`, so that the next build waits for an installer that outlives a killed launcher.
+    """
     has_pip = importlib.util.find_spec("pip") is not None
     if not has_pip and importlib.util.find_spec("ensurepip") is None:
         raise OSError(f"{sys.executable} has no pip. Install it; on Debian and Ubuntu the package is python3-venv")
@@ -35,7 +57,9 @@ def build(folder: Path, lock: Path) -> None:
     env = {name: value for name, value in os.environ.items() if not is_meddling(name)}
 
     def run(*argv: str | Path) -> str:
-        done = subprocess.run(argv, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        done = subprocess.run(
+            argv, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, pass_fds=[turn]
+        )
         if done.returncode:
             raise OSError(f"the installer failed:\n{done.stderr.strip()}")
         return done.stdout
@@ -61,11 +85,11 @@ def main(name: str) -> int:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with open(f"{folder}.lock", "w") as turn:
             fcntl.flock(turn, fcntl.LOCK_EX)
-            if not (folder / "ready").exists():
+            if not is_whole(folder):
                 print(f"kernel: installing its private environment in {folder}", file=sys.stderr)
-                build(folder, lock)
-                (folder / "ready").touch()
-    except OSError as error:
+                build(folder, lock, turn.fileno())
+                write_manifest(folder)
+    except (OSError, subprocess.SubprocessError) as error:
         print(f"kernel: cannot build its environment: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -36,6 +36,22 @@ def test_the_launcher_needs_only_python_and_git_and_ignores_the_callers_modules(
     assert demo_verdicts(PROJECT / "scripts/kernel", tmp_path, **variables) == ["pass", "blocked", "waiting"]
 
 
+def test_a_launcher_cache_that_is_partly_deleted_is_built_again(tmp_path):
+    env = {**os.environ, **offline(), "KERNEL_CACHE": str(tmp_path)}
+
+    def launch(**variables):
+        command = [PROJECT / "scripts/kernel", "--version"]
+        return subprocess.run(command, env=env | variables, capture_output=True, text=True)
+
+    launch()
+    assert launch().stderr == ""
+    next(tmp_path.glob("thin-kernel/*/lib/*/site-packages/click/core.py")).unlink()
+    assert launch().returncode == 0
+    next(tmp_path.glob("thin-kernel/*/pyvenv.cfg")).unlink()
+    without_wheels = launch(PIP_FIND_LINKS=str(tmp_path))
+    assert (without_wheels.returncode, "Traceback" in without_wheels.stderr) == (2, False)
+
+
 def test_a_launcher_that_cannot_install_exits_as_an_error(tmp_path):
     env = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
     done = subprocess.run([PROJECT / "scripts/kernel", "demo"], env=env, capture_output=True, text=True)
