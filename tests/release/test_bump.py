@@ -210,7 +210,7 @@ def test_a_write_that_fails_puts_the_other_files_back(repo, monkeypatch):
     before, replace = repo.state(), Path.replace
 
     def full_disk(path, target):
-        if (path.name, target.name) == ("new", "package.json"):
+        if target.name == "package.json":
             raise OSError("No space left on device")
         return replace(path, target)
 

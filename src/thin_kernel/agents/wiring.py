@@ -8,6 +8,7 @@ from pathlib import Path
 
 from thin_kernel.agents import hosts
 from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, listed
+from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
 from thin_kernel.syntax.settings import JsonSettings
@@ -22,7 +23,8 @@ _TRUST = {
 
 def wire(folder: Path, names: Sequence[str]) -> Verdict:
     """Nothing is written unless every settings file can be added to."""
-    root = Repository.open(folder).root
+    repo = Repository.open(folder)
+    root, finished = repo.root, finish_replacing(repo)
     files: dict[str, bytes] = {}
     kept = []
     for host in names:
@@ -39,10 +41,8 @@ def wire(folder: Path, names: Sequence[str]) -> Verdict:
             else:
                 files[name] = _signed(name, text)
     changed = [name for name, data in files.items() if data != _on_disk(root / name)]
-    for name in changed:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(files[name])
-    return Verdict((*_notes(names, kept), *_turned_off(files)), {"files": changed})
+    replace_files(repo, {name: files[name] for name in changed})
+    return Verdict((*_notes(names, kept), *_turned_off(files)), {"files": list(dict.fromkeys([*finished, *changed]))})
 
 
 def _on_disk(path: Path) -> bytes:

@@ -71,7 +71,7 @@ class Agent(BaseModel):
         words = [*stream.words, *(["--model", model] if model else []), *self.arguments, *stream.last_words]
         with (
             tempfile.TemporaryDirectory(prefix="thin-kernel-") as scratch,
-            Supervisor(short_digest(str(folder), 16)) as runs,
+            _supervisor_in(folder) as runs,
         ):
             env = {**for_project(os.environ, folder, Path(scratch)), "KERNEL_MODEL": model or "", **variables}
             ended = runs.converse(self.command or shlex.join(words), listener.talk, cwd=folder, env=env)
@@ -80,6 +80,15 @@ class Agent(BaseModel):
             limit = f"silent for {self.idle_timeout:g}" if listener.talk.fell_silent else f"past {self.timeout:g}"
             fault = f"it was {limit} seconds, and was killed"
         return Answer(stream.text or "\n".join(listener.lines), fault, ended.exit_code)
+
+
+def end_orphans(folder: Path) -> None:
+    """End any agent that a killed run left at work in this folder."""
+    _supervisor_in(folder).close()
+
+
+def _supervisor_in(folder: Path) -> Supervisor:
+    return Supervisor(short_digest(str(folder), 16))
 
 
 class _Listener:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from thin_kernel.cleave import conflicts, prompts
+from thin_kernel.cleave.agent import end_orphans
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.model import Child
 from thin_kernel.cleave.record import Part
@@ -16,7 +17,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
-from thin_kernel.git import refs, worktrees
+from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import commit_all, with_identity
@@ -80,12 +81,17 @@ class _Work:
         with site.turn:
             joined, path = site.joined, site.worktree(self.child.id)
             path.parent.mkdir(parents=True, exist_ok=True)
+            end_orphans(path)
             inside = worktrees.attach(site.repo, path, site.run.branch(self.child.id), joined)
             part.start = joined
             site.save()
         if is_ancestor(inside, joined, self._commit(inside)):
             return inside, ""
-        if with_identity(inside).attempt("merge", "--no-edit", joined).returncode:
+        if (done := journal.merge(with_identity(inside), joined, "--no-edit")).returncode:
+            if not inside.git_path("MERGE_HEAD").exists():
+                raise _failed(
+                    "The others' work could not be merged into its branch.", done.stderr.decode(errors="replace")
+                )
             return inside, "\nThe others' work is being merged in. Resolve the conflict markers first."
         return inside, "\nThe others' work has been merged in."
 
@@ -115,6 +121,7 @@ class _Work:
         """Some hosts cannot commit, and some agents forget to."""
         branch = self.site.run.branch(self.child.id)
         worktrees.refuse_other_branch(worktrees.Worktree(inside.root, refs.branch_of(inside, "HEAD")), branch)
+        journal.clear_locks(inside)  # its agent has ended, perhaps in the middle of a git command
         return commit_all(inside, f"feat: {one_line(self.child.title)[:200]}", is_leftover)
 
     def prove(self, head: str) -> None:

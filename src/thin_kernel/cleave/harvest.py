@@ -1,5 +1,6 @@
 """After the children: the suite on the joined work, its landing on the user's branch, the ticks and the clean-up."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +13,9 @@ from thin_kernel.cleave.sources import JOINED, name_for
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
 from thin_kernel.gate.proving import open_runs
 from thin_kernel.gate.slug import branch_name
-from thin_kernel.git import refs, worktrees
+from thin_kernel.git import journal, refs, worktrees
+from thin_kernel.git.journal import WORKING_TREE, journaled
+from thin_kernel.git.local import replace_file
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
@@ -33,7 +36,9 @@ def land(site: Site) -> list[Finding]:
     """Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
     repo, run = site.repo, site.run
     branch, head = run.branch(JOINED), refs.resolve(site.repo, "HEAD")
-    is_there = refs.branch_of(repo, "HEAD") == run.target and is_ancestor(repo, run.base, head)
+    is_there = refs.branch_of(repo, "HEAD") in (run.target, run.new_target or run.target) and is_ancestor(
+        repo, run.base, head
+    )
     if not is_there or not site.take_in(head, "Merge what was committed during the run"):
         remedy = f"Switch to {run.target or run.base}, and merge {branch} if the two conflict. {RESUME} then finishes."
         raise blocked("cleave-not-landed", f"Your checkout has moved away from {branch}.", remedy)
@@ -44,7 +49,7 @@ def land(site: Site) -> list[Finding]:
     _leave_the_default_branch(site)
     run.target = refs.branch_of(repo, "HEAD")
     site.save()
-    done = repo.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", site.joined)
+    done = journal.merge(repo, site.joined, "--quiet", "--ff-only", "--no-overwrite-ignore")
     if done.returncode:
         message, said = "The joined work cannot be checked out here.", done.stderr.decode(errors="replace")
         remedy = f"Move or commit the files that are in the way. {RESUME} then finishes."
@@ -54,7 +59,7 @@ def land(site: Site) -> list[Finding]:
 
 def tick(site: Site) -> Iterator[Finding]:
     """By each task's text, since the file may have been edited meanwhile. A clean file's ticks are committed."""
-    plan, repo, path = site.run.plan, site.repo, Path(site.run.plan.source)
+    plan, path = site.run.plan, Path(site.run.plan.source)
     if path.suffix.lower() == ".json":
         return
     joined = [child for child in plan.children if site.run.parts[child.id].state == "joined"]
@@ -70,13 +75,24 @@ def tick(site: Site) -> Iterator[Finding]:
     if unmapped := list(+wanted):
         message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
         yield Finding("cleave-unmapped", Outcome.NOTE, message, "Tick or add those tasks yourself.")
-    if tasks and (data := tasks.marked(lines, done=True)) != path.read_bytes():
-        is_clean = repo.answer("ls-files", "--", str(path)) and not repo.answer(
-            "status", "--porcelain", "--", str(path)
-        )
-        path.write_bytes(data)
-        if is_clean:
-            with_identity(repo).run("commit", "--quiet", "-m", "docs: tick the finished tasks", "--", str(path))
+    if tasks:
+        _write_ticks(site, path, tasks.marked(lines, done=True))
+
+
+def _write_ticks(site: Site, path: Path, data: bytes) -> None:
+    repo, run, digest = site.repo, site.run, hashlib.sha256(data).hexdigest()
+    if data != path.read_bytes():
+        if repo.answer("ls-files", "--", str(path)) and not repo.answer("status", "--porcelain", "--", str(path)):
+            run.ticks_to_commit = digest
+            site.save()
+        replace_file(path, data)
+    if run.ticks_to_commit == digest:
+        committing = journaled(with_identity(repo), WORKING_TREE)
+        committing.run("add", "--update", "--", str(path))
+        if repo.answer("diff", "--cached", "--quiet", "--", str(path)) is None:
+            committing.run("commit", "--quiet", "-m", "docs: tick the finished tasks", "--", str(path))
+        run.ticks_to_commit = None
+        site.save()
 
 
 def disagreements(site: Site) -> Iterator[Finding]:
@@ -107,10 +123,15 @@ def clean_up(site: Site, landed: str) -> Iterator[Finding]:
 
 def _leave_the_default_branch(site: Site) -> None:
     """Work on it could not be submitted."""
-    repo = site.repo
+    repo, run = site.repo, site.run
     with suppress(Refusal):
-        if refs.branch_of(repo, "HEAD") == refs.short_name(refs.default_branch(repo)):
-            name = branch_name("feat", name_for(site.run.plan.name, site.run.id))
-            repo.run(
-                "switch", "--quiet", "--create", f"{name}-{site.run.base[:7]}" if refs.find_commit(repo, name) else name
-            )
+        if refs.branch_of(repo, "HEAD") != refs.short_name(refs.default_branch(repo)):
+            return
+        if run.new_target and refs.find_commit(repo, f"refs/heads/{run.new_target}") == refs.resolve(repo, "HEAD"):
+            journaled(repo, WORKING_TREE).run("switch", "--quiet", run.new_target)
+            return
+        name = branch_name("feat", name_for(run.plan.name, run.id))
+        run.new_target = f"{name}-{run.base[:7]}" if refs.find_commit(repo, name) else name
+        site.save()
+        switching = journaled(repo, WORKING_TREE, f"refs/heads/{run.new_target}")
+        switching.run("switch", "--quiet", "--create", run.new_target)

@@ -13,6 +13,7 @@ from thin_kernel.cleave.model import Plan
 from thin_kernel.cleave.record import home_of
 from thin_kernel.findings import cannot_judge, listed
 from thin_kernel.git import fresh, refs
+from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.openspec import changes
@@ -63,7 +64,7 @@ def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape,
     text = json.dumps({"version": 1, "children": written["children"]}, indent=2)
     sources.from_json(text, path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    replace_file(path, text.encode())
     return path
 
 

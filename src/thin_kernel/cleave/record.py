@@ -45,7 +45,11 @@ class Part(BaseModel):
 
 
 class Run(BaseModel):
-    """`base` is the commit that it began at, and `target` the branch. `review` is None when there is no review loop."""
+    """`base` is the commit that it began at, and `target` the branch. `review` is None when there is no review loop.
+
+    Two fields say what the run is about to do, in case it is killed: `new_target` is the branch that it makes in order
+    to leave the default one, and `ticks_to_commit` is the digest of the task list as it ticks it.
+    """
 
     version: Literal[1] = 1
     id: str
@@ -56,6 +60,8 @@ class Run(BaseModel):
     review: Limits | None = None
     parts: dict[str, Part]
     finished: bool = False
+    new_target: str | None = None
+    ticks_to_commit: str | None = None
 
     @classmethod
     def read(cls, folder: Path) -> Self:

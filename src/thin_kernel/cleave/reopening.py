@@ -5,6 +5,7 @@ from pathlib import Path
 
 from thin_kernel.cleave import sources, split
 from thin_kernel.cleave.words import words_of
+from thin_kernel.git.local import replace_file
 from thin_kernel.openspec.changes import TASKS, Scenario
 from thin_kernel.openspec.tasks import Tasks
 from thin_kernel.render.text import plain
@@ -22,7 +23,7 @@ def reopen(change: Path, troubles: Sequence[Scenario], title: str, notes: Sequen
         boxes, words = tasks.groups[split.owner_of(trouble, groups)[0].groups[0] - 1].boxes, words_of(" ".join(trouble))
         shared = {box.line: len(words & words_of(box.text)) for box in boxes}
         lines |= {line for line, count in shared.items() if count == max(shared.values())}
-    path.write_bytes(tasks.marked(lines, done=False))
+    replace_file(path, tasks.marked(lines, done=False))
     return [box.text for box in tasks.boxes if box.line in lines]
 
 
@@ -31,4 +32,4 @@ def _note(path: Path, title: str, notes: Sequence[str]) -> None:
     text = f"\n## {title}\n\n" + "".join(f"- {plain(note)}\n" for note in notes)
     newline = b"\r\n" if b"\r\n" in data else b"\n"
     if (section := text.encode().replace(b"\n", newline)) not in data:
-        path.write_bytes(data + (b"" if data.endswith(b"\n") else newline) + section)
+        replace_file(path, data + (b"" if data.endswith(b"\n") else newline) + section)

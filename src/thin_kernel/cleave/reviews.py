@@ -14,6 +14,7 @@ from thin_kernel.cleave.verdicts import Lower, Reviewed, Round
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, listed
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
+from thin_kernel.git.journal import recover
 from thin_kernel.git.snapshot import commit_all, snapshot
 from thin_kernel.git.trees import Tree, diff
 from thin_kernel.openspec import changes
@@ -45,6 +46,7 @@ def review_diff(reviewer: Reviewer, ref: str) -> Verdict:
 def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Verdict:
     """Each fix is committed on the user's branch, and must pass the suite."""
     repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
+    recover(repo)
     if paths := [path for path in uncommitted(repo) if not is_leftover(path)]:
         raise blocked("uncommitted-changes", f"A fix would mix with {listed(paths)}.", "Commit it first.")
     base = repo.text("rev-list", "--first-parent", f"--max-count={_COMMITS + 1}", head).split()[-1]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from thin_kernel.cleave import harvest, planning, sources
-from thin_kernel.cleave.agent import Agent
+from thin_kernel.cleave.agent import Agent, end_orphans
 from thin_kernel.cleave.assess import assess
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.dispatch import dispatch
@@ -17,7 +17,7 @@ from thin_kernel.cleave.report import conclude, next_steps, report
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.verdicts import Limits
 from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
-from thin_kernel.git import refs
+from thin_kernel.git import journal, refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
@@ -93,6 +93,8 @@ def resume(
 def abandon(repo: Repository, name: str | None, progress: Progress) -> Verdict:
     """Each branch with a commit that has not landed stays."""
     with working_on(repo, _unfinished(repo, name), progress) as site:
+        for id in site.run.parts:
+            end_orphans(site.worktree(id))
         notes = tuple(harvest.clean_up(site, refs.resolve(repo, "HEAD")))
         site.run.finished = True
         site.save()
@@ -134,6 +136,7 @@ def new_run(repo: Repository, source: Path, request: Request) -> Run:
 def working_on(repo: Repository, run: Run, progress: Progress) -> Iterator[Site]:
     try:
         with locked(repo, "cleave", wait=False):
+            journal.recover(repo)
             site = Site(repo, run, progress)
             site.save()
             yield site

@@ -12,6 +12,7 @@ from thin_kernel.cleave.record import Part, Run, home_of
 from thin_kernel.cleave.sources import JOINED
 from thin_kernel.findings import Finding, Outcome, worst
 from thin_kernel.git import refs
+from thin_kernel.git.journal import journaled
 from thin_kernel.git.merges import is_ancestor, trial_merge
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
@@ -63,10 +64,11 @@ class Site:
             found += conflicts.with_joined(
                 self.repo, id, part.start or joined, part.head, joined, Kinds(self.settings.profile)
             )
-        part.findings += found
-        part.state = "conflict" if worst(found) is Outcome.BLOCKED else "joined"
-        if part.state == "joined":
+        fits = worst(found) is not Outcome.BLOCKED
+        if fits:  # before the state changes, so that an interrupted run never records work that is not there
             self.take_in(part.head, f"Merge {self.run.branch(id)}")
+        part.findings += found
+        part.state = "joined" if fits else "conflict"
         self.progress(f"[{id}] {part.state}")
         self.save()
 
@@ -80,7 +82,8 @@ class Site:
             if conflicting:
                 return False
             commit = with_identity(repo).text("commit-tree", "-p", joined, "-p", commit, "-m", message, tree)
-        repo.run("update-ref", f"refs/heads/{self.run.branch(JOINED)}", commit)
+        ref = f"refs/heads/{self.run.branch(JOINED)}"
+        journaled(repo, ref).run("update-ref", ref, commit)
         return True
 
     def findings(self) -> Iterator[Finding]:

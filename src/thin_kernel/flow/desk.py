@@ -9,7 +9,7 @@ from typing import Self
 
 from thin_kernel.findings import Refusal, waiting
 from thin_kernel.gate.slug import worktree_path
-from thin_kernel.git import refs, remote, worktrees
+from thin_kernel.git import refs, remote, unfinished, worktrees
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
@@ -62,6 +62,7 @@ class Desk:
     @cached_property
     def tip(self) -> str:
         """Of the default branch, fetched now: the local one may lag."""
+        unfinished.forget_broken(self.repo, self.repo.root / worktree_path(""))
         with locked(self.repo, "fetch"):
             remote.fetch_branches(self.repo, self.clone.default_branch)
         return refs.resolve(self.repo, f"refs/remotes/origin/{self.clone.default_branch}")
@@ -80,6 +81,10 @@ class Desk:
     def has_worktree(self, slug: str, branch: str) -> bool:
         found = worktrees.find(self.repo, self.worktree(slug))
         return found is not None and (found.branch == branch or found.path.exists())
+
+    def is_ready(self, slug: str) -> bool:
+        """Say whether a worktree is there, and whole."""
+        return worktrees.is_ready(self.repo, self.worktree(slug))
 
     def write_log(self, task: Issue, edit: Callable[[TaskLog], None]) -> TaskLog:
         with locked(self.repo, f"task-{task.number}"):

@@ -11,6 +11,7 @@ from thin_kernel.flow.reading import read_flow
 from thin_kernel.flow.workplace import clone_in, open_worktree, retire, tidying
 from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
+from thin_kernel.git.journal import WORKING_TREE, journaled
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.issues import add_label
 from thin_kernel.profile.kinds import Kinds
@@ -98,4 +99,4 @@ def _declare_high(repo: Repository, change: Change) -> None:
     if not any(value.lower().startswith("high") for value in change.trailers("Risk")):
         message = "docs: declare the design high risk\n\nRisk: high"
         commit = repo.text("commit-tree", "-p", change.head_commit, "-m", message, change.head.id)
-        repo.run("update-ref", "HEAD", commit, change.head_commit)
+        journaled(repo, WORKING_TREE).run("update-ref", "HEAD", commit, change.head_commit)

@@ -72,6 +72,8 @@ def flow_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
     elif desk.has_worktree(flow.plan_slug, flow.plan_branch):
         if plan and plan.merged_at:
             yield _run(f"kernel flow plan merge {number}", "To clear the planning worktree away, run")
+        elif not desk.is_ready(flow.plan_slug):
+            yield _run(f"kernel flow plan start {number}")
         else:
             yield _run(
                 f"kernel flow plan submit {number}", f"Commit the plan in {desk.worktree(flow.plan_slug)}, then run"
@@ -114,11 +116,7 @@ def task_steps(desk: Desk, flow: Flow, task: Task) -> Iterator[Step]:
         command = f"kernel task review {number} --head {pull.head.sha} --specification pass|block --quality pass|block"
         yield _run(command, f"Have the reviewer agent read {pull.html_url}, and run")
     elif state in ("running", "retry"):
-        yield (
-            work_on(desk, task)
-            if is_here and desk.worktree(task.slug).exists()
-            else _run(f"kernel task start {number}")
-        )
+        yield (work_on(desk, task) if is_here and desk.is_ready(task.slug) else _run(f"kernel task start {number}"))
     elif state == "ready" and flow.free_slots(desk.profile):
         yield _run(f"kernel task start {number}")
     else:

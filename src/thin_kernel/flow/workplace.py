@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked
 from thin_kernel.flow.desk import Desk
-from thin_kernel.git import refs, remote, worktrees
+from thin_kernel.git import journal, refs, remote, worktrees
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.model import Issue, PullRequest
@@ -24,9 +24,9 @@ def open_worktree(desk: Desk, slug: str, branch: str, issue: Issue) -> Repositor
     worktrees.exclude(repo, "/.worktree/")
     inside = worktrees.attach(repo, desk.worktree(slug), branch, pushed or tip)
     if pushed and is_ancestor(inside, "HEAD", pushed):
-        inside.attempt("merge", "--quiet", "--ff-only", pushed)  # git declines where a file is in the way
+        journal.merge(inside, pushed, "--quiet", "--ff-only")  # git declines where a file is in the way
     elif not pushed and is_ancestor(inside, "HEAD", tip):
-        inside.attempt("merge", "--quiet", "--ff-only", tip)
+        journal.merge(inside, tip, "--quiet", "--ff-only")
     return inside
 
 
@@ -39,10 +39,11 @@ def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
 
 
 def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
-    """None when the worktree is not there."""
+    """None when the worktree is not there, or is only half made."""
     path = desk.worktree(slug)
+    journal.recover(desk.repo)
     found = worktrees.find(desk.repo, path)
-    if not (found and (path / ".git").exists()):
+    if not (found and worktrees.is_ready(desk.repo, path)):
         return None
     worktrees.refuse_other_branch(found, branch)
     return replace(desk.clone, repo=replace(desk.repo, root=path, bare=False))

@@ -5,6 +5,7 @@ import subprocess
 import time
 
 from thin_kernel.findings import blocked, cannot_judge
+from thin_kernel.git.journal import journaled
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 
@@ -24,7 +25,8 @@ def fetch_branches(repo: Repository, *branches: str) -> None:
     heads = _talk(repo, "ls-remote", "--heads", "origin").split()
     wanted = [f"+refs/heads/{name}:refs/remotes/origin/{name}" for name in branches if f"refs/heads/{name}" in heads]
     if wanted:
-        _talk(repo, "fetch", "--quiet", "--no-recurse-submodules", "origin", *wanted)
+        fetching = journaled(repo, *(f"refs/remotes/origin/{name}" for name in branches))
+        _talk(fetching, "fetch", "--quiet", "--no-recurse-submodules", "origin", *wanted)
 
 
 def fetch_pull(repo: Repository, number: int) -> None:
@@ -38,7 +40,8 @@ def remote_commit(repo: Repository, branch: str) -> str | None:
 
 def push(repo: Repository, commit: str, branch: str) -> None:
     """Never by force."""
-    done = repo.attempt("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}", hooks=True)
+    pushing = journaled(repo, f"refs/remotes/origin/{branch}")
+    done = pushing.attempt("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}", hooks=True)
     said = done.stderr.decode(errors="replace")
     if "non-fast-forward" in said or "fetch first" in said:
         refuse_if_rewritten(repo, branch)
@@ -59,8 +62,8 @@ def refuse_if_rewritten(repo: Repository, branch: str) -> None:
 
 
 def track(repo: Repository, branch: str) -> None:
-    repo.run("config", f"branch.{branch}.remote", "origin")
-    repo.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+    journaled(repo, "config").run("config", f"branch.{branch}.remote", "origin")
+    journaled(repo, "config").run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
 
 
 def attempt_read(repo: Repository, *args: str) -> subprocess.CompletedProcess[bytes]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from thin_kernel.git.fresh import IDENTITY
+from thin_kernel.git.journal import WORKING_TREE, journaled
 from thin_kernel.git.repository import Repository
 
 
@@ -24,9 +25,10 @@ def snapshot(repo: Repository, is_litter: Callable[[str], bool]) -> str:
 
 def commit_all(repo: Repository, message: str, is_litter: Callable[[str], bool]) -> str:
     """Commits what an agent left in its worktree, and ends a merge that is under way. Gives HEAD."""
-    _stage(repo, is_litter)
+    _stage(journaled(repo, WORKING_TREE), is_litter)
     if repo.answer("diff", "--cached", "--quiet") is None or repo.git_path("MERGE_HEAD").exists():
-        with_identity(repo).run("commit", "--quiet", "--no-gpg-sign", "--file=-", stdin=message.encode())
+        committing = journaled(with_identity(repo), WORKING_TREE)
+        committing.run("commit", "--quiet", "--no-gpg-sign", "--file=-", stdin=message.encode())
     return repo.text("rev-parse", "HEAD")
 
 

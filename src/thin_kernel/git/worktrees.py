@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thin_kernel.findings import blocked, listed
+from thin_kernel.git import unfinished
 from thin_kernel.git.checkout import ignored
+from thin_kernel.git.journal import WORKING_TREE, journaled
+from thin_kernel.git.local import locked
 from thin_kernel.git.refs import find_commit
 from thin_kernel.git.repository import Repository
 
@@ -34,25 +37,41 @@ def find(repo: Repository, path: Path) -> Worktree | None:
     return next((each for each in worktrees(repo) if each.path.resolve() == path.resolve()), None)
 
 
+def is_ready(repo: Repository, path: Path) -> bool:
+    """A worktree counts only once its checkout has finished, and until its removal begins."""
+    return (path / ".git").exists() and not unfinished.is_unfinished(repo, path)
+
+
 def attach(repo: Repository, path: Path, branch: str, start: str) -> Repository:
-    """The worktree of a branch, made if need be. `start` is where the branch begins if it does not exist."""
-    known = find(repo, path)
-    if known:
-        refuse_other_branch(known, branch)
-    if known and not (path / ".git").exists():
-        _refuse_strange_files(path)
-        if path.exists():
-            path.rmdir()
-        repo.run("worktree", "remove", str(path))
-    if not (known and path.exists()):
-        _refuse_strange_files(path)
-        if other := next((each for each in worktrees(repo) if each.branch == branch), None):
-            remedy = "Switch that checkout to another branch, then run this again."
-            raise blocked("worktree-taken", f"{branch} is checked out in {other.path}.", remedy)
-        if not find_commit(repo, f"refs/heads/{branch}"):
-            repo.run("branch", "--no-track", branch, start)
-        repo.run("worktree", "add", "--quiet", str(path), branch)
+    """The worktree of a branch, made or finished if need be. `start` is where a branch that is new begins."""
+    with locked(repo, unfinished.LOCK):
+        unfinished.repair(repo, path)
+        known = find(repo, path)
+        if known:
+            refuse_other_branch(known, branch)
+        if known and not (path / ".git").exists():
+            _refuse_strange_files(path)
+            if path.exists():
+                path.rmdir()
+            journaled(repo).run("worktree", "remove", str(path))
+        if not (known and path.exists()):
+            _add(repo, path, branch, start)
     return replace(repo, root=path, bare=False)
+
+
+def _add(repo: Repository, path: Path, branch: str, start: str) -> None:
+    """The checkout is a step of its own: an interrupted `git worktree add` deletes its folder, perhaps by half."""
+    _refuse_strange_files(path)
+    if other := next((each for each in worktrees(repo) if each.branch == branch), None):
+        remedy = "Switch that checkout to another branch, then run this again."
+        raise blocked("worktree-taken", f"{branch} is checked out in {other.path}.", remedy)
+    if not find_commit(repo, f"refs/heads/{branch}"):
+        journaled(repo, f"refs/heads/{branch}").run("branch", "--no-track", branch, start)
+    options = ("--quiet", "--no-checkout", "--lock", "--reason", unfinished.INITIALIZING)
+    journaled(repo).run("worktree", "add", *options, str(path), branch)
+    inside = replace(repo, root=path, bare=False)
+    journaled(inside, WORKING_TREE).run("reset", "--quiet", "--hard", "--no-recurse-submodules")
+    repo.run("worktree", "unlock", str(path))
 
 
 def exclude(repo: Repository, pattern: str) -> None:
@@ -82,21 +101,25 @@ def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_litter: Callab
 
 def remove(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
     """The branch stays. `repo` must be another worktree than this one."""
-    refuse_if_dirty(repo, path, branch, is_litter)
-    if not find(repo, path):
-        return
-    if (path / ".git").exists():
-        for name in replace(repo, root=path).records("ls-files", "-z", "--others", "--exclude-standard"):
-            if is_litter(name):
-                (path / name).unlink()
-    repo.run("worktree", "remove", str(path))
+    with locked(repo, unfinished.LOCK):
+        unfinished.repair(repo, path)
+        refuse_if_dirty(repo, path, branch, is_litter)
+        if not find(repo, path):
+            return
+        if (path / ".git").exists():
+            for name in replace(repo, root=path).records("ls-files", "-z", "--others", "--exclude-standard"):
+                if is_litter(name):
+                    (path / name).unlink()
+        with unfinished.being_removed(repo, path):
+            journaled(repo).run("worktree", "remove", str(path))
 
 
 def delete_branch(repo: Repository, branch: str, commit: str) -> None:
     """Only while it is at a commit that is known to be kept elsewhere, and is checked out nowhere."""
     if all(each.branch != branch for each in worktrees(repo)):
-        repo.run("update-ref", "-d", f"refs/heads/{branch}", commit)
-        repo.attempt("config", "--remove-section", f"branch.{branch}")
+        if find_commit(repo, f"refs/heads/{branch}") == commit:  # first, since no later run would come back for it
+            journaled(repo, "config").attempt("config", "--remove-section", f"branch.{branch}")
+        journaled(repo, f"refs/heads/{branch}", "packed-refs").run("update-ref", "-d", f"refs/heads/{branch}", commit)
 
 
 def refuse_other_branch(worktree: Worktree, branch: str) -> None:

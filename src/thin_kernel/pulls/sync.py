@@ -1,13 +1,14 @@
 """Bringing a branch up to date by a merge, which keeps its approvals where a rebase would void them."""
 
 from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
-from thin_kernel.git import refs, remote
+from thin_kernel.git import journal, refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.clone import Clone
 
 
 def sync(clone: Clone, *, base: str | None) -> Verdict:
     repo, branch = clone.repo, clone.work_branch()
+    journal.recover(repo)
     _refuse_conflicts(repo)
     if changed := repo.records("diff", "--name-only", "-z", "HEAD"):
         message = f"A merge could mix with what is not committed: {listed(changed)}."
@@ -20,7 +21,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
     remote.refuse_if_rewritten(repo, branch)
     before = refs.resolve(repo, "HEAD")
     for name in (branch, base) if remote.remote_commit(repo, branch) else (base,):
-        done = repo.attempt("merge", "--ff", "--no-edit", f"refs/remotes/origin/{name}", hooks=True)
+        done = journal.merge(repo, f"refs/remotes/origin/{name}", "--ff", "--no-edit", hooks=True)
         if done.returncode:
             _refuse_conflicts(repo)
             said = (done.stdout + done.stderr).decode(errors="replace")

@@ -1,12 +1,10 @@
 """`kernel release bump`: the version, in the working tree. All files change or none does."""
 
 import os
-import shutil
-import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge
+from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH, document_in_file
@@ -19,16 +17,17 @@ def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
     wanted = str(parse_version(version))
     if repo.bare:
         raise cannot_judge("not-a-repository", f"{repo.root} has no working tree.", "Run this in a clone.")
+    finished = finish_replacing(repo)
     own = repo.root / PROFILE_PATH
     block = block_in_file(trial) if trial else parse_block(document_in_file(own) if own.exists() else b"", PROFILE_PATH)
     found = VersionFiles.find(files_on_disk(repo), block.profile.version_file)
     edited = found.bumped(wanted)
-    _write_all({repo.root / path: data for path, data in edited.items()})
+    replace_files(repo, edited)
     notes = list(block.notes)
     if not found.spots:
         message = "No file holds the version, so the tag alone does."
         notes.append(Finding("release-no-version-file", Outcome.NOTE, message, f"If one should: {NAME_IT}"))
-    return Verdict(tuple(notes), {"version": wanted, "files": list(edited)})
+    return Verdict(tuple(notes), {"version": wanted, "files": list(dict.fromkeys([*finished, *edited]))})
 
 
 def files_on_disk(repo: Repository) -> Files:
@@ -38,26 +37,3 @@ def files_on_disk(repo: Repository) -> Files:
         lambda path: (repo.root / path).read_bytes(),
         lambda path: os.path.relpath((repo.root / path).resolve(), repo.root),
     )
-
-
-def _write_all(edited: Mapping[Path, bytes]) -> None:
-    """Each new file is whole before the first takes its place, and a failure puts the old ones back."""
-    folders: dict[Path, Path] = {}
-    try:
-        for path, data in edited.items():
-            folder = folders[path] = Path(tempfile.mkdtemp(prefix=".kernel-", dir=path.parent))
-            shutil.copy2(path, folder / "old")
-            (folder / "new").write_bytes(data)
-            shutil.copymode(path, folder / "new")
-        replaced = []
-        try:
-            for path, folder in folders.items():
-                (folder / "new").replace(path)
-                replaced.append(path)
-        except BaseException:
-            for path in replaced:
-                (folders[path] / "old").replace(path)
-            raise
-    finally:
-        for folder in folders.values():
-            shutil.rmtree(folder)

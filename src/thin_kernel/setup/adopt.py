@@ -6,6 +6,7 @@ from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
 from thin_kernel.git import fresh, refs, remote
+from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.errors import GitHubError
@@ -48,6 +49,7 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
         remote.fetch_branches(repo, default)
     start = refs.resolve(repo, f"refs/remotes/origin/{default}" if options.as_pull_request else "HEAD")
     tree = Tree.of(repo, start)
+    finished = [] if options.as_pull_request else finish_replacing(repo)
 
     def on_disk(path: str) -> bytes:
         return (repo.root / path).read_bytes() if (repo.root / path).exists() else b""
@@ -61,11 +63,9 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
         unconfirmed = Finding("setup-unconfirmed", Outcome.WAITING, message, "Have a person read it, then pass --yes.")
         return Verdict((*findings, unconfirmed), fields)
-    fields["files"] = list(plan.files)
+    fields["files"] = list(dict.fromkeys([*finished, *plan.files]))
     if not (clone and options.as_pull_request):
-        for path, data in plan.files.items():
-            (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
-            (repo.root / path).write_bytes(data)
+        replace_files(repo, plan.files)
     elif plan.files:
         fields |= _open_pull(clone, start, plan)
     return Verdict(findings, fields)
