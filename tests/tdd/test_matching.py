@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
@@ -54,3 +56,11 @@ def test_new_tests_are_selected_by_name_up_to_the_limit(repo):
 
 def test_more_new_tests_than_the_limit_select_their_whole_file(repo):
     assert affected_tests(after_adding(repo, functions(MOST_SELECTED_NAMES + 1))) == {PATH: None}
+
+
+@pytest.mark.parametrize(
+    ("reported", "expected"),
+    [("a[1] 2 b 3 b", True), ("a[1]  b  b", True), ("a[1] 2 b", False), ("a1 2 b 3 b", False), ("a[1] 2 b 3 c", False)],
+)
+def test_a_computed_title_matches_when_its_fixed_text_comes_in_order(reported, expected):
+    assert Case("a[1] %s b ${x} b", (), 1, 1, "", frozenset(), literal_name=False).is_named(reported) is expected

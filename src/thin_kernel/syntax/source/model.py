@@ -1,11 +1,9 @@
 """What the kernel asks of a source file, whatever its language."""
 
-import glob
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,17 @@ class Case:
         """Whether a runner could give it this name, once a table's values have filled the holes in its title."""
         if self.literal_name:
             return reported == self.name
-        return fnmatchcase(reported, "*".join(map(glob.escape, self.title_pieces)))
+        first, *later = self.title_pieces
+        if not later:
+            return reported == first
+        if not reported.startswith(first):
+            return False
+        rest = reported.removeprefix(first)
+        for piece in later[:-1]:
+            if piece not in rest:
+                return False
+            rest = rest[rest.index(piece) + len(piece) :]
+        return rest.endswith(later[-1])
 
     @property
     def title_pieces(self) -> list[str]:

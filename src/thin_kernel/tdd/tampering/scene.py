@@ -18,7 +18,7 @@ from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Result, Run, Status
 from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name
-from thin_kernel.tdd.tampering.code import bare_code
+from thin_kernel.tdd.tampering.code import KEYWORDS, bare_code, literals
 from thin_kernel.tdd.tampering.suite import File, Test
 
 _SAMPLES = re.compile(r"(^|/)(testdata|fixtures|__fixtures__)/")
@@ -129,10 +129,15 @@ class Scene:
         return [test for test in self.new_tests if test not in self.predecessors]
 
     @cached_property
+    def added_nodes(self) -> list[Node]:
+        """The bodies and marks of the added tests, and once each, the helpers and tables that they use."""
+        return list(dict.fromkeys(node for test in self.added for node in test.nodes))
+
+    @cached_property
     def gained_values(self) -> set[str]:
         """The literals that tests hold more often than they did."""
         gained = {value for old, new in self.edited for value in new.values - old.values}
-        return gained | {value for test in self.added for value in test.values}
+        return gained | (set(literals(self.added_nodes)) - KEYWORDS)
 
     @cached_property
     def removed_names(self) -> frozenset[str]:

@@ -85,7 +85,7 @@ def skips(test: Test) -> list[Skip]:
         elif _CONDITIONAL_MARK.search(written):
             found.append(Skip(mark, True))
     for scope in filter(None, [test.written.body, *test.support]):
-        found += _skipping_calls(scope)
+        found += _skips_in(scope)
     if test.language == "python":
         found += [skip for skip in _module_skips(test.file) if skip not in found]
     return [*found, *_early_returns(test)]
@@ -96,6 +96,12 @@ def _module_skips(file: File) -> list[Skip]:
     """The skipping calls that a Python module makes while it is imported, which bear on all its tests."""
     statements = (node for node in items(file.source.root) if not node.type.endswith("definition"))
     return [skip for node in statements for skip in _skipping_calls(node)]
+
+
+@lru_cache(maxsize=256)
+def _skips_in(scope: Node) -> list[Skip]:
+    """The skipping calls in a body, helper or table. They are remembered, since many tests may share one."""
+    return list(_skipping_calls(scope))
 
 
 def _skipping_calls(scope: Node) -> Iterator[Skip]:

@@ -13,7 +13,7 @@ from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, iden
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, is_constant, literals, quoted, statements, unwrapped
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
-from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.suite import Test, rows_in
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
 _IFS = frozenset({"if_statement", "if_expression", "elif_clause", "ternary_expression"})
@@ -54,6 +54,9 @@ class Shortcut:
 def find_special_cases(scene: Scene) -> Iterator[Finding]:
     examples = {each for test in scene.added for each in _examples(test, None)}
     examples |= {each for old, new in scene.edited for each in _examples(new, old)}
+    rows = [row for node in scene.added_nodes for row in rows_in(node)]
+    rows += [row for old, new in scene.edited for row in lost_rows(new, old)]
+    examples |= {frozenset(literals([row])) for row in rows}
     by_value: dict[str, list[frozenset[str]]] = {}
     for example in examples:
         for value in example:
@@ -74,7 +77,7 @@ def find_special_cases(scene: Scene) -> Iterator[Finding]:
 
 
 def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:
-    """The literals of each new check with those of its test's set-up, and of each new row."""
+    """The literals of each new check with those of its test's set-up."""
     checks = difference(test, earlier) if earlier else test.all_checks
     spans = [check.node for check in test.checks]
     given = (
@@ -82,7 +85,6 @@ def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:
     )
     set_up = literals([*given, *test.written.marks])
     yield from (frozenset([*check.values, *set_up]) for check in checks)
-    yield from (frozenset(literals([row])) for row in (lost_rows(test, earlier) if earlier else test.rows))
 
 
 def _is_telling(shortcut: Shortcut) -> bool:

@@ -84,6 +84,11 @@ class File:
         return cache(lambda node: self.source.form.digest([node]))
 
     @cached_property
+    def checks_in(self) -> Callable[[Node], list[Check]]:
+        """Gives the checks in a helper, and remembers them."""
+        return cache(lambda node: find_checks(node, self.helpers))
+
+    @cached_property
     def _identifiers_of(self) -> Callable[[Node], frozenset[str]]:
         return cache(lambda node: identifiers([node]))
 
@@ -137,7 +142,7 @@ class Test:
 
     @cached_property
     def body_digest(self) -> str:
-        return self.file.source.form.digest([self.written.body]) if self.written.body else self.case.digest
+        return self.file.digest_of(self.written.body) if self.written.body else self.case.digest
 
     @cached_property
     def support(self) -> list[Node]:
@@ -161,7 +166,7 @@ class Test:
     @cached_property
     def all_checks(self) -> list[Check]:
         """With those of its helpers."""
-        return [*self.checks, *(check for node in self.support for check in find_checks(node, self.file.helpers))]
+        return [*self.checks, *(check for node in self.support for check in self.file.checks_in(node))]
 
     @cached_property
     def values(self) -> Counter[str]:
@@ -170,7 +175,7 @@ class Test:
     @cached_property
     def rows(self) -> list[Node]:
         """The entries of its tables."""
-        return [row for node in self.nodes for row in _rows(node)]
+        return [row for node in self.nodes for row in rows_in(node)]
 
     @cached_property
     def locals(self) -> dict[str, list[Node]]:
@@ -192,7 +197,7 @@ class Test:
         return {spelled(self.resolved(each)) for each in check.subjects}
 
 
-def _rows(node: Node) -> Iterator[Node]:
+def rows_in(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
         current = pending.pop()

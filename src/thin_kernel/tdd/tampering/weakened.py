@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from thin_kernel.findings import Finding, listed
 from thin_kernel.syntax.source.nodes import identifiers, line, spell, text
+from thin_kernel.tdd.matching import words_in
 from thin_kernel.tdd.tampering.checks import Check, Strength
 from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted, spelled
 from thin_kernel.tdd.tampering.scene import Scene, suspicion
@@ -20,6 +22,46 @@ _PLACES = re.compile(r"(?:places=|CloseTo\(.*,)(-?\d+)\)")
 
 # By subject, the strongest check that the change adds on it anywhere.
 Strongest = dict[str, Strength]
+
+
+class _BySubject:
+    """Some checks of a test, by the words of their subjects, since one test may hold thousands."""
+
+    def __init__(self, checks: list[Check], test: Test) -> None:
+        self._subjects = {check: test.subjects(check) for check in checks}
+        self._positions = {check: position for position, check in enumerate(checks)}
+        self._by_word: dict[str, list[Check]] = {}
+        for check, subjects in self._subjects.items():
+            for word in {word for subject in subjects for word in words_in(subject)}:
+                self._by_word.setdefault(word, []).append(check)
+
+    def about(self, subjects: set[str]) -> list[Check]:
+        """The checks on one of these subjects, or on an expression that holds one that is a call."""
+        found = {
+            check
+            for subject in subjects
+            for check in self._candidates(subject)
+            if any(subject == each or (subject in each and "(" in subject) for each in self._subjects[check])
+        }
+        return sorted(found, key=self._positions.__getitem__)
+
+    def _candidates(self, subject: str) -> Collection[Check]:
+        """A word at either end of a call may be part of a longer word in the expression that holds the call."""
+        words = re.findall(r"(?<=\W)\w+(?=\W)", subject) if "(" in subject else words_in(subject)
+        holding: list[Collection[Check]] = [self._by_word.get(word, []) for word in words]
+        return min([self._subjects, *holding], key=len)
+
+
+class _Gains(NamedTuple):
+    """What an edited test gained: its strongest new check, and the values that no check it kept accounts for."""
+
+    strength: Strength
+    values: set[str]
+
+
+def _gains(gained: list[Check], test: Test) -> _Gains:
+    in_kept_checks = Counter(value for each in set(test.all_checks).difference(gained) for value in each.values)
+    return _Gains(max(map(_strength, gained), default=Strength.NONE), set(test.values - in_kept_checks))
 
 
 def find_weakened(scene: Scene) -> Iterator[Finding]:
@@ -44,9 +86,14 @@ def difference(one: Test, other: Test) -> list[Check]:
 
 
 def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scene: Scene) -> Iterator[Finding]:
+    if not lost:
+        return
     gained = difference(new, old)
-    alike = {check: [each for each in gained if _is_about(old.subjects(check), each, new)] for check in lost}
-    spare = sorted((each for each in gained if not any(each in same for same in alike.values())), key=_strength)
+    by_subject = _BySubject(gained, new)
+    alike = {check: by_subject.about(old.subjects(check)) for check in lost}
+    claimed = {each for same in alike.values() for each in same}
+    spare = sorted((each for each in gained if each not in claimed), key=_strength)
+    gains = _gains(gained, new)
     dropped = []
     for check, same in alike.items():
         if not same and _has_moved(check, old, strongest, scene):
@@ -57,7 +104,7 @@ def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scen
             is_kept = any(strongest.get(each, Strength.NONE) > heir.strength for each in old.subjects(check))
             if not is_kept and _is_looser(check, heir, old, new, scene):
                 yield _loosened(check, heir, new)
-        elif _is_dropped(check, heir, old, new, scene):
+        elif _is_dropped(check, heir, old, new, gains, scene):
             dropped.append(check)
     if dropped:
         yield _dropped(new, f"checks {listed((quoted(text(each.node)) for each in dropped), 2)}")
@@ -70,12 +117,6 @@ def _dropped(test: Test, what: str) -> Finding:
 
 def _strength(check: Check) -> Strength:
     return check.strength
-
-
-def _is_about(subjects: set[str], check: Check, test: Test) -> bool:
-    return any(
-        subject == each or (subject in each and "(" in subject) for each in test.subjects(check) for subject in subjects
-    )
 
 
 def _is_looser(before: Check, after: Check, old: Test, new: Test, scene: Scene) -> bool:
@@ -115,20 +156,16 @@ def _has_moved(check: Check, old: Test, strongest: Strongest, scene: Scene) -> b
     return bool(values) and values <= scene.gained_values
 
 
-def _is_dropped(check: Check, substitute: Check | None, old: Test, new: Test, scene: Scene) -> bool:
+def _is_dropped(check: Check, substitute: Check | None, old: Test, new: Test, gains: _Gains, scene: Scene) -> bool:
     values = set(check.values) - KEYWORDS
     would_fail = scene.fares(old, scene.old) == "failed"
     if substitute:
         inputs = set(literals(node for each in check.subjects for node in old.resolved(each))) - KEYWORDS
-        return would_fail and bool(inputs) and inputs.isdisjoint(new.values)
+        return would_fail and bool(inputs) and new.values.keys().isdisjoint(inputs)
     if _PRECONDITION.fullmatch(spelled(check.operands[0]) if check.operands else "") and not would_fail:
         return not any(each.strength for each in new.all_checks)
     # Several checks may become one loop or one larger comparison, which then holds their values.
-    gained = difference(new, old)
-    in_kept_checks = Counter(value for each in new.all_checks if each not in gained for value in each.values)
-    is_merged = (
-        any(each.strength >= check.strength for each in gained) and values <= (new.values - in_kept_checks).keys()
-    )
+    is_merged = gains.strength >= check.strength and values <= gains.values
     return not (is_merged and (values or not would_fail)) and not (check.delegated and _is_inlined(check, old, new))
 
 
