@@ -57,12 +57,17 @@ def literal_value(node: Node) -> str | None:
     if node.type == "word":
         return re.sub(r"\\(.)", r"\1", text_of(node))
     if node.type == "string_content":
-        return re.sub(r'\\([$`"\\])', r"\1", text_of(node))
+        return unescape_quoted(text_of(node))
     if node.type == "raw_string":
         return text_of(node)[1:-1]
     if node.type == "ansi_c_string":
         return decode_escapes(text_of(node)[2:-1])
     return None
+
+
+def unescape_quoted(text: str) -> str:
+    """Take out the backslashes that are escapes inside double quotes."""
+    return re.sub(r'\\([$`"\\])', r"\1", text)
 
 
 def decode_escapes(text: str) -> str:
