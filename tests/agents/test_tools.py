@@ -12,7 +12,7 @@ from tests.support.flows import Flows
 from tests.support.hooks import ruling
 from tests.support.repo import COMMAND, Repo
 from tests.support.shop import HONEST
-from thin_kernel.agents.signatures import TOOLS
+from thin_kernel.agents.tool_definitions import TOOLS
 from thin_kernel.agents.tools import command_line
 from thin_kernel.cli.main import kernel
 

@@ -8,9 +8,9 @@ import yaml
 
 from tests.support.repo import kernel
 from tests.support.tools import PROJECT
-from thin_kernel.agents import HOSTS
-from thin_kernel.agents.library import texts
+from thin_kernel.agents.prompts import prompts
 from thin_kernel.cli.main import kernel as root
+from thin_kernel.hosts import HOSTS
 from thin_kernel.syntax.settings import JsonSettings
 
 CLAUDE = """{
@@ -94,8 +94,8 @@ def test_a_file_that_the_user_wrote_or_edited_stays(repo):
 
 
 def test_every_command_flag_and_skill_that_the_texts_messages_and_docs_name_exists():
-    bodies = [text.body for kind in ("skills", "roles", "commands") for text in texts(kind)]
-    assert set(re.findall(r"`(flow-\w+)`", "".join(bodies))) <= {skill.name for skill in texts("skills")}
+    bodies = [text.body for kind in ("skills", "roles", "commands") for text in prompts(kind)]
+    assert set(re.findall(r"`(flow-\w+)`", "".join(bodies))) <= {skill.name for skill in prompts("skills")}
     bodies += [path.read_text() for pattern in ("src/**/*.py", "docs/*.md", "*.md") for path in PROJECT.glob(pattern)]
     for line in re.findall(r"`(?:\w+=\S+ )?kernel ([a-z][^`\n]*)", "\n".join(bodies)):
         command, words = root, line.split()

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from thin_kernel.agents.library import role_text
-from thin_kernel.agents.memory import CONTEXT
+from thin_kernel.agents.prompts import role_text
+from thin_kernel.agents.sessions import CONTEXT
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
 from thin_kernel.git.repository import Repository
 from thin_kernel.openspec.changes import open_changes, progress_of
 from thin_kernel.roles import Caller
 
 MAX_BYTES = 2**20
-_ROOM = 9000  # what a host passes on whole
+_MAX_BRIEFING_CHARACTERS = 9000  # what a host passes on whole
 _NOT_A_TERM = re.compile(r"(?m)^\s*(?:```(?!\s*$|mermaid|text)|[-*+] \[[ xX]\]|TODO\b)")
 
 
@@ -25,7 +25,7 @@ def gather(folder: Path, caller: Caller, *, with_flow: bool = True) -> Verdict:
     fields["changes"] = [progress_of(change) for change in open_changes(root)]
     if path.is_file():
         fields |= _read(path)
-        notes += _beyond_terms(str(fields["text"]))
+        notes += _note_what_is_no_term(str(fields["text"]))
     if with_flow:
         try:
             fields["flow"] = _active_flow(root, caller)
@@ -41,16 +41,19 @@ def as_text(fields: Mapping[str, Any]) -> str:
 
 
 def briefing(root: str, caller: Caller, *, is_start: bool, is_primary: bool, has_text: bool) -> tuple[str, str]:
-    """The digest, and a text that leads with it. `has_text` says that the host gives the file itself."""
+    """Give the digest, and a briefing that leads with it. `has_text` says that the host gives the file itself."""
     try:
         fields: Mapping[str, Any] = gather(Path(root), caller, with_flow=is_start).fields
     except Refusal as refusal:  # it must not stop the call that would mend the file
         return "unreadable", f"{refusal.finding.message} Tell a person: {refusal.finding.next}"
     parts = [*_heading(fields), *([role_text("orchestrator")] if is_primary else [])]
     lead = "\n\n".join(parts) if is_start else f"{CONTEXT} has changed. {parts[0]}"
-    text = f"{lead}\n\n{'' if has_text else fields['text'] or ''}".strip()
+    body = "" if has_text else fields["text"] or ""
+    text = f"{lead}\n\n{body}".strip()
     cut = "\n\n[Cut short. Read the rest of the file.]"
-    return fields["digest"] or "none", text if len(text) <= _ROOM else text[: _ROOM - len(cut)] + cut
+    if len(text) > _MAX_BRIEFING_CHARACTERS:
+        text = text[: _MAX_BRIEFING_CHARACTERS - len(cut)] + cut
+    return fields["digest"] or "none", text
 
 
 def _read(path: Path) -> dict[str, str]:
@@ -63,7 +66,7 @@ def _read(path: Path) -> dict[str, str]:
     return {"digest": hashlib.sha256(text.encode()).hexdigest(), "text": text}
 
 
-def _beyond_terms(text: str) -> Iterator[Finding]:
+def _note_what_is_no_term(text: str) -> Iterator[Finding]:
     if found := _NOT_A_TERM.search(text):
         message = f"{CONTEXT} is for terms and their relations, and this looks like code or a plan."
         line = text.count("\n", 0, found.end()) + 1

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from thin_kernel.agents.memory import SessionStore
+from thin_kernel.agents.sessions import SessionStore
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
@@ -14,7 +14,7 @@ MOST_CONTINUATIONS = 3
 
 
 def on_stop(root: str, caller: Caller) -> dict[str, Any] | None:
-    """The status is kept as a digest of where the Flow and the clone's branches stand."""
+    """Tell an agent that stops to go on. Progress is any change in the Flow's status or in the clone's branches."""
     repo = Repository.open(Path(root))
     for number in driven_by(repo, caller.agent):
         fields = _status(root, caller, number)

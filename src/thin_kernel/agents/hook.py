@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn
 
-from thin_kernel.agents.memory import CONTEXT, SessionStore, root_of
+from thin_kernel.agents.sessions import CONTEXT, SessionStore, root_of
 from thin_kernel.agents.watchdog import MAX_CPU_SECONDS, MAX_MEGABYTES, hard_limits, run_in_fork
 from thin_kernel.roles import PRIMARY, ROLES, Caller
 

@@ -9,38 +9,38 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from thin_kernel import __version__
-from thin_kernel.agents import signatures
-from thin_kernel.agents.memory import SessionStore, root_of
+from thin_kernel.agents import tool_definitions
+from thin_kernel.agents.sessions import SessionStore, root_of
 from thin_kernel.agents.tools import command_line
 from thin_kernel.findings import Outcome, Verdict
 from thin_kernel.render.json import as_json
 from thin_kernel.roles import PRIMARY, Caller
 
-Run = Callable[[Sequence[str], Caller], Verdict]
+RunCommand = Callable[[Sequence[str], Caller], Verdict]
 
 
-def serve(folder: Path, run: Run) -> None:
+def serve(folder: Path, run: RunCommand) -> None:
     server = MCPServer("kernel", version=__version__, log_level="WARNING")
-    for signature in signatures.TOOLS:
-        server.add_tool(_tool(signature, folder, run), structured_output=False)
+    for definition in tool_definitions.TOOLS:
+        server.add_tool(_tool(definition, folder, run), structured_output=False)
     server.run()
 
 
-def _tool(signature: Callable[..., None], folder: Path, run: Run) -> Callable[..., str]:
-    @wraps(signature)
-    def call(**given: Any) -> str:
-        name = signature.__name__
-        verdict = run(command_line(name, given), _caller(name, folder, given.get("role")))
+def _tool(definition: Callable[..., None], folder: Path, run: RunCommand) -> Callable[..., str]:
+    @wraps(definition)
+    def call(**arguments: Any) -> str:
+        name = definition.__name__
+        verdict = run(command_line(name, arguments), _caller(name, folder, arguments.get("role")))
         if verdict.outcome is Outcome.PASS:
             return as_json(verdict)
-        said = (f"{each.outcome} {each.id}: {each.message} Next: {each.next}" for each in verdict.findings)
-        raise ToolError("\n".join([*said, as_json(verdict)]))  # only this kind of error reaches the model
+        findings = (f"{each.outcome} {each.id}: {each.message} Next: {each.next}" for each in verdict.findings)
+        raise ToolError("\n".join([*findings, as_json(verdict)]))  # only this kind of error reaches the model
 
     return call
 
 
 def _caller(tool: str, folder: Path, stated: str | None) -> Caller:
     """A server that was started in a role keeps it. The guard has noted which session calls."""
-    own, root = Caller.from_environment(), root_of(str(folder))
+    server, root = Caller.from_environment(), root_of(str(folder))
     session = root and SessionStore(root).get(f"caller-{tool}")
-    return Caller(stated if stated and own.role == PRIMARY else own.role, session or own.agent)
+    return Caller(stated if stated and server.role == PRIMARY else server.role, session or server.agent)

@@ -14,8 +14,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from thin_kernel.cleave.streams import STREAMS, Stream
 from thin_kernel.findings import cannot_judge
+from thin_kernel.hosts import HOSTS
+from thin_kernel.hosts.stream import Stream
 from thin_kernel.process import Supervisor, Talk
 from thin_kernel.records.brief import short_digest
 from thin_kernel.tdd.environments.variables import for_project
@@ -56,7 +57,7 @@ class Agent(BaseModel):
 
     def require(self) -> None:
         if bool(self.host) == bool(self.command):
-            remedy = f"Give either `--agent {'|'.join(STREAMS)}` or `--command CMD`."
+            remedy = f"Give either `--agent {'|'.join(HOSTS)}` or `--command CMD`."
             raise cannot_judge("usage", "This needs one agent program.", remedy)
         if self.host and not shutil.which(self.host):
             raise cannot_judge("agent-missing", f"{self.host} is not on PATH.", "Install it, or name another agent.")
@@ -65,21 +66,26 @@ class Agent(BaseModel):
         self, prompt: str, folder: Path, model: str | None, progress: Progress, variables: Mapping[str, str]
     ) -> Answer:
         """It gets no GitHub token. Whatever it leaves running is ended."""
-        stream = STREAMS[self.host]() if self.host else Stream()
+        stream = HOSTS[self.host].stream() if self.host else Stream()
         stream.begin(prompt)
         listener = _Listener(stream, progress, self)
-        words = [*stream.words, *(["--model", model] if model else []), *self.arguments, *stream.last_words]
         with (
             tempfile.TemporaryDirectory(prefix="thin-kernel-") as scratch,
             _supervisor_in(folder) as runs,
         ):
             env = {**for_project(os.environ, folder, Path(scratch)), "KERNEL_MODEL": model or "", **variables}
-            ended = runs.converse(self.command or shlex.join(words), listener.talk, cwd=folder, env=env)
+            ended = runs.converse(self._command_line(model), listener.talk, cwd=folder, env=env)
         fault = stream.error
         if ended.limit:
             limit = f"silent for {self.idle_timeout:g}" if listener.talk.fell_silent else f"past {self.timeout:g}"
             fault = f"it was {limit} seconds, and was killed"
         return Answer(stream.text or "\n".join(listener.lines), fault, ended.exit_code)
+
+    def _command_line(self, model: str | None) -> str:
+        if not self.host:
+            return self.command or ""
+        host, model_option = HOSTS[self.host], ["--model", model] if model else []
+        return shlex.join([*host.headless_command, *model_option, *self.arguments, *host.trailing_arguments])
 
 
 def end_orphans(folder: Path) -> None:
@@ -104,7 +110,7 @@ class _Listener:
         stream, line = self._stream, data.decode(errors="replace").rstrip()
         stream.unsent, is_event = b"", not self._is_plain
         try:
-            stream.hear(json.loads(line) if is_event else {})
+            stream.read(json.loads(line) if is_event else {})
         except (ValueError, LookupError, TypeError, AttributeError):
             is_event = False
         if line and not is_event:

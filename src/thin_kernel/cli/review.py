@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from thin_kernel.agents import HOSTS
 from thin_kernel.cli.command import KernelCommand
 from thin_kernel.findings import Verdict
+from thin_kernel.hosts import HOSTS
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
 
@@ -28,7 +28,9 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
 
 
 agent_options = together(
-    click.option("--agent", "host", type=click.Choice(HOSTS), envvar="KERNEL_HOST", help="The agent program to drive."),
+    click.option(
+        "--agent", "host", type=click.Choice(tuple(HOSTS)), envvar="KERNEL_HOST", help="The agent program to drive."
+    ),
     click.option(
         "--command", metavar="CMD", envvar="KERNEL_COMMAND", help="Or any command that reads a prompt on stdin."
     ),

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.agents import HOSTS
 from thin_kernel.cli.command import KernelCommand, is_a_person_there
 from thin_kernel.cli.gate import show_check
 from thin_kernel.findings import Verdict
+from thin_kernel.hosts import HOSTS
 from thin_kernel.render.terminal import badge, progress, show_findings
 from thin_kernel.render.text import one_line
 
@@ -58,7 +58,9 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
 @click.option("--auto-merge", is_flag=True, help="Turn on the Profile's `auto merge`.")
 @click.option("--pr", is_flag=True, help="Open the files as a pull request, and leave the working tree alone.")
 @click.option("--apply-ruleset", is_flag=True, help="Only make the status required, once the judge has posted it.")
-@click.option("--agent", type=click.Choice(HOSTS), multiple=True, help="Only wire the kernel into this agent's host.")
+@click.option(
+    "--agent", type=click.Choice(tuple(HOSTS)), multiple=True, help="Only wire the kernel into this agent's host."
+)
 def setup(
     repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool, agent: tuple[str, ...]
 ) -> Verdict:

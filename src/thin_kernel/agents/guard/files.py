@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from thin_kernel.agents.guard.ruling import Ruling, ask, deny
-from thin_kernel.agents.memory import CONTEXT, root_of
+from thin_kernel.agents.sessions import CONTEXT, root_of
 from thin_kernel.roles import Caller
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command, resolve_path
 
@@ -14,18 +14,18 @@ READ_ONLY_ROLES = ("reviewer", "goal-verify")
 _WRITE_EVERY_OPERAND = ("tee", "rm", "unlink", "touch", "truncate", "sponge")
 _MAY_WRITE = (*_WRITE_EVERY_OPERAND, "sed", "perl", "mv", "cp")
 _LONGEST_PATH = 4096  # no system opens a longer one
-_WIRING = (
-    r"\.claude/settings(\.local)?\.json|\.codex/hooks\.json|opencode\.jsonc?"
-    r"|\.(opencode/plugins|pi/extensions)/thin-kernel\.[jt]s|\.(claude|codex|opencode|pi)(/plugins|/extensions)?"
-)
 
 
 class _Folder(NamedTuple):
-    """These are the real paths of a folder, of the working tree that holds it, and of that tree's CONTEXT.md."""
+    """These are the real paths of a folder, of the working tree that holds it, and of that tree's CONTEXT.md.
+
+    `wiring` lists the paths in that tree which wire the guard in.
+    """
 
     path: str
     root: str | None
     context_file: str | None
+    wiring: set[str]
 
 
 def judge_writes(paths: Iterable[str], folder: str, caller: Caller, budget: Budget) -> Iterator[Ruling]:
@@ -81,7 +81,11 @@ def _expand_glob(path: str, folder: str) -> list[str]:
 def _locate(folder: str) -> _Folder:
     path = os.path.realpath(folder)
     root = root_of(path)
-    return _Folder(path, root, root and os.path.realpath(os.path.join(root, CONTEXT)))
+    if root is None:
+        return _Folder(path, None, None, set())
+    from thin_kernel.hosts import guard_wiring
+
+    return _Folder(path, root, os.path.realpath(os.path.join(root, CONTEXT)), guard_wiring())
 
 
 def _judge_write(folder: _Folder, file_name: str, caller: Caller) -> Iterator[Ruling]:
@@ -99,11 +103,12 @@ def _judge_write(folder: _Folder, file_name: str, caller: Caller) -> Iterator[Ru
         yield deny(f"The architect writes documents only, and {name} is none.", "Describe it in the design.")
     elif name.lower() == CONTEXT.lower() or full == folder.context_file:
         yield ask(f"This changes {CONTEXT}, the authority on the project's words.")
-    elif re.fullmatch(_WIRING, name):
+    elif name in folder.wiring:
         yield ask(f"This changes {name}, which wires the guard in.")
 
 
 def _is_document(name: str) -> bool:
+    from thin_kernel.hosts import agent_folders
     from thin_kernel.stack.layout import is_document
 
-    return is_document(name) and not name.startswith((".claude/", ".codex/", ".opencode/", ".pi/", ".agents/"))
+    return is_document(name) and name.partition("/")[0] not in agent_folders()

@@ -1,4 +1,4 @@
-"""The kernel's own commands: the caller's role is the host's to say, and a person's answers are a person's."""
+"""The rules for the kernel's own commands. The host says which role a caller has, and only a person answers."""
 
 import re
 from collections.abc import Iterator

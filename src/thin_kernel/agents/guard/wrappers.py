@@ -100,4 +100,4 @@ def _with_xargs_input(words: list[str], options: list[str], stdin: str | None, b
     if mark := re.search(r"-I ?(\S+)", " ".join(options)):
         budget.spend(characters=len(fed) * sum(word.count(mark[1]) for word in words))
         return [word.replace(mark[1], fed) for word in words]
-    return words and [*words, *fed.split()]
+    return [*words, *fed.split()] if words else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from thin_kernel.gate.risk.model import Category, Hazard
+from thin_kernel.hosts import agent_folders, settings_paths
 from thin_kernel.stack import layout
 
 _WORDS: dict[Category, str] = {
@@ -31,15 +32,12 @@ _KEY_FILE = re.compile(
 )
 _ENV_FILE = re.compile(r"(?:^|/)(?:\.env(?:[.-][^/]+)?|\.envrc|[^/]+\.env)\Z", re.IGNORECASE)
 _TEMPLATE = re.compile(r"(?:^|[/._-])(?:example|sample|template|dist)(?:\.env)?\Z", re.IGNORECASE)
-_POLICY = re.compile(
-    r"(?:\.github/|docs/)?CODEOWNERS\Z|CONTEXT\.md\Z"
-    r"|(?:.*/)?(?:\.(?:claude|codex|opencode|pi|agents|cursor|gemini)/|\.mcp\.json\Z|opencode\.jsonc?\Z)",
-    re.DOTALL,
-)
+_POLICY_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", "CONTEXT.md")
+_OTHER_AGENT_FOLDERS = (".cursor", ".gemini")  # of programs for which the kernel has no host record
 
 
 def in_shipped_path(path: str) -> Iterator[Hazard]:
-    """The rules from which documents and tests are exempt."""
+    """Apply the rules from which documents and tests are exempt."""
     words = {word.lower() for pattern in (_WORD, _LETTERS) for word in pattern.findall(path)}
     for category, word in {_CATEGORY_OF[word]: word for word in sorted(words & _CATEGORY_OF.keys())}.items():
         yield Hazard(category, f"Its path has the word '{word}'.", path)
@@ -60,5 +58,11 @@ def in_any_path(path: str) -> Iterator[Hazard]:
         yield Hazard("secrets", "It is a key file.", path)
     elif _ENV_FILE.search(path) and not _TEMPLATE.search(path):
         yield Hazard("secrets", "It is an env file.", path)
-    if _POLICY.match(path):
+    if path in _POLICY_FILES or _configures_an_agent(path):
         yield Hazard("policy", "It sets rules for the people and agents who work here.", path)
+
+
+def _configures_an_agent(path: str) -> bool:
+    """Say whether a path is in an agent program's folder or is its settings file, at any depth."""
+    *folders, name = path.split("/")
+    return name in settings_paths() or not agent_folders().union(_OTHER_AGENT_FOLDERS).isdisjoint(folders)

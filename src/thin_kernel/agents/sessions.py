@@ -7,14 +7,18 @@ CONTEXT = "CONTEXT.md"
 
 
 def root_of(folder: str) -> str | None:
-    """The top of the working tree that holds a folder."""
+    """Give the top of the working tree that holds a folder, or None outside any."""
     while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
+        folder = parent
     return folder
 
 
 class SessionStore:
+    """This keeps one short text for each key. All worktrees of a clone share it."""
+
     def __init__(self, root: str) -> None:
         git = os.path.join(root, ".git")
         if os.path.isfile(git):

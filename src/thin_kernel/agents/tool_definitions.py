@@ -3,8 +3,8 @@
 from typing import Literal
 
 Role = Literal["primary", "developer", "architect", "reviewer", "goal-verify"] | None
-Axis = Literal["pass", "block"] | None
-Texts = list[str] | None
+ReviewResult = Literal["pass", "block"] | None
+Strings = list[str] | None
 Numbers = list[int] | None
 
 
@@ -37,11 +37,11 @@ def flow_control(
     number: int | None = None,
     title: str | None = None,
     goal: str | None = None,
-    criteria: Texts = None,
+    criteria: Strings = None,
     corrects: int | None = None,
     risk: Literal["low", "high"] | None = None,
-    holds: Texts = None,
-    fails: Texts = None,
+    holds: Strings = None,
+    fails: Strings = None,
     commit: str | None = None,
     role: Role = None,
 ) -> None:
@@ -59,13 +59,13 @@ def task_control(
     flow: int | None = None,
     title: str | None = None,
     goal: str | None = None,
-    criteria: Texts = None,
+    criteria: Strings = None,
     type: Literal["feat", "fix", "chore", "docs"] | None = None,
     after: Numbers = None,
     replaces: Numbers = None,
     head: str | None = None,
-    specification: Axis = None,
-    quality: Axis = None,
+    specification: ReviewResult = None,
+    quality: ReviewResult = None,
     notes: str | None = None,
     unblock: bool = False,
     role: Role = None,
@@ -93,7 +93,7 @@ def tdd_checkpoint(
 def release_control(
     action: Literal["plan", "prepare", "finish", "verify-tag"],
     tag: str | None = None,
-    classify: Texts = None,
+    classify: Strings = None,
     version: str | None = None,
     dry_run: bool = False,
     wait: int | None = None,
