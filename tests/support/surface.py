@@ -8,7 +8,7 @@ import click
 import yaml
 
 from tests.support.tools import PROJECT
-from thin_kernel.agents.signatures import TOOLS
+from thin_kernel.agents.tool_definitions import TOOLS
 from thin_kernel.cli.main import kernel
 from thin_kernel.profile.keys import KEYS
 
