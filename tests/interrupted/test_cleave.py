@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 
 import psutil
@@ -62,6 +63,13 @@ def test_a_run_that_is_stopped_while_a_child_commits_goes_on(project, cleave, re
     assert landed(repo) == ONLY_THE_WORK
 
 
+def test_a_run_whose_child_was_killed_with_its_branch_locked_can_be_abandoned(project, repo):
+    project.script(coupons={}).cleave()
+    branch = next(repo.path.glob(".git/refs/heads/cleave/*/coupons"))
+    branch.with_suffix(".lock").touch()
+    assert (kernel("cleave", repo, "--abandon").outcome, project.branches) == ("pass", [])
+
+
 def test_the_lock_of_a_person_who_is_committing_in_a_childs_worktree_stays(project, repo, tmp_path):
     project.script(coupons={}).cleave()
     child_of(tmp_path).write({"docs/a.md": "Mine.\n"})
@@ -82,9 +90,8 @@ def test_a_landing_that_is_stopped_halfway_is_finished(project, cleave, repo, tm
     project.script(coupons={"files": dict.fromkeys([*PAGES, "docs/0/new.md"], "New.\n")})
     with stalled(cleave, repo.path, tmp_path, stalling(tmp_path, "project/docs/b.md")) as first:
         assert repo.read("docs/a.md") == "New.\n"
+        (tmp_path / "attributes").write_text("")  # so that no later git hangs
         os.killpg(first.pid, how)
-        if how == signal.SIGINT:
-            (tmp_path / "attributes").write_text("")
         first.wait()
     assert kernel("cleave", repo, "--resume").outcome == "pass"
     assert (repo.git("status", "--porcelain"), repo.read("docs/b.md")) == ("", "New.\n")
@@ -98,11 +105,14 @@ def test_an_edit_made_after_a_landing_was_killed_is_kept(project, cleave, repo, 
     assert (repo.git("status", "--porcelain"), repo.read("docs/a.md")) == ("M docs/a.md", "Mine.\n")
 
 
-def test_a_kill_while_the_others_work_is_merged_into_a_child_commits_no_deletion(project, repo, tmp_path):
+@pytest.mark.parametrize("has_journal", [True, False], ids=["today", "first release"])
+def test_a_kill_while_the_others_work_is_merged_into_a_child_commits_no_deletion(project, repo, tmp_path, has_journal):
     repo.commit("docs: plan taxes", {TASKS: pages("coupons", "taxes")})
     project.script(taxes={"files": dict.fromkeys(PAGES, "New.\n")}, coupons=[{}, page("coupons")]).cleave()
     child_of(tmp_path).commit("docs: begin", {"docs/draft.md": "Draft.\n"})
     kill_when_stalled(["cleave", "--resume"], repo.path, tmp_path, stalling(tmp_path, "b.md", "worktrees"))
+    if not has_journal:
+        shutil.rmtree(repo.path / ".git/thin-kernel/journal")
     assert kernel("cleave", repo, "--resume").outcome == "pass"
     assert repo.git("log", "--full-history", "--diff-filter=D", "--format=%s") == ""
     assert repo.read("docs/b.md") == "New.\n"

@@ -19,6 +19,7 @@ from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
 from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.partial import undo_merge
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import commit_all, with_identity
 from thin_kernel.git.trees import Tree, diff
@@ -83,6 +84,7 @@ class _Work:
             path.parent.mkdir(parents=True, exist_ok=True)
             end_orphans(path)
             inside = worktrees.attach(site.repo, path, site.run.branch(self.child.id), joined)
+            self._undo_unfinished_merge(inside)
             part.start = joined
             site.save()
         if is_ancestor(inside, joined, self._commit(inside)):
@@ -94,6 +96,15 @@ class _Work:
                 )
             return inside, "\nThe others' work is being merged in. Resolve the conflict markers first."
         return inside, "\nThe others' work has been merged in."
+
+    def _undo_unfinished_merge(self, inside: Repository) -> None:
+        """A run of the first release kept no journal. Its merge shows as a `start` that the branch does not hold."""
+        start, began = self.part.start, inside.git_path("ORIG_HEAD")
+        if not start or is_ancestor(inside, start, "HEAD") or inside.git_path("MERGE_HEAD").exists():
+            return
+        head = refs.resolve(inside, "HEAD")
+        if began.exists() and began.read_text().strip() == head and journal.clear_locks(inside):
+            undo_merge(journal.journaled(inside, journal.WORKING_TREE), head, start, (), began.stat().st_mtime_ns)
 
     def _work(self, inside: Repository, prompt: str, model: str | None, purpose: str) -> str:
         site, id = self.site, self.child.id

@@ -17,7 +17,7 @@ from thin_kernel.cleave.report import conclude, next_steps, report
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.verdicts import Limits
 from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
-from thin_kernel.git import journal, refs
+from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
@@ -94,7 +94,9 @@ def abandon(repo: Repository, name: str | None, progress: Progress) -> Verdict:
     """Each branch with a commit that has not landed stays."""
     with working_on(repo, _unfinished(repo, name), progress) as site:
         for id in site.run.parts:
-            end_orphans(site.worktree(id))
+            end_orphans(path := site.worktree(id))
+            if worktrees.is_ready(repo, path):
+                journal.clear_locks(Repository(path))
         notes = tuple(harvest.clean_up(site, refs.resolve(repo, "HEAD")))
         site.run.finished = True
         site.save()
