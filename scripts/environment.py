@@ -1,15 +1,10 @@
 """Builds a private, hash-locked virtual environment, once for each lock file and Python, and prints its folder."""
 
-import ast
 import fcntl
 import hashlib
-import importlib.util
 import json
 import os
-import shutil
-import subprocess
 import sys
-import venv
 from pathlib import Path
 
 LOCKS = Path(__file__).resolve().parents[1] / "requirements"
@@ -48,10 +43,20 @@ def build(folder: Path, lock: Path, turn: int) -> None:
 
     Both inherit the lock `turn`, so that the next build waits for an installer that outlives a killed launcher.
     """
+    # A warm start needs none of these, and loading them costs as much as checking the manifest.
+    import ast
+    import importlib.util
+    import shutil
+    import subprocess
+    import venv
+
     has_pip = importlib.util.find_spec("pip") is not None
     if not has_pip and importlib.util.find_spec("ensurepip") is None:
         raise OSError(f"{sys.executable} has no pip. Install it; on Debian and Ubuntu the package is python3-venv")
-    venv.create(folder, clear=True, symlinks=True, with_pip=not has_pip)
+    try:
+        venv.create(folder, clear=True, symlinks=True, with_pip=not has_pip)
+    except subprocess.CalledProcessError as error:
+        raise OSError(error) from None
     python = folder / "bin/python"
     pip = [sys.executable if has_pip else python, "-E", "-P", "-m", "pip", "--disable-pip-version-check"]
     env = {name: value for name, value in os.environ.items() if not is_meddling(name)}
@@ -89,7 +94,7 @@ def main(name: str) -> int:
                 print(f"kernel: installing its private environment in {folder}", file=sys.stderr)
                 build(folder, lock, turn.fileno())
                 write_manifest(folder)
-    except (OSError, subprocess.SubprocessError) as error:
+    except OSError as error:
         print(f"kernel: cannot build its environment: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
