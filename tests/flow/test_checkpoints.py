@@ -6,6 +6,7 @@ from tests.support.flows import feature
 from tests.support.repo import profile
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, IDLE_TEST, TESTS, WITH_DISCOUNT
 from thin_kernel.records.log import MAX_CHARACTERS, Checkpoint, Cycle, Review, TaskLog, as_body
+from thin_kernel.tdd import runaways
 
 TAX_TEST = "\n\ndef test_tax():\n    from cart import tax\n\n    assert tax(100) == 20\n"
 TAX = "\n\ndef tax(amount):\n    return amount // 5\n"
@@ -162,3 +163,12 @@ def test_a_cycle_whose_test_shows_nothing_or_is_gone_covers_nothing(flows, workt
     worktree.git("clean", "--force")
     flows.must("tdd regression")
     assert flows.run("task submit").finding_ids == ["task-uncovered"]
+
+
+def test_a_test_that_never_ends_on_the_baseline_is_red(flows, worktree, monkeypatch):
+    monkeypatch.setattr(runaways, "SPARE_SECONDS", 1.0)
+    waits = "\n\ndef test_discount():\n    while total([150, 50]) != 180:\n        __import__('time').sleep(0.1)\n"
+    worktree.write({"tests/test_cart.py": TESTS + waits})
+    assert flows.must("tdd red", "-c", 1)["red"] == [{"id": "tests/test_cart.py::test_discount", "kind": "exception"}]
+    worktree.write({"cart.py": WITH_DISCOUNT})
+    assert flows.run("tdd green").outcome == "pass"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.hosted import archive
 from thin_kernel.git.repository import Repository
+from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.envelope import open_envelope
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.flow import FlowRecord, GraphRecord, RequirementsRecord, VerificationRecord
@@ -44,6 +45,9 @@ EVIDENCE_1 = {
         **RUNS,
     },
 }
+EVIDENCE_2 = EVIDENCE_1 | {
+    "evidence": EVIDENCE_1["evidence"] | {"version": 2, "green": RUN | {"exit_code": None, "problem": "memory-limit"}}
+}
 VERDICT_1 = {
     "version": 1,
     "head": "2b",
@@ -55,6 +59,14 @@ VERDICT_1 = {
 
 def test_evidence_version_1_opens_whole():
     assert open_envelope(archive(json.dumps(EVIDENCE_1))).model_dump(mode="json") == EVIDENCE_1
+
+
+def test_evidence_version_2_opens_whole():
+    assert open_envelope(archive(json.dumps(EVIDENCE_2))).model_dump(mode="json") == EVIDENCE_2
+
+
+def test_the_profile_digest_in_evidence_version_1_does_not_change():
+    assert Profile().digest_in(1) == "acea45e4e0bbfc0d48914c6c4a6b4370a9133f5407c1978d75a7e1fcaa916982"
 
 
 def test_verdict_record_version_1_is_json_inside_one_html_comment():

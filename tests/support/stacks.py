@@ -21,6 +21,7 @@ class Stack:
     check: str
     crash: str
     exit: str
+    endless: str  # a function body that never returns for 200
     code_frame: str = "BODY"
     test_frame: str = "BODY"
     package: str | None = None
@@ -85,6 +86,7 @@ PYTEST = Stack(
     check="assert CALL == WANT",
     crash="[][total(1)]",
     exit="__import__('os')._exit(0)",
+    endless="amount if amount < 100 else __import__('time').sleep(600)",
 )
 UNITTEST = replace(
     PYTEST,
@@ -105,6 +107,7 @@ VITEST = Stack(
     check="expect(CALL).toBe(WANT);",
     crash="null.crash;",
     exit='process.kill(process.pid, "SIGKILL");',
+    endless="amount < 100 ? amount : Number(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0))",
 )
 JEST = replace(
     VITEST,
@@ -150,6 +153,7 @@ GO = Stack(
     check='if got := CALL; got != WANT {\n\t\tt.Errorf("got %d", got)\n\t}',
     crash="_ = []int{}[Total(1)]",
     exit="syscall.Exit(0)",
+    endless="func() int {\n\t\tfor amount >= 100 {\n\t\t}\n\t\treturn amount\n\t}()",
     names={name: name.title() for name in ("total", "tax", "small", "large", "discount")},
 )
 CARGO = Stack(
@@ -164,6 +168,7 @@ CARGO = Stack(
     check="assert_eq!(CALL, WANT);",
     crash="Vec::<u32>::new().pop().unwrap();",
     exit="std::process::exit(0);",
+    endless="while amount >= 100 { std::thread::park(); }\n    amount",
 )
 CARGO_INTEGRATION = replace(CARGO, test_path="tests/cart.rs", test_frame="use shop::{NAMES};\n\nBODY")
 POM = """\
@@ -200,6 +205,7 @@ MAVEN = Stack(
     check="assertEquals(WANT, Cart.CALL);",
     crash="java.util.List.of().get(1);",
     exit="Runtime.getRuntime().halt(0);",
+    endless="amount < 100 ? amount : new java.util.concurrent.CompletableFuture<Integer>().join()",
 )
 STACKS = {
     "pytest": PYTEST,

@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import shutil
-import tempfile
 import time
 from collections import deque
 from collections.abc import Mapping
@@ -17,10 +16,12 @@ from pydantic import BaseModel
 from thin_kernel.findings import cannot_judge
 from thin_kernel.hosts import HOSTS
 from thin_kernel.hosts.stream import Stream
-from thin_kernel.process import Supervisor, Talk
+from thin_kernel.process.dialogue import Talk
+from thin_kernel.process.scratch import scratch_folder
+from thin_kernel.process.supervisor import Supervisor
 from thin_kernel.records.brief import short_digest
 from thin_kernel.tdd.environments.variables import for_project
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 _KEPT_LINES, _QUIET_SECONDS = 2000, 1.0
 
@@ -70,10 +71,10 @@ class Agent(BaseModel):
         stream.begin(prompt)
         listener = _Listener(stream, progress, self)
         with (
-            tempfile.TemporaryDirectory(prefix="thin-kernel-") as scratch,
+            scratch_folder() as scratch,
             _supervisor_in(folder) as runs,
         ):
-            env = {**for_project(os.environ, folder, Path(scratch)), "KERNEL_MODEL": model or "", **variables}
+            env = {**for_project(os.environ, folder, scratch), "KERNEL_MODEL": model or "", **variables}
             ended = runs.converse(self._command_line(model), listener.talk, cwd=folder, env=env)
         fault = stream.error
         if ended.limit:
@@ -94,7 +95,7 @@ def end_orphans(folder: Path) -> None:
 
 
 def _supervisor_in(folder: Path) -> Supervisor:
-    return Supervisor(short_digest(str(folder), 16))
+    return Supervisor.succeeding(short_digest(str(folder), 16))
 
 
 class _Listener:

@@ -7,7 +7,7 @@ from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.model import Child
 from thin_kernel.cleave.site import Site
 from thin_kernel.findings import Finding, Outcome, listed
-from thin_kernel.process import Supervisor
+from thin_kernel.process.supervisor import Supervisor
 
 
 def dispatch(site: Site) -> None:

@@ -23,7 +23,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.stack.layout import is_disposable
 from thin_kernel.tdd.checkpoints import regression_step
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 def suite_findings(repo: Repository, base: str, head: str, remedy: str, progress: Progress) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """`kernel plan`: from a change, a file or a directive to children with their scenarios, skills and models."""
 
 import json
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,9 +16,10 @@ from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.openspec import changes
+from thin_kernel.process.scratch import scratch_folder
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.keys import Profile
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape,
 @contextmanager
 def copy_of(repo: Repository, commit: str) -> Iterator[Path]:
     """For an agent that is only to read."""
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-", ignore_cleanup_errors=True) as folder:
-        copy = Path(folder).resolve() / repo.root.name
+    with scratch_folder() as folder:
+        copy = folder.resolve() / repo.root.name
         fresh.check_out(Tree.of(repo, commit), {}, copy, commit=commit, checkout=repo.root)
         yield copy

@@ -8,7 +8,7 @@ from thin_kernel.cleave.agent import Agent, Answer
 from thin_kernel.cleave.planning import copy_of
 from thin_kernel.cleave.verdicts import Limits, Reviewed, Round, decide, read_round
 from thin_kernel.git.repository import Repository
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 Fix = Callable[[str, str | None], str]
 """Has a model mend the work by a prompt, and gives the new head. It raises a Refusal for a fix that breaks it."""

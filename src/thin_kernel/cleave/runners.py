@@ -18,7 +18,7 @@ from thin_kernel.git.history import log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
 from thin_kernel.github.access import environment_token, parse_remote
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 _TRAILER = "Cleave-Part"
 

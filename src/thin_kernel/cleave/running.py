@@ -22,7 +22,7 @@ from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
 from thin_kernel.stack.layout import is_leftover
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)

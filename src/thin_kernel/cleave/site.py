@@ -20,7 +20,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.resolve import Settings, resolve
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from thin_kernel.pulls.clone import Clone
 from thin_kernel.records.log import TaskLog, update_log
 from thin_kernel.records.thread import AnswerRecord, Verb
 from thin_kernel.roles import Caller
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 Ask = Callable[[str], bool]
 """Puts a question to the person at the terminal. False when there is none."""

@@ -14,7 +14,7 @@ from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.stack import layout
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 def check_clone(

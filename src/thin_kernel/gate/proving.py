@@ -15,7 +15,8 @@ from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
 from thin_kernel.tdd.evidence import Evidence
-from thin_kernel.tdd.runs import Progress, Runs, gather_evidence
+from thin_kernel.tdd.progress import Progress
+from thin_kernel.tdd.runs import Runs, gather_evidence
 
 
 def by_running(checkout: Repository | None, progress: Progress) -> Prover:
@@ -37,9 +38,9 @@ def by_running(checkout: Repository | None, progress: Progress) -> Prover:
 
 def from_evidence(analysis: Analysis, policy: Policy, evidence: Evidence) -> Proof | None:
     """None when the evidence was gathered under a Profile that is neither the base's nor the change's."""
-    if evidence.profile_digest == policy.settings.profile.digest:
+    if evidence.profile_digest == policy.settings.profile.digest_in(evidence.version):
         return _decide(analysis, evidence, policy.settings, policy)
-    if policy.proposed and evidence.profile_digest == policy.proposed.profile.digest:
+    if policy.proposed and evidence.profile_digest == policy.proposed.profile.digest_in(evidence.version):
         analysis = analyse(analysis.change.sorted_by(Kinds(policy.proposed.profile)))
         return _decide(analysis, evidence, policy.proposed, policy)
     return None
@@ -57,5 +58,5 @@ def open_runs(repo: Repository, tip: str, base: str, head: str, progress: Progre
     policy = read_policy(Tree.of(repo, tip), Tree.of(repo, base), Tree.of(repo, head), None)
     settings = policy.proposed or policy.settings
     analysis = analyse(Change.between(repo, base, head, Kinds(settings.profile)))
-    with open_bench(analysis.change, settings, repo) as bench:
-        yield Runs(analysis, bench, progress)
+    with open_bench(analysis.change, settings, repo, progress) as bench:
+        yield Runs(analysis, bench)

@@ -13,7 +13,7 @@ from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import Block, block_in_file, block_in_tree
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 
 def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None, progress: Progress) -> Verdict:

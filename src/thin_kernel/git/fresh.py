@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from thin_kernel.git.refs import find_commit
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import SUBMODULE, Entry, Tree
+from thin_kernel.process.scratch import scratch_folder
 
 Edits = Mapping[str, Entry | tuple[str, bytes] | None]
 """By path: an entry that exists already, a mode with new content, or None to delete."""
@@ -81,7 +81,7 @@ def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: 
 
 def edited_tree(tree: Tree, edits: Edits) -> str:
     """Adds a tree with edits to its own repository, through an index that is not the user's."""
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
+    with scratch_folder() as folder:
         repo = replace(tree.repo, variables={**tree.repo.variables, "GIT_INDEX_FILE": f"{folder}/index"})
         repo.run("read-tree", tree.id)
         _edit_index(repo, edits, null_id="0" * len(tree.id))

@@ -2,23 +2,22 @@
 
 import base64
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from thin_kernel.findings import cannot_judge
 from thin_kernel.git import fresh
 from thin_kernel.git.remote import attempt_read
 from thin_kernel.git.repository import Repository
+from thin_kernel.process.scratch import scratch_folder
 
 
 @contextmanager
 def private_repository() -> Iterator[Repository]:
     parent = os.environ.get("RUNNER_TEMP")
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-", dir=parent, ignore_cleanup_errors=True) as folder:
-        yield fresh.create(Path(folder), "--bare")
+    with scratch_folder(parent) as folder:
+        yield fresh.create(folder, "--bare")
 
 
 def authorised(repo: Repository, server: str, token: str) -> Repository:

@@ -1,14 +1,13 @@
 """Whether a change exactly undoes commits of its base."""
 
-import tempfile
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
 from thin_kernel.git import fresh
 from thin_kernel.git.history import Commit, log, touched_paths
 from thin_kernel.git.refs import find_commit
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
+from thin_kernel.process.scratch import scratch_folder
 
 SEARCHED_COMMITS = 200
 _MOST_TRIALS = 10
@@ -39,8 +38,8 @@ def _candidates(
 
 
 def _undo(repo: Repository, base: str, commits: list[Commit]) -> str | None:
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
-        trial = fresh.borrow(repo, Path(folder))
+    with scratch_folder() as folder:
+        trial = fresh.borrow(repo, folder)
         trial.run("read-tree", base)
         for commit in commits:
             patch = repo.run(

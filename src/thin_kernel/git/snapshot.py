@@ -2,18 +2,18 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 
 from thin_kernel.git.fresh import IDENTITY
 from thin_kernel.git.journal import WORKING_TREE, journaled
 from thin_kernel.git.repository import Repository
+from thin_kernel.process.scratch import scratch_folder
 
 
 def snapshot(repo: Repository, is_litter: Callable[[str], bool]) -> str:
     """A commit that no ref holds, or HEAD itself when nothing differs. The user's index is left alone."""
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
+    with scratch_folder() as folder:
         index = shutil.copy2(repo.git_path("index"), folder)
         private = replace(repo, variables={**repo.variables, **IDENTITY, "GIT_INDEX_FILE": str(index)})
         _stage(private, is_litter)

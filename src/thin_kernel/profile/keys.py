@@ -12,6 +12,7 @@ Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 Count = Annotated[int, BeforeValidator(values.count)]
 Text = Annotated[str | None, BeforeValidator(values.text)]
+_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2}
 
 
 class Profile(BaseModel):
@@ -28,6 +29,7 @@ class Profile(BaseModel):
     branch_patterns: Globs = ()
     tdd_default_mode: Annotated[Literal["strict", "relaxed", "bypass"], BeforeValidator(values.choice)] = "strict"
     test_timeout: Annotated[int | float, BeforeValidator(values.seconds)] = 900
+    test_memory_limit: Annotated[int | None, BeforeValidator(values.megabytes)] = None
     parallel_test_runs: Switch = True
     version_file: Annotated[tuple[str, ...], BeforeValidator(values.version_files)] = ()
     tag_format: Annotated[str, BeforeValidator(values.tag_format)] = "v{version}"
@@ -48,6 +50,11 @@ class Profile(BaseModel):
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+    def digest_in(self, evidence_version: int) -> str:
+        """Give the digest that evidence of this version holds: an older kernel knew fewer keys."""
+        unknown = {name for name, since in _ADDED_IN_EVIDENCE_VERSION.items() if since > evidence_version}
+        return hashlib.sha256(self.model_dump_json(exclude=unknown).encode()).hexdigest()
 
 
 KEYS = tuple(name.replace("_", " ") for name in Profile.model_fields)

@@ -12,6 +12,9 @@ _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False
 _DURATION = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)\s*([smh]|(?:sec|second|min|minute|hour)s?)?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 _MOST_SECONDS = 24 * 3600
+_SIZE = re.compile(r"(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)\s*(?:([mgt])(?:i?b?|(?:ega|iga|era)bytes?))?")
+_MEGABYTES = {"m": 1, "g": 2**10, "t": 2**20}
+_LEAST_MEGABYTES = 32
 
 
 def text(typed: str) -> str:
@@ -66,6 +69,15 @@ def seconds(typed: str) -> float:
     if not 0 < amount <= _MOST_SECONDS:
         raise ValueError(f"write a number of seconds, up to {_MOST_SECONDS}")
     return int(amount) if amount.is_integer() else amount
+
+
+def megabytes(typed: str) -> int:
+    """Read a size such as `4 GB` or `512MiB`. A number with no unit counts megabytes."""
+    found = _SIZE.fullmatch(choice(typed))
+    amount = float(found[1].replace(",", "")) * _MEGABYTES[found[2] or "m"] if found else 0.0
+    if not _LEAST_MEGABYTES <= amount < 2**40:
+        raise ValueError(f"write a size of at least {_LEAST_MEGABYTES} MB, such as 4 GB")
+    return round(amount)
 
 
 def items(typed: str) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from thin_kernel.pulls.approvals import needs_consent, with_consent
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.envelope import Envelope
 from thin_kernel.pulls.judgement import branch_of
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 

@@ -22,7 +22,7 @@ from thin_kernel.pulls.squash import squash_subject
 from thin_kernel.pulls.tasks import record_of, task_on
 from thin_kernel.records.task import PullRecord
 from thin_kernel.syntax.commits import Message
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 _CLOSING = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (?:[\w.-]+/[\w.-]+)?#\d+")
 _LONGEST_TITLE = 256

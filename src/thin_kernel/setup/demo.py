@@ -1,15 +1,14 @@
 """A sample repository, and the real gate on three of its branches."""
 
-import tempfile
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Verdict
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import fresh
 from thin_kernel.git.repository import Repository
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.process.scratch import scratch_folder
+from thin_kernel.tdd.progress import Progress
 
 _CART = """\
 def total(prices):
@@ -89,8 +88,8 @@ _STORIES = (
 def run_demo(progress: Progress) -> Verdict:
     """Passes only when each branch gets the verdict that its story calls for."""
     verdicts, findings = [], []
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
-        repo = fresh.create(Path(folder) / "shop", "--initial-branch=main")
+    with scratch_folder() as folder:
+        repo = fresh.create(folder / "shop", "--initial-branch=main")
         _commit(repo, "feat: add the cart", _START)
         for story in _STORIES:
             progress(f"Judging {story.branch}")

@@ -28,7 +28,7 @@ from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import summarise
-from thin_kernel.tdd.runs import Progress
+from thin_kernel.tdd.progress import Progress
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
 _FOR_RELEASES = ("version", "release")
@@ -38,7 +38,7 @@ _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 def examine(folder: Path, progress: Progress) -> Verdict:
     """One miss hides no other. The field `checks` says of each whether it is ready, or null when that is unknown."""
-    doctor = _Doctor(Repository.open(folder))
+    doctor = _Doctor(Repository.open(folder), progress)
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
         "git": doctor.git,
         "github": doctor.github,
@@ -73,6 +73,7 @@ def examine(folder: Path, progress: Progress) -> Verdict:
 @dataclass
 class _Doctor:
     repo: Repository
+    progress: Progress
 
     @cached_property
     def clone(self) -> Clone:
@@ -115,8 +116,8 @@ class _Doctor:
         run = Run(tree=self.tree.id, command="", problem="no-command")
         if self.settings.whole_suite:
             change = Change.between(self.repo, self.tip, self.tip, Kinds(self.settings.profile))
-            with open_bench(change, self.settings, self.repo) as bench:
-                run = bench.fresh_tree("doctor", self.tree, {}, self.tip).run()
+            with open_bench(change, self.settings, self.repo, self.progress) as bench:
+                run = bench.fresh_tree("doctor", self.tree, {}, self.tip).run("running the suite on the default branch")
         green = summarise(run, None)
         if green.failing:
             message = f"`{run.command}` fails on the default branch, so every change would wait for a person."

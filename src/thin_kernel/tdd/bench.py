@@ -14,12 +14,14 @@ from thin_kernel.git import fresh
 from thin_kernel.git.checkout import working_trees
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.process import Supervisor
+from thin_kernel.process.scratch import run_name, scratch_folder
+from thin_kernel.process.supervisor import Limits, Supervisor, Usage, default_memory_limit
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.environments import ENVIRONMENTS, generated, variables
 from thin_kernel.tdd.environments.interface import Site
 from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.progress import Progress, phase
 from thin_kernel.tdd.reports import read_run, tail
 from thin_kernel.tdd.runners import RUNNERS
 from thin_kernel.tdd.runners.interface import LENIENT, SESSION, Selection, Session
@@ -35,71 +37,96 @@ class Bench:
     folder: Path
     supervisor: Supervisor
     borrowed: list[str]
+    limits: Limits
+    progress: Progress
 
     def fresh_tree(self, name: str, tree: Tree, edits: fresh.Edits, commit: str) -> "FreshTree":
-        scratch = self.folder / name
-        # Some suites depend on the name of the project's folder.
-        root = scratch / "tree" / (self.checkout.root.name if self.checkout else "project")
-        id = fresh.check_out(tree, edits, root, commit=commit, checkout=self.checkout.root if self.checkout else None)
-        env = variables.for_project(os.environ, root, scratch)
-        setup = self.settings.profile.setup_command
-        stated = setup if self.settings.origin("setup command") == "profile" else None
-        checkouts = tuple(working_trees(self.checkout)) if self.checkout else ()
-        suite = self.settings.whole_suite or ""
-        site = Site(root, scratch, self.change, checkouts, suite, stated, can_install=bool(setup and not stated))
-        installed = [stack.equip(site, env) for stack in ENVIRONMENTS if stack.applies(self.change.head)]
+        """Check a tree out and set it up. The first word of `name`, such as `red`, heads its progress lines."""
+        label = name.partition("-")[0].upper()
+        with phase(self.progress, f"{label}: preparing a fresh tree", announce=False):
+            id, site = self._check_out(name, tree, edits, commit)
+            env = variables.for_project(os.environ, site.root, site.scratch)
+            installed = [stack.equip(site, env) for stack in ENVIRONMENTS if stack.applies(self.change.head)]
         if edits:
             env[LENIENT] = "1"
+        needs_whole_setup = site.stated_setup or not all(installed)
+        setup = self.settings.profile.setup_command if needs_whole_setup else self.settings.build_command
         failure = None
-        if setup := setup if stated or not all(installed) else self.settings.build_command:
-            timeout = self.settings.profile.test_timeout
-            ended = self.supervisor.run(setup, cwd=root, env={**env, "THIN_KERNEL_SETUP": "1"}, timeout=timeout)
+        if setup:
+            with phase(self.progress, f"{label}: set-up, `{setup}`"):
+                setup_env = {**env, "THIN_KERNEL_SETUP": "1"}
+                ended = self.supervisor.run(setup, cwd=site.root, env=setup_env, limits=self.limits)
             if ended.exit_code != 0:
                 problem = ended.limit or "setup-failed"
                 failure = Run(
                     tree=id, command=setup, exit_code=ended.exit_code, problem=problem, output=tail(ended.output)
                 )
         if self.checkout:
-            generated.lend(self.borrowed, self.checkout.root, root)
-        return FreshTree(self, id, site, env, failure)
+            generated.lend(self.borrowed, self.checkout.root, site.root)
+        return FreshTree(self, label, id, site, env, failure)
+
+    def _check_out(self, name: str, tree: Tree, edits: fresh.Edits, commit: str) -> tuple[str, Site]:
+        scratch = self.folder / name
+        # Some suites depend on the name of the project's folder.
+        root = scratch / "tree" / (self.checkout.root.name if self.checkout else "project")
+        id = fresh.check_out(tree, edits, root, commit=commit, checkout=self.checkout.root if self.checkout else None)
+        setup = self.settings.profile.setup_command
+        stated = setup if self.settings.origin("setup command") == "profile" else None
+        checkouts = tuple(working_trees(self.checkout)) if self.checkout else ()
+        suite = self.settings.whole_suite or ""
+        return id, Site(root, scratch, self.change, checkouts, suite, stated, can_install=bool(setup and not stated))
+
+
+@dataclass(frozen=True)
+class Execution:
+    """A run, and what it took. Evidence keeps the run alone."""
+
+    run: Run
+    usage: Usage
 
 
 @dataclass(frozen=True)
 class FreshTree:
     bench: Bench
+    label: str
     id: str
     site: Site
     env: dict[str, str]
     setup_failure: Run | None
 
-    def run(self, selection: Selection | None = None) -> Run:
+    def run(self, purpose: str, selection: Selection | None = None) -> Run:
+        return self.execute(purpose, selection).run
+
+    def execute(self, purpose: str, selection: Selection | None = None, limits: Limits | None = None) -> Execution:
+        """Run the selected tests, or the whole suite. `purpose` is what the progress line says."""
         if self.setup_failure:
-            return self.setup_failure
+            return Execution(self.setup_failure, Usage())
         if not self.site.command:
-            return Run(tree=self.id, command="", problem="no-command")
-        profile = self.bench.settings.profile
-        template = (selection and profile.test_command) or self.site.command
+            return Execution(Run(tree=self.id, command="", problem="no-command"), Usage())
+        bench = self.bench
+        template = (selection and bench.settings.profile.test_command) or self.site.command
         folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.site.scratch))
-        session = Session(self.site.root, self.bench.change.head, folder, template, selection)
+        session = Session(self.site.root, bench.change.head, folder, template, selection)
         session.write_selection()
         env = {**self.env, SESSION: str(folder), **({LENIENT: "1"} if selection else {})}
         runners = [runner for runner in RUNNERS if runner.applies(session.tree)]
         for runner in runners:
             runner.listen(session, env)
-        ended = self.bench.supervisor.run(_fill(session), cwd=session.root, env=env, timeout=profile.test_timeout)
-        return read_run(self.id, session, runners, ended)
+        with phase(bench.progress, f"{self.label}: {purpose}"):
+            ended = bench.supervisor.run(_fill(session), cwd=session.root, env=env, limits=limits or bench.limits)
+        return Execution(read_run(self.id, session, runners, ended), ended.usage)
 
 
 @contextmanager
-def open_bench(change: Change, settings: Settings, checkout: Repository | None) -> Iterator[Bench]:
+def open_bench(change: Change, settings: Settings, checkout: Repository | None, progress: Progress) -> Iterator[Bench]:
     checkout = None if checkout is None or checkout.bare else checkout
-    has_setup = settings.origin("setup command") == "profile" and bool(settings.profile.setup_command)
+    profile = settings.profile
+    has_setup = settings.origin("setup command") == "profile" and bool(profile.setup_command)
     borrowed = generated.find_generated(checkout, change.head, has_setup=has_setup) if checkout else []
-    with (
-        tempfile.TemporaryDirectory(prefix="thin-kernel-", ignore_cleanup_errors=True) as folder,
-        Supervisor() as supervisor,
-    ):
-        yield Bench(change, settings, checkout, Path(folder).resolve(), supervisor, borrowed)
+    memory = profile.test_memory_limit * 2**20 if profile.test_memory_limit else default_memory_limit()
+    with scratch_folder() as folder, Supervisor(run_name(folder)) as supervisor:
+        limits = Limits(profile.test_timeout, memory)
+        yield Bench(change, settings, checkout, folder, supervisor, borrowed, limits, progress)
 
 
 def _fill(session: Session) -> str:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Collection, Iterator
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.process.supervisor import Usage
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.records.brief import short_digest
 from thin_kernel.stack import layout
-from thin_kernel.tdd import explain
+from thin_kernel.tdd import explain, runaways
 from thin_kernel.tdd.analysis import Analysis, NewCase
 from thin_kernel.tdd.evidence import LoadError, Result, Run
 from thin_kernel.tdd.green import Green, summarise
 from thin_kernel.tdd.red import lacks_a_package, missing_module, red_in, red_kind
 from thin_kernel.tdd.runs import Runs, deserves_another_try
+from thin_kernel.tdd.selection import affected_tests
 
 _WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel tdd red` again."
 
@@ -43,7 +46,7 @@ def code_digest(analysis: Analysis) -> str:
 
 def red_step(runs: Runs, earlier: Collection[str]) -> Step:
     """`earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new."""
-    analysis, run = runs.analysis, runs.start_red().run
+    analysis, run = runs.analysis, _red_before_green(runs)
     if run.problem:
         return Step(run, (explain.inconclusive(run, "on the baseline"),))
     failures: list[Result | LoadError] = [*run.load_errors, *filter(analysis.case_of, run.having("failed"))]
@@ -72,12 +75,14 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     the implementation is not that of the last cycle, whose digest is `last_code`.
     """
     analysis, change = runs.analysis, runs.analysis.change
-    attempt = runs.start_red()
-    runs.progress("GREEN: running the same tests on the working tree")
-    run = runs.bench.fresh_tree("green", change.head, {}, change.head_commit).run(attempt.selection)
+    head = runs.bench.fresh_tree("green", change.head, {}, change.head_commit)
+    execution = head.execute("running the same tests on the working tree", affected_tests(analysis))
+    run = execution.run
     if run.problem:
         return Step(run, (explain.inconclusive(run, "on the working tree"),))
     green = summarise(run, None)
+    runs.scale_red_to(execution.usage)
+    attempt = runs.with_runaways(runs.start_red(), green, execution.usage)
     written = [result for result in run.results if analysis.case_of(result)]
     red = red_in(attempt.run, analysis, green)
     if run.load_errors or any(result.status == "failed" for result in written) or (green.failed and not red):
@@ -99,16 +104,43 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
 
 def regression_step(runs: Runs) -> Step:
     change = runs.analysis.change
-    runs.progress("Running the whole suite on the working tree")
     head = runs.bench.fresh_tree("green", change.head, {}, change.head_commit)
-    first = head.run()
-    green = summarise(first, head.run() if deserves_another_try(first, crowded=False) else None)
+    first = head.run("running the whole suite on the working tree")
+    again = None
+    if deserves_another_try(first, crowded=False):
+        again = head.run("running it again, to see whether the failure repeats")
+    green = summarise(first, again)
     if green.failing:
-        base = runs.bench.fresh_tree("base", change.base, {}, change.base_commit).run()
+        tree = runs.bench.fresh_tree("base", change.base, {}, change.base_commit)
+        base = tree.run("running the baseline's own suite, to see whether it fails too")
         return Step(green.run, (_failing(runs.analysis, green, base, "regression"),))
     if not green.holds:
         return Step(green.run, (explain.inconclusive(green.run, "on the working tree"),))
     return Step(green.run, (explain.flaky(green),) if green.flaky else ())
+
+
+def _red_before_green(runs: Runs) -> Run:
+    """Run RED with no GREEN to scale its deadline from. If it lasts, the baseline's own suite stands in for GREEN."""
+    change, needed = runs.analysis.change, Usage()
+    with runs.second_thread() as beside:
+        started = beside.submit(runs.start_red)
+        if runs.bench.settings.profile.parallel_test_runs and wait([started], runaways.SPARE_SECONDS).not_done:
+            baseline = runs.bench.fresh_tree("base", change.base, {}, change.base_commit)
+            needed = baseline.execute("timing the baseline's own suite").usage
+            runs.scale_red_to(needed)
+        attempt = started.result()
+    run = attempt.run
+    if not runaways.ran_away(attempt.execution, needed):
+        return run
+    if run.having("failed"):
+        return run.model_copy(update={"problem": None})
+    ended = {(result.path, result.name) for result in run.results}
+    unreported = [
+        Result(id=f"{new.path}::{new.case.name}", path=new.path, name=new.case.name, status="failed")
+        for new in runs.analysis.new_cases
+        if (new.path, new.case.name) not in ended
+    ]
+    return runaways.blaming(run, unreported) if unreported else run
 
 
 def _failures(run: Run, analysis: Analysis) -> Iterator[tuple[str, str, str]]:

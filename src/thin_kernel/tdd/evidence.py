@@ -13,10 +13,12 @@ Cause = Literal[
     "module",  # a module was not found: the project's own, or a third party's
     "compile",  # a compiler refused it, for any reason but its syntax or a dependency
     "syntax",
-    "timeout",
+    "timeout",  # it did not end: its runner or the kernel stopped it
     "network",
 ]
-Problem = Literal["no-command", "setup-failed", "runner-missing", "no-report", "bad-report", "timeout", "output-limit"]
+Problem = Literal[
+    "no-command", "setup-failed", "runner-missing", "no-report", "bad-report", "timeout", "memory-limit", "output-limit"
+]
 
 
 class Value(BaseModel):
@@ -73,14 +75,22 @@ class Run(Value):
         return self.by_id[id].status if id in self.by_id else None
 
     @property
+    def was_stopped(self) -> bool:
+        """Whether the kernel killed it for passing a limit."""
+        return self.problem in ("timeout", "memory-limit", "output-limit")
+
+    @property
     def clean(self) -> bool:
         return not (self.problem or self.exit_code or self.load_errors or self.having("failed"))
 
 
 class Evidence(Value):
-    """A run is None when the proof did not need it."""
+    """A run is None when the proof did not need it.
 
-    version: Literal[1] = 1
+    Version 2 adds the problem `memory-limit`, and `test memory limit` to what `profile_digest` covers.
+    """
+
+    version: Literal[1, 2] = 2
     base_tree: str
     head_tree: str
     profile_digest: str

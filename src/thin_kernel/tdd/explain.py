@@ -1,7 +1,7 @@
 """The findings of the proof: what was seen, and what to do next."""
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, listed
-from thin_kernel.process import MAX_OUTPUT_BYTES
+from thin_kernel.process.supervisor import MAX_OUTPUT_BYTES
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.analysis import WAIVER_TRAILER, Analysis, NewCase
 from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
@@ -34,11 +34,16 @@ _PROBLEMS = {
         "Make `test command` in the Profile write one whole report, within the limit.",
     ),
     "timeout": (
-        "`{command}` did not finish in time {where}, and was killed.",
+        "`{command}` did not finish in time {where}, and was killed. {detail}",
         "Mend the test that hangs, or raise `test timeout` in the Profile.",
     ),
+    "memory-limit": (
+        "`{command}` took more memory than its limit {where}, and was killed. {detail}",
+        "Mend the test that keeps growing, or raise `test memory limit` in the Profile.",
+    ),
     "output-limit": (
-        f"`{{command}}` printed more than the limit of {MAX_OUTPUT_BYTES // 2**20} MiB {{where}}, and was killed.",
+        f"`{{command}}` printed more than the limit of {MAX_OUTPUT_BYTES // 2**20} MiB {{where}}, "
+        "and was killed. {detail}",
         "Make the tests, or `test command` in the Profile, print less.",
     ),
     None: (
@@ -46,13 +51,13 @@ _PROBLEMS = {
         "Add a test that runs, or set `test command` in the Profile to one that finds the tests.",
     ),
 }
-NOT_RED = {"syntax": "a syntax error", "timeout": "a time-out", "network": "a network failure"}
+NOT_RED = {"syntax": "a syntax error", "network": "a network failure"}
 
 
 def problem(run: Run, where: str) -> tuple[str, str]:
     """Why a run showed nothing, and the remedy."""
     message, remedy = (text.format(**dict(run), where=where) for text in _PROBLEMS[run.problem])
-    return message, remedy
+    return message.rstrip(), remedy
 
 
 def inconclusive(run: Run, where: str) -> Finding:

@@ -88,7 +88,7 @@ def _inline_tests(edit: Edit) -> list[str]:
 
 
 def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
-    if failure.cause in ("syntax", "timeout", "network") or lacks_a_package(failure, analysis):
+    if failure.cause in ("syntax", "network") or lacks_a_package(failure, analysis):
         return None
     return "assertion" if failure.cause == "assertion" else "exception"
 

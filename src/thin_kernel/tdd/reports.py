@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from thin_kernel.process import Ended
+from thin_kernel.findings import listed
+from thin_kernel.process.supervisor import Ended
 from thin_kernel.syntax.shell import simple_commands
 from thin_kernel.tdd.evidence import Problem, Result, Run
 from thin_kernel.tdd.runners import other
@@ -15,6 +16,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _NOT_INSTALLED = re.compile(
     r"No module named '?(?:pytest|nose2|tox|nox)\b|Failed to spawn: |: (?:command )?not found$", re.M
 )
+_UNREADABLE = (BadReport, ValueError, KeyError, TypeError)
 _WORSE = {"skipped": 0, "passed": 1, "failed": 2}
 
 
@@ -29,10 +31,10 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ende
         output=_portable(tail(output), session),
     )
     if ended.limit:
-        return run
+        return _stopped(run, session, runners, output)
     try:
         reports = _reports(session, runners, output)
-    except (BadReport, ValueError, KeyError, TypeError) as error:
+    except _UNREADABLE as error:
         return run.model_copy(update={"problem": "bad-report", "detail": str(error)[:200]})
     results = _distinct([result for report in reports for result in report.results], session)
     errors = dict.fromkeys(
@@ -44,6 +46,24 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ende
     return run.model_copy(
         update={"results": results, "load_errors": tuple(errors), "problem": _problem(run, reports), "output": readable}
     )
+
+
+def _stopped(run: Run, session: Session, runners: Sequence[Runner], output: str) -> Run:
+    """Keep what a run had reported when it passed a limit. The tests that were running fail with a time-out."""
+    try:
+        reports = _reports(session, runners, output)
+    except _UNREADABLE:
+        return run
+    running = {id for report in reports for id in report.running}
+    results = [
+        never_ended(result) if result.id in running else result for report in reports for result in report.results
+    ]
+    detail = f"It was running {_portable(listed(sorted(running), 3), session)}." if running else ""
+    return run.model_copy(update={"results": _distinct(results, session), "detail": detail})
+
+
+def never_ended(result: Result) -> Result:
+    return result.model_copy(update={"status": "failed", "cause": "timeout", "message": "It did not end."})
 
 
 def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[Report]:

@@ -1,22 +1,26 @@
 """The runs: GREEN, RED and OLD, and only as many as the decision will need."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from thin_kernel.git.repository import Repository
+from thin_kernel.process.supervisor import Limits, Usage
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.profile.resolve import Settings
+from thin_kernel.tdd import runaways
 from thin_kernel.tdd import selection as tests
 from thin_kernel.tdd.analysis import Analysis
-from thin_kernel.tdd.bench import Bench, FreshTree, open_bench
+from thin_kernel.tdd.bench import Bench, Execution, FreshTree, open_bench
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green, summarise
 from thin_kernel.tdd.matching import scopes
+from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
 from thin_kernel.tdd.runners.interface import Selection
 
-Progress = Callable[[str], None]
+_MOST_TESTS_RUN_ALONE = 20
 
 
 def gather_evidence(
@@ -28,100 +32,147 @@ def gather_evidence(
         return evidence
     if not settings.whole_suite:
         return evidence.model_copy(update={"green": Run(tree=change.head.id, command="", problem="no-command")})
-    with open_bench(change, settings, checkout) as bench, ThreadPoolExecutor(1) as beside:
-        try:
-            runs = Runs(analysis, bench, progress).gather(beside)
-        finally:
-            bench.supervisor.close()  # or Ctrl-C would wait for the run beside this one
+    with open_bench(change, settings, checkout, progress) as bench:
+        runs = Runs(analysis, bench).gather()
     return evidence.model_copy(update={**runs, "borrowed": tuple(bench.borrowed)})
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """One run of head's tests on the base's implementation, with the tree in which it can be repeated."""
+
     tree: FreshTree
     selection: Selection | None
-    run: Run
+    execution: Execution
+
+    @property
+    def run(self) -> Run:
+        return self.execution.run
+
+    def again(self, purpose: str, selection: Selection | None, limits: Limits) -> "Attempt":
+        return Attempt(self.tree, selection, self.tree.execute(purpose, selection, limits))
 
 
-@dataclass(frozen=True)
 class Runs:
-    analysis: Analysis
-    bench: Bench
-    progress: Progress
+    def __init__(self, analysis: Analysis, bench: Bench) -> None:
+        self.analysis = analysis
+        self.bench = bench
+        self.red_limits = replace(bench.limits)
 
-    def gather(self, beside: ThreadPoolExecutor) -> dict[str, Run | None]:
+    def scale_red_to(self, green: Usage) -> None:
+        """Shorten the time that a run on the base may take, even one that is under way."""
+        self.red_limits.seconds = runaways.red_deadline(green, self.bench.limits.seconds)
+
+    @contextmanager
+    def second_thread(self) -> Iterator[ThreadPoolExecutor]:
+        """Offer a thread for a run beside this one. After an error or Ctrl-C, that run is ended and not awaited."""
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                yield thread
+            except BaseException:
+                self.bench.supervisor.close()
+                raise
+
+    def gather(self) -> dict[str, Run | None]:
         analysis, change, profile = self.analysis, self.bench.change, self.bench.settings.profile
         needs_red = not (analysis.inert or analysis.undone or profile.tdd_default_mode == "bypass")
-        self.progress("GREEN: running the whole suite on head")
-        early: Future[Attempt] | None = (
-            beside.submit(self.start_red) if needs_red and profile.parallel_test_runs else None
-        )
-        head = self.bench.fresh_tree("green", change.head, {}, change.head_commit)
-        first = head.run()
-        attempt = early.result() if early and first.problem != "timeout" else None
+        with self.second_thread() as beside:
+            early = beside.submit(self.start_red) if needs_red and profile.parallel_test_runs else None
+            head = self.bench.fresh_tree("green", change.head, {}, change.head_commit)
+            first = last = head.execute("running the whole suite on head")
+            if first.run.was_stopped:
+                self.bench.supervisor.close()
+                return {"green": first.run}
+            self.scale_red_to(first.usage)
+            attempt = early.result() if early else None
         again = None
-        if deserves_another_try(first, crowded=early is not None):
-            self.progress("GREEN: running it again, alone, to see whether the failure repeats")
-            again = head.run()
-        runs = {"green": first, "green_again": again}
-        green = summarise(first, again)
+        if deserves_another_try(first.run, crowded=early is not None):
+            last = head.execute("running it again, alone, to see whether the failure repeats")
+            again = last.run
+            self.scale_red_to(last.usage)
+        runs = {"green": first.run, "green_again": again}
+        green = summarise(first.run, again)
         if green.failing:
-            self.progress("Running the base's own suite, to see whether it fails too")
-            runs["base"] = self.bench.fresh_tree("base", change.base, {}, change.base_commit).run()
+            base = self.bench.fresh_tree("base", change.base, {}, change.base_commit)
+            runs["base"] = base.run("running the base's own suite, to see whether it fails too")
         if not green.holds or analysis.undone:
             return runs
         if needs_red:
             # Two runs that got in each other's way have both shown nothing.
-            runs |= self._red(self.start_red("red-alone") if attempt is None or again else attempt, head, green)
+            attempt = self.start_red("red-alone") if attempt is None or again else attempt
+            runs |= self._red(attempt, head, green, last.usage)
         runs["old"] = None if analysis.inert else self._old(anything_red=runs.get("red_again") is not None)
         return runs
 
     def start_red(self, name: str = "red") -> Attempt:
-        self.progress("RED: running head's tests on the base's implementation")
-        attempt = self._attempt(name, base_settings=False)
+        attempt = self._attempt(name, "running head's tests on the base's implementation", base_settings=False)
         settings = {edit.path for edit in self.analysis.of_kind(Kind.SETTING)}
         broken = attempt.run.problem in ("setup-failed", "no-report") or any(
             error.path in settings or lacks_a_package(error, self.analysis) for error in attempt.run.load_errors
         )
         if broken and settings:
-            self.progress("RED: head's settings do not fit the base, so trying the base's own")
-            second = self._attempt(f"{name}-base-settings", base_settings=True)
+            purpose = "head's settings do not fit the base, so trying the base's own"
+            second = self._attempt(f"{name}-base-settings", purpose, base_settings=True)
             return attempt if second.run.problem else second
         return attempt
 
-    def _attempt(self, name: str, *, base_settings: bool) -> Attempt:
+    def with_runaways(self, attempt: Attempt, green: Green, needed: Usage) -> Attempt:
+        """Find the tests that kept a stopped run from ending, and record them as failed. Other runs stay as they are.
+
+        Some runners do not say which test they are in. Their changed tests then run one at a time.
+        """
+        if not runaways.ran_away(attempt.execution, needed):
+            return attempt
+        if run := runaways.with_reported_failures(attempt.run, self.analysis, green):
+            return replace(attempt, execution=replace(attempt.execution, run=run))
+        unreported = runaways.suspects(attempt.run, attempt.selection, self.analysis, green)
+        if len({result.name for result in unreported}) > 1:
+            for single in runaways.one_at_a_time(unreported, self.analysis)[:_MOST_TESTS_RUN_ALONE]:
+                alone = attempt.again("the run did not end, so running one test alone", single, self.red_limits)
+                alone = self.with_runaways(alone, green, needed)
+                if red_in(alone.run, self.analysis, green):
+                    return alone
+                unreported = [result for result in unreported if result.id not in alone.run.by_id]
+        if unreported:
+            return replace(attempt, execution=replace(attempt.execution, run=runaways.blaming(attempt.run, unreported)))
+        if attempt.run.problem == "timeout" and self.red_limits.seconds < self.bench.limits.seconds:
+            self.red_limits.seconds = self.bench.limits.seconds
+            purpose = "no test can be blamed for the delay, so allowing the whole `test timeout`"
+            return attempt.again(purpose, attempt.selection, self.red_limits)
+        return attempt
+
+    def _attempt(self, name: str, purpose: str, *, base_settings: bool) -> Attempt:
         change = self.bench.change
         edits = tests.red_edits(self.analysis, base_settings=base_settings)
         tree = self.bench.fresh_tree(name, change.head, edits, change.head_commit)
         selection = tests.affected_tests(self.analysis)
-        return Attempt(tree, selection, tree.run(selection))
+        return Attempt(tree, selection, tree.execute(purpose, selection, self.red_limits))
 
-    def _red(self, attempt: Attempt, head: FreshTree, green: Green) -> dict[str, Run | None]:
-        run = attempt.run
-        if attempt.selection and run.problem not in ("timeout", "output-limit"):
-            if found := red_in(run, self.analysis, green):
-                self.progress("RED: checking that it repeats, and that the same tests pass on head by themselves")
+    def _red(self, attempt: Attempt, head: FreshTree, green: Green, needed: Usage) -> dict[str, Run | None]:
+        def on_base(purpose: str, selection: Selection | None) -> Attempt:
+            return self.with_runaways(attempt.again(purpose, selection, self.red_limits), green, needed)
+
+        attempt = self.with_runaways(attempt, green, needed)
+        if attempt.selection and not attempt.run.was_stopped:
+            if found := red_in(attempt.run, self.analysis, green):
                 selection = _holding(attempt.selection, found)
-                control = head.run(selection)
+                control = head.run("checking that the red tests pass on head by themselves", selection)
                 if any(control.status_of(red.id) == "passed" for red in found):
-                    return {"red": run, "red_on_head": control, "red_again": attempt.tree.run(selection)}
-            self.progress("RED: no changed test is red, so running the whole suite on the base")
-            run = attempt.tree.run()
-        if not red_in(run, self.analysis, green):
-            return {"red": run}
-        self.progress("RED: checking that it repeats")
-        return {"red": run, "red_again": attempt.tree.run()}
+                    repeat = on_base("checking that it repeats", selection)
+                    return {"red": attempt.run, "red_on_head": control, "red_again": repeat.run}
+            attempt = on_base("no changed test is red, so running the whole suite on the base", None)
+        if not red_in(attempt.run, self.analysis, green):
+            return {"red": attempt.run}
+        return {"red": attempt.run, "red_again": on_base("checking that it repeats", attempt.selection).run}
 
     def _old(self, *, anything_red: bool) -> Run | None:
-        """None when it would be GREEN over again, or could show nothing."""
+        """Run the base's tests on head, unless that would be GREEN over again or could show nothing."""
         selection = tests.shrunk_tests(self.analysis) if anything_red else None
         if not self.analysis.test_edits or selection == {}:
             return None
-        self.progress("OLD: running the base's tests on head's implementation")
         change = self.bench.change
-        return self.bench.fresh_tree("old", change.head, tests.old_edits(self.analysis), change.head_commit).run(
-            selection
-        )
+        tree = self.bench.fresh_tree("old", change.head, tests.old_edits(self.analysis), change.head_commit)
+        return tree.run("running the base's tests on head's implementation", selection)
 
 
 def deserves_another_try(run: Run, *, crowded: bool) -> bool:
@@ -131,7 +182,7 @@ def deserves_another_try(run: Run, *, crowded: bool) -> bool:
 
 
 def _holding(selection: Selection, found: list[Red]) -> Selection:
-    """The part of a selection that these tests are in."""
+    """Keep the part of a selection that these tests are in."""
     reported = {red.result.path for red in found}
     kept = {path: names for path, names in selection.items() if not reported.isdisjoint(scopes(path))}
     return kept or selection

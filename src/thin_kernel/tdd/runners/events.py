@@ -39,4 +39,5 @@ def read_events(session: Session, files: Iterable[Path]) -> Report | None:
         if not ended:
             report.complete = False
             report.results += unfinished.values()
+            report.running += unfinished
     return report

@@ -51,11 +51,17 @@ def read(session: Session, output: str) -> Report | None:
 def _add_run(report: Report, events: list[dict[str, Any]], complaints: str, folders: dict[str, str]) -> None:
     printed: dict[tuple[str, str], str] = defaultdict(str)
     states: dict[tuple[str, str], str] = {}
+    paused: set[tuple[str, str]] = set()
     for event in events:
         key = (event.get("Package", ""), event.get("Test", ""))
         printed[key] += event.get("Output", "")
         if event.get("Action") in ("run", *_STATUSES):
             states[key] = event["Action"]
+        elif event.get("Action") == "pause":
+            paused.add(key)
+        elif event.get("Action") == "cont":
+            paused.discard(key)
+    report.running += [".".join(key) for key, state in states.items() if state == "run" and key not in paused]
     # When a test ends the program with status 0, the package's own verdict is credited to that test.
     report.complete &= all((package, "") in states for package, _ in states)
     compiler = printed.pop(("", ""), "") + complaints

@@ -67,12 +67,14 @@ class Session:
 class Report:
     """`complete` is False when a runner started and never said that it had finished.
 
+    `running` holds the ids of the tests that had begun and not ended by then, where the runner says so.
     `output` stands in for the command's own, where the kernel made a runner print for machines.
     """
 
     results: list[Result] = field(default_factory=list)
     load_errors: list[LoadError] = field(default_factory=list)
     complete: bool = True
+    running: list[str] = field(default_factory=list)
     output: str = ""
 
 

@@ -1,0 +1,61 @@
+"""Tests that end on head and run away on the base, as the test of a fix for an endless loop does."""
+
+from thin_kernel.process.supervisor import Usage
+from thin_kernel.tdd.analysis import Analysis
+from thin_kernel.tdd.bench import Execution
+from thin_kernel.tdd.evidence import Result, Run, within
+from thin_kernel.tdd.green import Green
+from thin_kernel.tdd.red import red_in
+from thin_kernel.tdd.reports import never_ended
+from thin_kernel.tdd.runners.interface import Selection
+
+SPARE_SECONDS = 10.0
+_TIMES_GREEN = 3
+_CLEAR_MARGIN = 2
+
+
+def red_deadline(green: Usage, test_timeout: float) -> float:
+    """Scale the seconds that a run on the base may take from those that the whole suite took on head."""
+    return min(test_timeout, _TIMES_GREEN * green.seconds + SPARE_SECONDS)
+
+
+def ran_away(execution: Execution, green: Usage) -> bool:
+    """Whether a run was stopped far beyond what GREEN needed. A suite that is near a limit may pass it by chance."""
+    usage = execution.usage
+    taken_and_needed = {
+        "timeout": (usage.seconds, green.seconds),
+        "memory-limit": (usage.memory, green.memory),
+        "output-limit": (usage.output, green.output),
+    }
+    taken, needed = taken_and_needed.get(execution.run.problem or "", (0, 0))
+    return taken > _CLEAR_MARGIN * needed
+
+
+def with_reported_failures(run: Run, analysis: Analysis, green: Green) -> Run | None:
+    """Take a stopped run at its word, if its runner had named a red test by then. It may be the one that ran away."""
+    readable = run.model_copy(update={"problem": None})
+    return readable if red_in(readable, analysis, green) else None
+
+
+def suspects(run: Run, selection: Selection | None, analysis: Analysis, green: Green) -> list[Result]:
+    """List the selected tests of changed files that a stopped run gave no result for, as GREEN reported them."""
+    wanted = selection or dict.fromkeys(edit.path for edit in analysis.test_edits)
+    return [
+        result
+        for result in green.passed.values()
+        if result.id not in run.by_id
+        and result.path
+        and any(within(path, result.path) and (not names or result.name in names) for path, names in wanted.items())
+    ]
+
+
+def one_at_a_time(unreported: list[Result], analysis: Analysis) -> list[Selection]:
+    """Select each of these tests by itself, where the change wrote it and its name is plain."""
+    cases = (new for result in unreported if (new := analysis.case_of(result)) and new.case.literal_name)
+    distinct = dict.fromkeys((new.path, new.case.name) for new in cases)
+    return [{path: frozenset([name])} for path, name in distinct]
+
+
+def blaming(run: Run, unreported: list[Result]) -> Run:
+    """Record that these tests did not end, for a runner that does not say which test it is in."""
+    return run.model_copy(update={"problem": None, "results": (*run.results, *map(never_ended, unreported))})
