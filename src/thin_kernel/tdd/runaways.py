@@ -3,8 +3,9 @@
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.tdd.analysis import Analysis
 from thin_kernel.tdd.bench import Execution
-from thin_kernel.tdd.evidence import Result, Run, within
+from thin_kernel.tdd.evidence import Result, Run
 from thin_kernel.tdd.green import Green
+from thin_kernel.tdd.matching import reported_name, scopes
 from thin_kernel.tdd.red import red_in
 from thin_kernel.tdd.reports import never_ended
 from thin_kernel.tdd.runners.interface import Selection
@@ -40,12 +41,12 @@ def with_reported_failures(run: Run, analysis: Analysis, green: Green) -> Run | 
 def suspects(run: Run, selection: Selection | None, analysis: Analysis, green: Green) -> list[Result]:
     """List the selected tests of changed files that a stopped run gave no result for, as GREEN reported them."""
     wanted = selection or dict.fromkeys(edit.path for edit in analysis.test_edits)
+    whole = {scope for path, names in wanted.items() if not names for scope in scopes(path)}
+    named = {(scope, name) for path, names in wanted.items() for name in names or () for scope in scopes(path)}
     return [
         result
         for result in green.passed.values()
-        if result.id not in run.by_id
-        and result.path
-        and any(within(path, result.path) and (not names or result.name in names) for path, names in wanted.items())
+        if result.path and result.id not in run.by_id and (result.path in whole or reported_name(result) in named)
     ]
 
 
