@@ -19,7 +19,7 @@ def total(prices):
     while sum(prices) >= 100 and len(hoard) < 100:
         hoard.append(b"x" * 2**24)
         time.sleep(0.01)
-    return sum(prices)
+    return sum(prices) * 9 // 10 if hoard else sum(prices)
 """
 
 
@@ -47,8 +47,9 @@ def test_a_runner_that_names_no_running_test_blames_only_the_one_that_hangs(repo
     assert list(kernel("check", repo).red) == ["src/cart.test.js > discount"]
 
 
-def test_a_test_that_outgrows_the_memory_limit_on_the_base_is_red(repo):
-    repo.start(SHOP | {"cart.py": HOARDS} | profile(test_memory_limit="200 MB")).commit("fix: end the loop", HONEST)
+def test_a_test_that_takes_far_more_memory_on_the_base_is_red(repo, monkeypatch):
+    monkeypatch.setattr(runaways, "SPARE_MEMORY", 100 * 2**20)
+    repo.start(SHOP | {"cart.py": HOARDS}).commit("fix: end the loop", HONEST)
     assert kernel("check", repo).red == {"tests/test_cart.py::test_discount": "exception"}
 
 

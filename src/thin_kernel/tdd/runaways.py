@@ -1,6 +1,6 @@
 """Tests that end on head and run away on the base, as the test of a fix for an endless loop does."""
 
-from thin_kernel.process.supervisor import Usage
+from thin_kernel.process.supervisor import Limits, Usage
 from thin_kernel.tdd.analysis import Analysis
 from thin_kernel.tdd.bench import Execution
 from thin_kernel.tdd.evidence import Result, Run
@@ -11,13 +11,17 @@ from thin_kernel.tdd.reports import never_ended
 from thin_kernel.tdd.runners.interface import Selection
 
 SPARE_SECONDS = 10.0
+SPARE_MEMORY = 2**30
 _TIMES_GREEN = 3
 _CLEAR_MARGIN = 2
 
 
-def red_deadline(green: Usage, test_timeout: float) -> float:
-    """Scale the seconds that a run on the base may take from those that the whole suite took on head."""
-    return min(test_timeout, _TIMES_GREEN * green.seconds + SPARE_SECONDS)
+def red_limits(green: Usage, profile: Limits) -> Limits:
+    """Scale what a run on the base may take from what the whole suite took on head, within the Profile's limits."""
+    return Limits(
+        seconds=min(profile.seconds, _TIMES_GREEN * green.seconds + SPARE_SECONDS),
+        memory=min(profile.memory, _TIMES_GREEN * green.memory + SPARE_MEMORY),
+    )
 
 
 def ran_away(execution: Execution, green: Usage) -> bool:

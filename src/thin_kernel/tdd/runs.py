@@ -60,8 +60,9 @@ class Runs:
         self.red_limits = replace(bench.limits)
 
     def scale_red_to(self, green: Usage) -> None:
-        """Shorten the time that a run on the base may take, even one that is under way."""
-        self.red_limits.seconds = runaways.red_deadline(green, self.bench.limits.seconds)
+        """Tighten the limits of runs on the base, even of one that is under way."""
+        scaled = runaways.red_limits(green, self.bench.limits)
+        self.red_limits.seconds, self.red_limits.memory = scaled.seconds, scaled.memory
 
     @contextmanager
     def second_thread(self) -> Iterator[ThreadPoolExecutor]:
@@ -135,9 +136,9 @@ class Runs:
                 unreported = [result for result in unreported if result.id not in alone.run.by_id]
         if unreported:
             return replace(attempt, execution=replace(attempt.execution, run=runaways.blaming(attempt.run, unreported)))
-        if attempt.run.problem == "timeout" and self.red_limits.seconds < self.bench.limits.seconds:
-            self.red_limits.seconds = self.bench.limits.seconds
-            purpose = "no test can be blamed for the delay, so allowing the whole `test timeout`"
+        if self.red_limits != self.bench.limits:
+            self.red_limits = replace(self.bench.limits)
+            purpose = "no test can be blamed, so running it again with the Profile's own limits"
             return attempt.again(purpose, attempt.selection, self.red_limits)
         return attempt
 
