@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.repo import kernel, profile

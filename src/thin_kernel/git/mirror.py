@@ -21,7 +21,7 @@ def private_repository() -> Iterator[Repository]:
 
 
 def authorised(repo: Repository, server: str, token: str) -> Repository:
-    """The token travels in git's environment, to this server alone: it is in no file and no argument list."""
+    """Have git send the token to this server, and wherever it redirects. It is in no file and no argument list."""
     if not token:
         return repo
     credential = base64.b64encode(f"x-access-token:{token}".encode()).decode()

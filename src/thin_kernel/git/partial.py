@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from thin_kernel.git.merges import is_ancestor, trial_merge
 from thin_kernel.git.repository import Repository
+from thin_kernel.process.scratch import scratch_folder
 
 _PAGE_BYTES = 4096
 _CONFLICT_LABEL = re.compile(rb"(?m)^(<{7}|\|{7}|>{7}) .*")
@@ -74,7 +74,7 @@ def _reset_index(repo: Repository, paths: list[str]) -> None:
 
 def _differing_from(repo: Repository, tree: str) -> set[str]:
     """List the files of a tree that are otherwise on disk, without the help of the real index."""
-    with tempfile.TemporaryDirectory(prefix="thin-kernel-") as folder:
+    with scratch_folder() as folder:
         private = replace(repo, variables={**repo.variables, "GIT_INDEX_FILE": f"{folder}/index"})
         private.run("read-tree", tree)
         return {*_differing_from_index(private)}

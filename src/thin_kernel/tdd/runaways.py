@@ -63,4 +63,6 @@ def one_at_a_time(unreported: list[Result], analysis: Analysis) -> list[Selectio
 
 def blaming(run: Run, unreported: list[Result]) -> Run:
     """Record that these tests did not end, for a runner that does not say which test it is in."""
-    return run.model_copy(update={"problem": None, "results": (*run.results, *map(never_ended, unreported))})
+    results = (*run.results, *map(never_ended, unreported))
+    # A copy would keep the index of the earlier results.
+    return Run(**run.model_dump(exclude={"problem", "results"}), results=results)
