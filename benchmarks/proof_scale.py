@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from benchmarks.cost import Files, repository
 from thin_kernel.git.repository import Repository
+from thin_kernel.languages.shared.results import Result, Status
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.tdd.analysis import analyse
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import decide
-from thin_kernel.tdd.evidence import Evidence, Result, Run, Status
+from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.selection import affected_tests, shrunk_tests
 
 USUAL, SCALE, MOST_GROWTH = 500, 10, 15

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.repo import kernel, profile
 from tests.support.shop import HONEST, SHOP
+from thin_kernel.languages.shared import runner as interface
 from thin_kernel.process import supervisor
-from thin_kernel.tdd.runners import interface
 
 
 def test_a_folder_that_is_not_a_repository(tmp_path):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.support.repo import kernel, profile
 from tests.support.tools import need
+from thin_kernel.languages.shared.versions import ProjectFiles
 from thin_kernel.profile.block import parse_block
 from thin_kernel.stack.versions import VersionFiles
-from thin_kernel.stack.versions.model import Files
 
 POM = "<project>\n  <parent><artifactId>{}</artifactId><version>{}</version></parent>\n  {}\n</project>\n"
 PYPROJECT = '[project]\nname = "My_Shop"\n'
@@ -255,4 +255,6 @@ def test_a_bump_to_any_version_changes_only_the_version(name, version, newline):
 
     before = files_at("1.2.3")
     stated = parse_block(before.get("AGENTS.md", b""), "AGENTS.md").profile.version_file
-    assert before | VersionFiles.find(Files(before, before.get, str), stated).bumped(version) == files_at(version)
+    assert before | VersionFiles.find(ProjectFiles(before, before.get, str), stated).bumped(version) == files_at(
+        version
+    )

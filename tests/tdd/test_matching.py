@@ -5,12 +5,12 @@ import random
 import pytest
 
 from thin_kernel.git.repository import Repository
+from thin_kernel.languages.shared.results import Result, within
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.syntax.source import Case
 from thin_kernel.tdd.analysis import analyse
 from thin_kernel.tdd.change import Change
-from thin_kernel.tdd.evidence import Result, within
 from thin_kernel.tdd.matching import NameIndex
 from thin_kernel.tdd.selection import MOST_SELECTED_NAMES, affected_tests
 

@@ -8,8 +8,8 @@ from tests.support.stacks import STACKS
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.profile import values
 from thin_kernel.tdd import progress, runaways
-from thin_kernel.tdd.bench import Execution
 from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.workspace import Execution
 
 HOARDS = """
 import time

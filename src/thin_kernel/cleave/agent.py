@@ -20,8 +20,8 @@ from thin_kernel.process.dialogue import Talk
 from thin_kernel.process.scratch import scratch_folder
 from thin_kernel.process.supervisor import Supervisor
 from thin_kernel.records.brief import short_digest
-from thin_kernel.tdd.environments.variables import for_project
 from thin_kernel.tdd.progress import Progress
+from thin_kernel.tdd.variables import for_project
 
 _KEPT_LINES, _QUIET_SECONDS = 2000, 1.0
 

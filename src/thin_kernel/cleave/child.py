@@ -23,10 +23,10 @@ from thin_kernel.git.partial import undo_merge
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import commit_all, with_identity
 from thin_kernel.git.trees import Tree, diff
+from thin_kernel.languages.layout import is_leftover
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.kinds import Kind, Kinds
 from thin_kernel.render.text import one_line
-from thin_kernel.stack.layout import is_leftover
 
 
 def run_child(site: Site, child: Child) -> None:

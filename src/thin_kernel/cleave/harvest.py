@@ -20,8 +20,8 @@ from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages.layout import disposable_in
 from thin_kernel.profile.globs import path_matcher
-from thin_kernel.stack.layout import is_disposable
 from thin_kernel.tdd.checkpoints import regression_step
 from thin_kernel.tdd.progress import Progress
 
@@ -111,7 +111,7 @@ def clean_up(site: Site, landed: str) -> Iterator[Finding]:
     for id in (*run.parts, JOINED):
         branch = run.branch(id)
         try:
-            worktrees.remove(repo, site.worktree(id), branch, is_disposable)
+            worktrees.remove(repo, site.worktree(id), branch, disposable_in(site.worktree(id)))
         except Refusal as refusal:
             yield replace(refusal.finding, outcome=Outcome.NOTE, next="Remove it with `git worktree remove`.")
         if (commit := refs.find_commit(repo, f"refs/heads/{branch}")) and is_ancestor(repo, commit, landed):

@@ -17,8 +17,8 @@ from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.journal import recover
 from thin_kernel.git.snapshot import commit_all, snapshot
 from thin_kernel.git.trees import Tree, diff
+from thin_kernel.languages.layout import is_leftover
 from thin_kernel.openspec import changes
-from thin_kernel.stack.layout import is_leftover
 
 _COMMITS = 3
 _PURPOSE = "Its commit messages say what it is meant to do."

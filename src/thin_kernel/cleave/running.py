@@ -21,7 +21,7 @@ from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
-from thin_kernel.stack.layout import is_leftover
+from thin_kernel.languages.layout import is_leftover
 from thin_kernel.tdd.progress import Progress
 
 

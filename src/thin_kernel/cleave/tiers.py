@@ -6,25 +6,13 @@ from collections.abc import Iterable, Mapping
 
 from thin_kernel.cleave.model import Child
 from thin_kernel.findings import cannot_judge
+from thin_kernel.languages.base import languages
 from thin_kernel.profile.keys import Profile
 
 TIERS = ("local", "cheap", "standard", "strong")
 DEFAULT = "standard"
-_SKILLS = {
-    "python": (r"\.pyi?|pyproject\.toml", "standard"),
-    "typescript": (r"\.[cm]?tsx?", "standard"),
-    "javascript": (r"\.[cm]?jsx?", "standard"),
-    "go": (r"\.go|go\.mod", "standard"),
-    "java": (r"\.java|pom\.xml", "standard"),
-    "shell": (r"\.sh", "standard"),
-    "ci": (r"\.github/workflows/.*", "standard"),
-    "oci": (r"Dockerfile|Containerfile|compose\.ya?ml", "standard"),
-    "rust": (r"\.rs|Cargo\.toml", "strong"),
-    "sql": (r"\.sql|migrations/.*", "strong"),
-    "terraform": (r"\.tf", "strong"),
-    "style": (r"\.s?css", "cheap"),
-    "docs": (r"\.mdx?|\.rst|docs/\**", "cheap"),
-}
+_DECLARED = [skill for language in languages() for skill in language.tools.skills]
+_SKILLS = {skill.name: skill for tier in (DEFAULT, "strong", "cheap") for skill in _DECLARED if skill.tier == tier}
 
 
 def models_of(profile: Profile) -> dict[str, str]:
@@ -33,7 +21,7 @@ def models_of(profile: Profile) -> dict[str, str]:
 
 def skills_for(child: Child) -> list[str]:
     found = (
-        name for name, (files, _) in _SKILLS.items() if any(re.search(rf"(?:{files})\Z", path) for path in child.scope)
+        name for name, skill in _SKILLS.items() if any(re.search(rf"(?:{skill.files})\Z", path) for path in child.scope)
     )
     return child.skills or list(found)
 
@@ -42,7 +30,7 @@ def tier_for(child: Child, models: Mapping[str, str], *, local: bool) -> str:
     if child.tier and child.tier not in (*TIERS, *models):
         remedy = f"Use one of {', '.join(TIERS)}, or add it to the Profile's `model tiers`."
         raise cannot_judge("plan-invalid", f"{child.title} asks for the tier '{child.tier}'.", remedy)
-    hint = strongest(_SKILLS[name][1] for name in child.skills if name in _SKILLS)
+    hint = strongest(_SKILLS[name].tier for name in child.skills if name in _SKILLS)
     return child.tier or ("local" if local else hint or DEFAULT)
 
 

@@ -16,9 +16,9 @@ from thin_kernel.gate.proving import open_runs
 from thin_kernel.git import refs
 from thin_kernel.git.snapshot import snapshot
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages.layout import is_leftover
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
-from thin_kernel.stack.layout import is_leftover
 from thin_kernel.tdd.checkpoints import Step, code_digest, green_step, red_step, regression_step, tests_digest
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.runs import Runs

@@ -11,8 +11,8 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import pulls_from
 from thin_kernel.github.repository import delete_branch
+from thin_kernel.languages.layout import disposable_in
 from thin_kernel.pulls.clone import Clone
-from thin_kernel.stack.layout import is_disposable
 
 
 def open_worktree(desk: Desk, slug: str, branch: str, issue: Issue) -> Repository:
@@ -58,7 +58,7 @@ def retire(desk: Desk, slug: str, branch: str, pull: PullRequest | None, confirm
         if not has_merged:
             confirm()
             _keep(desk, branch, commit)
-        worktrees.remove(repo, path, branch, is_disposable)
+        worktrees.remove(repo, path, branch, disposable_in(path))
     if has_merged and commit:
         worktrees.delete_branch(repo, branch, commit)
 

@@ -13,7 +13,7 @@ from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.stack import layout
+from thin_kernel.languages import layout
 from thin_kernel.tdd.progress import Progress
 
 

@@ -11,12 +11,12 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd.analysis import Analysis, analyse
-from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
 from thin_kernel.tdd.evidence import Evidence
 from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.runs import Runs, gather_evidence
+from thin_kernel.tdd.workspace import open_workspace
 
 
 def by_running(checkout: Repository | None, progress: Progress) -> Prover:
@@ -58,5 +58,5 @@ def open_runs(repo: Repository, tip: str, base: str, head: str, progress: Progre
     policy = read_policy(Tree.of(repo, tip), Tree.of(repo, base), Tree.of(repo, head), None)
     settings = policy.proposed or policy.settings
     analysis = analyse(Change.between(repo, base, head, Kinds(settings.profile)))
-    with open_bench(analysis.change, settings, repo, progress) as bench:
-        yield Runs(analysis, bench)
+    with open_workspace(analysis.change, settings, repo, progress) as workspace:
+        yield Runs(analysis, workspace)

@@ -93,7 +93,7 @@ def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_litter: Callab
     inside = replace(repo, root=path, bare=False)
     status = inside.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     work = [record[3:] for record in status if not (record.startswith("??") and is_litter(record[3:]))]
-    work += [name for name in ignored(inside) if not (is_litter(name) or _is_a_cache(path / name))]
+    work += [name for name in ignored(inside) if not is_litter(name)]
     if work:
         remedy = "Move what is wanted elsewhere, delete or restore the rest, then run this again."
         raise blocked("worktree-dirty", f"{path} is kept, since it holds {listed(work, 20)}.", remedy)
@@ -132,7 +132,3 @@ def refuse_other_branch(worktree: Worktree, branch: str) -> None:
 def _refuse_strange_files(path: Path) -> None:
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise blocked("worktree-taken", f"{path} is there already, and is no worktree.", "Move it elsewhere.")
-
-
-def _is_a_cache(folder: Path) -> bool:
-    return any((folder / sign).is_file() for sign in ("CACHEDIR.TAG", "pyvenv.cfg"))

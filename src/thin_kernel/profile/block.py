@@ -45,7 +45,7 @@ def parse_block(data: bytes, path: str) -> Block:
     unknown = [setting for setting in settings if setting.key not in KEYS]
     notes = [_unknown_key(setting, path) for setting in unknown[:_MOST_NOTES]]
     if not settings:
-        remedy = "Write each setting as a list item outside any code fence, such as: - test command: `pytest`"
+        remedy = "Write each setting as a list item outside any code fence, such as: - test command: `make test`"
         notes.append(
             Finding("profile-empty", Outcome.NOTE, "The Profile block sets nothing.", remedy, path, section.line)
         )

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from enum import StrEnum
 
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages import layout
+from thin_kernel.languages.base import languages
+from thin_kernel.languages.sources import has_grammar, read_source, source_suffixes
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.keys import Profile
-from thin_kernel.stack import layout
-from thin_kernel.stack.packaged import package_data_matcher
-from thin_kernel.syntax.source import SUFFIXES, has_grammar, read_source
 
 _WORD = re.compile(rb"\w+")
 # git searches a file once for each word. For more words than this, splitting every file into words is quicker.
@@ -52,7 +52,8 @@ class Kinds:
         }
         if not suspects:
             return set()
-        shipped = set(filter(package_data_matcher(tree), suspects))
+        matchers = [language.paths.shipped_data(tree) for language in languages()]
+        shipped = {path for path in suspects if not layout.is_test(path) and any(ships(path) for ships in matchers)}
         return shipped | self._loaded(tree, suspects - shipped)
 
     def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:
@@ -86,18 +87,19 @@ def _code_holding(tree: Tree, texts: set[str]) -> list[str]:
     """The source files that may hold one of these texts."""
     if len(texts) > _MOST_SEARCHED_WORDS:
         return [path for path in tree.entries if has_grammar(path)]
-    return tree.may_hold(texts, SUFFIXES) if texts else []
+    return tree.may_hold(texts, source_suffixes()) if texts else []
 
 
 def _mentions(path: str) -> set[str]:
     """Texts of which any file that loads this path must hold one. Only code and JSON load without their suffix."""
     folder, name = posixpath.split(path)
     stem = name.lstrip(".").partition(".")[0]
-    by_folder = stem in ("__init__", "index", "mod") or name.endswith(".go")
+    by_folder = layout.conventions_of(path).is_imported_by_folder(path) or name == "index.json"
     last_word = re.findall(r"\w+", posixpath.basename(folder) if by_folder else stem, re.ASCII)[-1:]
     if has_grammar(path):
         return {*last_word}
-    return {name, "go:embed", *(last_word if name.endswith(".json") else ())}
+    directives = (directive for language in languages() for directive in language.paths.embed_directives)
+    return {name, *directives, *(last_word if name.endswith(".json") else ())}
 
 
 def _longest_word(text: str) -> bytes:

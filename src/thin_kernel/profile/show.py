@@ -39,7 +39,7 @@ def _for_releases(tip: Tree, profile: Profile) -> Iterator[tuple[str, object]]:
     """The gate has no need of these, so they are detected only where they are used."""
     with suppress(Refusal):
         found = VersionFiles.find(files_of(tip), profile.version_file)
-        yield "version file", found.spots and found.entries
+        yield "version file", found.locations and found.entries
     with suppress(Refusal):
         format = tag_format(tip, tag_names(tip.repo))
         yield "tag format", format != TagFormat() and format.text

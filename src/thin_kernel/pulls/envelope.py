@@ -10,7 +10,8 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from thin_kernel.tdd.evidence import Evidence, Value
+from thin_kernel.languages.shared.results import Value
+from thin_kernel.tdd.evidence import Evidence
 
 ARTIFACT = "kernel-evidence-"  # then the run's attempt
 FILE = "kernel-evidence.json"

@@ -6,11 +6,11 @@ from pathlib import Path
 from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
+from thin_kernel.languages.shared.versions import NAME_IT, ProjectFiles
 from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH, document_in_file
 from thin_kernel.release.version import parse_version
 from thin_kernel.stack.versions import VersionFiles
-from thin_kernel.stack.versions.model import NAME_IT, Files
 
 
 def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
@@ -24,15 +24,15 @@ def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
     edited = found.bumped(wanted)
     replace_files(repo, edited)
     notes = list(block.notes)
-    if not found.spots:
+    if not found.locations:
         message = "No file holds the version, so the tag alone does."
         notes.append(Finding("release-no-version-file", Outcome.NOTE, message, f"If one should: {NAME_IT}"))
     return Verdict(tuple(notes), {"version": wanted, "files": list(dict.fromkeys([*finished, *edited]))})
 
 
-def files_on_disk(repo: Repository) -> Files:
+def files_on_disk(repo: Repository) -> ProjectFiles:
     listed = repo.records("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return Files(
+    return ProjectFiles(
         dict.fromkeys(path for path in sorted(listed) if (repo.root / path).is_file()),
         lambda path: (repo.root / path).read_bytes(),
         lambda path: os.path.relpath((repo.root / path).resolve(), repo.root),

@@ -7,16 +7,18 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from thin_kernel.git.history import Commit
+from thin_kernel.languages.base import languages
 from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
 
 TYPES = ("feat", "fix", "perf", "revert", "docs", "refactor", "style", "test", "build", "ci", "chore", "deps")
 BREAKING = "breaking"
 _TRAILER = f"\n{RELEASE_TRAILER}:"
 _NUMBER = r"v?\d+\.\d+\.\d+\S*"
+_BY_TOOLS = "|".join(subject for language in languages() for subject in language.tools.release_subjects)
 _RELEASE = re.compile(
     rf"(?:(?:chore|build|ci|bump|release)(?:\((?:release|main|master|version)\))?: *)?"
     rf"(?:(?:prepare |cut )?(?:release|version|release version|bump(?:ed)?(?: the)? version(?: to)?):? )?"
-    rf"(?:{_NUMBER} (?:\u2192|->|to) )?{_NUMBER}(?: \(#\d+\))?(?: \[(?:skip ci|ci skip)\])?|\[maven-release-plugin\].*",
+    rf"(?:{_NUMBER} (?:\u2192|->|to) )?{_NUMBER}(?: \(#\d+\))?(?: \[(?:skip ci|ci skip)\])?|{_BY_TOOLS}",
     re.IGNORECASE,
 )
 _REVERT = re.compile(r'(?:Revert|Reapply) "(?P<quoted>.*)".*|(?i:revert)(?:\([^()]*\))?:? +(?P<bare>.*)')

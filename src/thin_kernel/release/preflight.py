@@ -8,9 +8,9 @@ from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client
 from thin_kernel.github.repository import actions_may_open_pulls
+from thin_kernel.languages.shared.manifests import table
 from thin_kernel.profile.keys import Profile
 from thin_kernel.release import patches
-from thin_kernel.stack.manifests import table
 from thin_kernel.stack.workflows import FOLDER, Workflow, needs_of, own_workflows, release_candidate
 
 PULLS_FORBIDDEN = Finding(

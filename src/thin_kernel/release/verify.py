@@ -42,8 +42,8 @@ def _in_git(site: Site, tag: str, commit: str, version: str, built: str | None) 
         yield _refused("tag-off-branch", f"{tag} is on {commit[:12]}, which {site.default} does not hold.")
     tree = Tree.of(site.repo, commit)
     stated = (block_in_tree(tree).profile if on_branch else site.profile).version_file
-    if spots := VersionFiles.find(files_of(tree), stated).disagreeing(version):
-        places = listed(dict.fromkeys(f"{spot.path} says {spot.text}" for spot in spots))
+    if locations := VersionFiles.find(files_of(tree), stated).disagreeing(version):
+        places = listed(dict.fromkeys(f"{location.path} says {location.text}" for location in locations))
         yield _refused("tag-version-differs", f"{tag} is for {version}, and {places}.")
 
 

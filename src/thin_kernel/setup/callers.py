@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from string import Template
 import yaml
 
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages.base import languages
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_JOB
 from thin_kernel.setup.pin import Pin
@@ -30,16 +30,6 @@ _CHECKOUT = """\
 - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
   with:
     persist-credentials: false
-"""
-_PYTHON = """\
-- uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
-  with:
-    python-version: 3.x
-"""
-_NODE = """\
-- uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
-  with:
-    node-version: lts/*
 """
 
 
@@ -85,14 +75,8 @@ def ci_draft(settings: Settings, tree: Tree, default_branch: str) -> str:
 def _tool_steps(settings: Settings, tree: Tree) -> Iterator[str]:
     words = set(re.findall(r"[\w.-]+", " ".join(settings.profile.commands)))
     yield _CHECKOUT
-    if any(path.endswith(".py") for path in tree.entries):
-        yield _PYTHON
-    if managers := sorted(words & {"uv", "poetry"}):
-        yield f"- run: {shlex.join(['pipx', 'install', *managers])}\n"
-    if words & {"node", "npm", "npx", "pnpm", "yarn"}:
-        yield _NODE
-    if words & {"pnpm", "yarn"}:
-        yield "- run: npm install --global --force corepack@0.34.0 && corepack enable\n"
+    for language in languages():
+        yield from language.tools.ci_steps(tree, words)
 
 
 def fill(name: str, /, **values: str) -> str:

@@ -24,11 +24,11 @@ from thin_kernel.setup import callers, releases, workflows
 from thin_kernel.stack.versions import VersionFiles, files_of
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 from thin_kernel.tdd import explain
-from thin_kernel.tdd.bench import open_bench
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import summarise
 from thin_kernel.tdd.progress import Progress
+from thin_kernel.tdd.workspace import open_workspace
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
 _FOR_RELEASES = ("version", "release")
@@ -116,8 +116,10 @@ class _Doctor:
         run = Run(tree=self.tree.id, command="", problem="no-command")
         if self.settings.whole_suite:
             change = Change.between(self.repo, self.tip, self.tip, Kinds(self.settings.profile))
-            with open_bench(change, self.settings, self.repo, self.progress) as bench:
-                run = bench.fresh_tree("doctor", self.tree, {}, self.tip).run("running the suite on the default branch")
+            with open_workspace(change, self.settings, self.repo, self.progress) as workspace:
+                run = workspace.fresh_tree("doctor", self.tree, {}, self.tip).run(
+                    "running the suite on the default branch"
+                )
         green = summarise(run, None)
         if green.failing:
             message = f"`{run.command}` fails on the default branch, so every change would wait for a person."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from thin_kernel.findings import Finding, Outcome, listed
-from thin_kernel.stack.manifests import table
+from thin_kernel.languages.shared.manifests import table
 from thin_kernel.stack.workflows import Workflow, pull_request_ci
 
 _FROM_MATRIX = re.compile(r"\$\{\{\s*matrix\.([\w-]+)\s*\}\}")

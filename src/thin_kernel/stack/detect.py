@@ -1,63 +1,65 @@
-"""Which commands test a tree that has no Profile."""
+"""Find the commands that test a tree that has no Profile."""
 
 import posixpath
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.stack import go, layout, maven, node, python, rust
-from thin_kernel.stack.manifests import files_named
-from thin_kernel.stack.model import Stack
+from thin_kernel.languages import layout
+from thin_kernel.languages.base import languages, provided
+from thin_kernel.languages.shared.detection import Detector, TestCommands, WithoutManifest
+from thin_kernel.languages.shared.manifests import files_named
 
-Detector = Callable[[Tree, str], Stack | None]
 
-_BY_MANIFEST: dict[str, Detector] = {
-    "package.json": node.detect,
-    "pnpm-workspace.yaml": node.detect,
-    "go.mod": go.detect,
-    "go.work": go.detect,
-    "Cargo.toml": rust.detect,
-    "pom.xml": maven.detect,
-}
+class _Project(NamedTuple):
+    folder: str
+    commands: TestCommands
 
 
 @lru_cache(maxsize=4)
-def detect(tree: Tree) -> Stack | None:
-    """The projects at the root, one after another; failing those, the outermost ones in folders.
+def detect(tree: Tree) -> TestCommands | None:
+    """Chain the commands of the projects at the root, or failing those, of the outermost projects in folders.
 
-    None when the tree has no tests that the kernel knows how to run.
+    The result is None when the tree has no tests that the kernel knows how to run.
     """
-    pythons = [("", stack)] if (stack := python.detect(tree)) else []
-    found = _projects(tree, [name for name in _BY_MANIFEST if name in tree])
-    if python.is_declared(tree):
-        found = pythons + found
-    found = found or pythons + _projects(tree, _nested_manifests(tree))
-    if not found:
-        bare = node.detect(tree, "")  # node:test needs no manifest
-        found = [("", bare)] if bare else []
-    tests = _chain((folder, stack.test_command) for folder, stack in found)
-    installs = _chain((folder, stack.install_command) for folder, stack in found)
-    return Stack(tests, installs, _chain((folder, stack.build_command) for folder, stack in found)) if tests else None
+    detectors = provided(language.detector() for language in languages())
+
+    def without_manifest(when: WithoutManifest) -> list[_Project]:
+        return _at_root(tree, [detector for detector in detectors if when == detector.WITHOUT_MANIFEST])
+
+    declared = [detector for detector in detectors if any(name in tree for name in detector.MANIFESTS)]
+    found = (
+        _at_root(tree, declared)
+        or without_manifest("beside-others") + _in_folders(tree, detectors)
+        or without_manifest("last-resort")
+    )
+    tests = _chain((folder, commands.test_command) for folder, commands in found)
+    installs = _chain((folder, commands.install_command) for folder, commands in found)
+    builds = _chain((folder, commands.build_command) for folder, commands in found)
+    return TestCommands(tests, installs, builds) if tests else None
 
 
-def _nested_manifests(tree: Tree) -> list[str]:
-    paths = [path for path in files_named(tree, *_BY_MANIFEST) if "/" in path]
-    folders = {path: f"{posixpath.dirname(path)}/" for path in sorted(paths, key=len)}
-    foreign = (layout.is_test, layout.is_setting, layout.is_leftover)
-    return [path for path, folder in folders.items() if not any(is_one(folder) for is_one in foreign)]
+def _at_root(tree: Tree, detectors: list[Detector]) -> list[_Project]:
+    return [_Project("", commands) for detector in detectors if (commands := detector.detect(tree, ""))]
 
 
-def _projects(tree: Tree, manifests: list[str]) -> list[tuple[str, Stack]]:
-    """A project that lies inside another of its kind is taken to be part of it."""
-    found: dict[tuple[str, Detector], Stack] = {}
-    for path in manifests:
+def _in_folders(tree: Tree, detectors: list[Detector]) -> list[_Project]:
+    """Find the projects below the root. One that lies inside another of its language is taken to be part of it."""
+    by_manifest = {name: detector for detector in detectors if detector.IN_FOLDERS for name in detector.MANIFESTS}
+    found: list[tuple[Detector, _Project]] = []
+    for path in sorted(files_named(tree, *by_manifest), key=len):
         folder, name = posixpath.split(path)
-        detector = _BY_MANIFEST[name]
-        is_inside = any(known is detector and f"{folder}/".startswith(f"{outer}/") for outer, known in found)
-        if not is_inside and (stack := detector(tree, folder)):
-            found[folder, detector] = stack
-    return [(folder, stack) for (folder, _), stack in found.items()]
+        if not folder or any(
+            is_one(f"{folder}/") for is_one in (layout.is_test, layout.is_setting, layout.is_leftover)
+        ):
+            continue
+        detector = by_manifest[name]
+        is_inside = any(known is detector and f"{folder}/".startswith(f"{outer.folder}/") for known, outer in found)
+        if not is_inside and (commands := detector.detect(tree, folder)):
+            found.append((detector, _Project(folder, commands)))
+    return [project for _, project in found]
 
 
 def _chain(commands: Iterable[tuple[str, str | None]]) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.stack.manifests import table
+from thin_kernel.languages.shared.manifests import table
 
 FOLDER = ".github/workflows"
 _PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 import tree_sitter_json
-import tree_sitter_python
 import tree_sitter_toml
 import tree_sitter_yaml
 from tree_sitter import Language, Node, Parser
@@ -38,14 +37,17 @@ class Scalar(NamedTuple):
 
 
 Found = Iterator[tuple[Key, Scalar]]
+ScalarReader = Callable[[bytes], Found]
 
 
-def scalars(path: str, data: bytes) -> dict[Key, Scalar]:
-    """By the file's suffix. Of two with one key, the first. Raises ValueError, with the cause, for a broken file."""
+def scalars(path: str, data: bytes, source_reader: ScalarReader | None = None) -> dict[Key, Scalar]:
+    """Read a file by its suffix, keeping the first of two strings with one key. A broken file raises ValueError."""
     if b"\0" in data:
         raise ValueError("it is not UTF-8 text, and may have been saved as UTF-16")
     suffix = path.rpartition(".")[2].lower()
-    read = next((read for suffixes, read in _READERS.items() if suffix in suffixes.split()), _assignments)
+    read = next(
+        (read for suffixes, read in _READERS.items() if suffix in suffixes.split()), source_reader or _assignments
+    )
     found: dict[Key, Scalar] = {}
     for key, scalar in read(data):
         found.setdefault(key, scalar)
@@ -187,37 +189,15 @@ def _ini(data: bytes) -> Found:
             yield (*section, line["key"].decode()), _trimmed(data, *line.span("value"))
 
 
-def _python(data: bytes) -> Found:
-    """Strings given to the module's names, and to the keywords of its calls: `("setup", "version")`."""
-
-    def walk(node: Node, keys: list[Key]) -> Found:
-        parts = _parts(node)
-        name = _scalar(data, parts[0].start_byte, parts[0].end_byte).text if parts else ""
-        if node.type == "string":
-            yield from ((key, _scalar(data, parts[0].end_byte, parts[-1].start_byte)) for key in keys)
-        elif node.type == "assignment":
-            yield from walk(parts[-1], [*keys, (name,)])
-        elif node.type == "call":
-            for argument in (part for part in _parts(parts[-1]) if part.type == "keyword_argument"):
-                keyword, value = _parts(argument)[0], _parts(argument)[-1]
-                yield from walk(value, [(name.rpartition(".")[2], _unquoted(data, keyword).text)])
-        elif node.type in ("module", "expression_statement", "if_statement", "block"):
-            for part in parts:
-                yield from walk(part, [])
-
-    return walk(_root(data, tree_sitter_python.language(), None), [])
-
-
 def _assignments(data: bytes) -> Found:
     """In any other source, a line such as `const Version = "1.2.3"`."""
     return (((line["key"].decode(),), _scalar(data, *line.span("value"))) for line in _ASSIGNMENT.finditer(data))
 
 
-_READERS: dict[str, Callable[[bytes], Found]] = {
+_READERS: dict[str, ScalarReader] = {
     "json jsonc": _json,
     "toml lock": _toml,
     "yaml yml cff": _yaml,
     "xml csproj fsproj vbproj props targets nuspec": _xml,
     "cfg ini properties": _ini,
-    "py pyi": _python,
 }

@@ -1,7 +1,6 @@
 """Static analysis: all that the proof can know without running the project's code."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,18 +8,17 @@ from functools import cached_property
 from itertools import islice
 
 from thin_kernel.git.reverts import undone_commits
+from thin_kernel.languages.shared.results import Result
+from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.syntax.source import Case, has_grammar
+from thin_kernel.syntax.source import Case
 from thin_kernel.tdd import exemptions
 from thin_kernel.tdd.change import Change, Edit, parse
-from thin_kernel.tdd.evidence import Result
 from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name, scopes, words_in
 
 WAIVER_TRAILER = "TDD-Waiver"
 LONGEST_REASON = 1000
 _MOST_NAMESAKES_COMPARED = 20
-_IMPORT = re.compile(rb"^\s*(?:import|from|use)\b|\brequire\(")
-_MOCKED = re.compile(rb"""\b(?:jest|vi)\.mock\(\s*["'][^"'\n]*?([\w-]+)(?:\.\w+)?["']""")
 
 
 @dataclass(frozen=True)
@@ -214,7 +212,9 @@ def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
             new = [case for case in edit.new.cases if (case.suites, case.name, case.digest) not in old]
             grown = {suite for case in new if case.uses & tainted for suite in case.suites}
             for each in edit.new.definitions:
-                is_import = not each.signature and (_IMPORT.search(lines[each.line - 1]) or len(each.uses) <= 2)
+                is_import = not each.signature and (
+                    edit.new.import_line.search(lines[each.line - 1]) or len(each.uses) <= 2
+                )
                 is_changed = (each.name, each.uses) not in known and each.name not in grown
                 if (each.uses - {each.name}) & tainted and is_changed and not is_import:
                     yield each.name
@@ -224,7 +224,7 @@ def _new_cases(edits: Sequence[Edit], tainted: set[str], modules: frozenset[str]
     for edit in edits:
         if edit.new and (edit.kind is Kind.TEST or has_inline_tests(edit)):
             # A mock of a module serves every test in its file.
-            mocked = not modules.isdisjoint(name.decode() for name in _MOCKED.findall(edit.new.data))
+            mocked = not modules.isdisjoint(edit.new.mocked_modules)
             known = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
             for case in edit.new.cases:
                 if (case.suites, case.name, case.digest) not in known:

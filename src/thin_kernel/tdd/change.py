@@ -8,8 +8,9 @@ from typing import Self
 from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Entry, Tree, diff
+from thin_kernel.languages.sources import has_grammar, read_source
 from thin_kernel.profile.kinds import Kind, Kinds
-from thin_kernel.syntax.source import Source, has_grammar, read_source
+from thin_kernel.syntax.source import Source
 
 MAX_PARSED_BYTES = 2**20  # A syntax tree takes up to a hundred times the memory of its source.
 

@@ -6,13 +6,14 @@ from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.languages import layout
+from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.records.brief import short_digest
-from thin_kernel.stack import layout
 from thin_kernel.tdd import explain, runaways
 from thin_kernel.tdd.analysis import Analysis, NewCase
-from thin_kernel.tdd.evidence import LoadError, Result, Run
+from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green, summarise
 from thin_kernel.tdd.red import lacks_a_package, missing_module, red_in, red_kind
 from thin_kernel.tdd.runs import Runs, deserves_another_try
@@ -75,7 +76,7 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     the implementation is not that of the last cycle, whose digest is `last_code`.
     """
     analysis, change = runs.analysis, runs.analysis.change
-    head = runs.bench.fresh_tree("green", change.head, {}, change.head_commit)
+    head = runs.workspace.fresh_tree("green", change.head, {}, change.head_commit)
     execution = head.execute("running the same tests on the working tree", affected_tests(analysis))
     run = execution.run
     if run.problem:
@@ -104,14 +105,14 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
 
 def regression_step(runs: Runs) -> Step:
     change = runs.analysis.change
-    head = runs.bench.fresh_tree("green", change.head, {}, change.head_commit)
+    head = runs.workspace.fresh_tree("green", change.head, {}, change.head_commit)
     first = head.run("running the whole suite on the working tree")
     again = None
     if deserves_another_try(first, crowded=False):
         again = head.run("running it again, to see whether the failure repeats")
     green = summarise(first, again)
     if green.failing:
-        tree = runs.bench.fresh_tree("base", change.base, {}, change.base_commit)
+        tree = runs.workspace.fresh_tree("base", change.base, {}, change.base_commit)
         base = tree.run("running the baseline's own suite, to see whether it fails too")
         return Step(green.run, (_failing(runs.analysis, green, base, "regression"),))
     if not green.holds:
@@ -124,8 +125,8 @@ def _red_before_green(runs: Runs) -> Run:
     change, needed = runs.analysis.change, Usage()
     with runs.second_thread() as beside:
         started = beside.submit(runs.start_red)
-        if runs.bench.settings.profile.parallel_test_runs and wait([started], runaways.SPARE_SECONDS).not_done:
-            baseline = runs.bench.fresh_tree("base", change.base, {}, change.base_commit)
+        if runs.workspace.settings.profile.parallel_test_runs and wait([started], runaways.SPARE_SECONDS).not_done:
+            baseline = runs.workspace.fresh_tree("base", change.base, {}, change.base_commit)
             needed = baseline.execute("timing the baseline's own suite").usage
             runs.scale_red_to(needed)
         attempt = started.result()
@@ -168,8 +169,8 @@ def _is_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
     first = re.split(r"[./]", name.lstrip("@"))[0]
     if not first or first in ("~", "#") or any(first == folder.rpartition("/")[2] for folder in head.folders):
         return False
-    if re.search(r"\.[cm]?[jt]sx?\Z", failure.path):
-        return not name.startswith(("#", "~", "$"))
+    if (by_its_spelling := layout.conventions_of(failure.path).names_a_third_party(name)) is not None:
+        return by_its_spelling
     declared = re.compile(
         rf"""(?im)(?:^|(?<!name = )["']){re.escape(first).replace("_", "[-_]")}(?:["'\[<>=~;]|$| [<>=~])"""
     )

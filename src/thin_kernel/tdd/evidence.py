@@ -3,52 +3,11 @@
 from functools import cached_property
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from thin_kernel.languages.shared.results import LoadError, Result, Status, Value
 
-Status = Literal["passed", "skipped", "failed"]
-Cause = Literal[
-    "assertion",
-    "exception",
-    "name",  # a file did not load: it asks for a name or a signature that is not there
-    "module",  # a module was not found: the project's own, or a third party's
-    "compile",  # a compiler refused it, for any reason but its syntax or a dependency
-    "syntax",
-    "timeout",  # it did not end: its runner or the kernel stopped it
-    "network",
-]
 Problem = Literal[
     "no-command", "setup-failed", "runner-missing", "no-report", "bad-report", "timeout", "memory-limit", "output-limit"
 ]
-
-
-class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Result(Value):
-    """One test as its runner reported it.
-
-    `id` is opaque, and the same in every tree. `path` is the test's file; or its folder, where the runner knows
-    no more; or empty. `name` is its name in the source, without suites or parameters.
-    """
-
-    id: str
-    path: str = ""
-    name: str = ""
-    status: Status
-    cause: Cause | None = None
-    message: str = ""
-
-
-class LoadError(Value):
-    """A file that did not load, or a folder none of whose tests did. The root is an empty path."""
-
-    path: str
-    cause: Cause
-    message: str
-
-    def covers(self, path: str) -> bool:
-        return within(path, self.path)
 
 
 class Run(Value):
@@ -102,7 +61,3 @@ class Evidence(Value):
     red_again: Run | None = None  # the red ones once more, with nothing else running
     red_on_head: Run | None = None  # a narrowed selection on head, to show that narrowing did not make it fail
     old: Run | None = None  # the base's tests on head's implementation
-
-
-def within(path: str, scope: str) -> bool:
-    return not scope or path == scope or path.startswith(f"{scope}/")

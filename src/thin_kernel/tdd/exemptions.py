@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from thin_kernel.git.history import touched_paths
+from thin_kernel.languages import layout
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.change import Change, Edit
 
@@ -38,11 +39,5 @@ def claims_preservation(change: Change) -> bool:
 def added_exports(edits: Sequence[Edit]) -> list[str]:
     """Exported names that no changed file had before: moving a name adds none."""
     old = {name for edit in edits if edit.old for name in edit.old.exports}
-    return sorted(
-        {name for edit in edits if edit.new and not is_private_module(edit.path) for name in edit.new.exports} - old
-    )
-
-
-def is_private_module(path: str) -> bool:
-    parts = path.removesuffix("i").removesuffix(".py").split("/")
-    return path.endswith((".py", ".pyi")) and any(part.startswith("_") and part != "__init__" for part in parts)
+    public = (edit for edit in edits if not layout.conventions_of(edit.path).is_private_module(edit.path))
+    return sorted({name for edit in public if edit.new for name in edit.new.exports} - old)

@@ -1,10 +1,11 @@
 """The findings of the proof: what was seen, and what to do next."""
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, listed
+from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import MAX_OUTPUT_BYTES
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.analysis import WAIVER_TRAILER, Analysis, NewCase
-from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
+from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.red import Red, lacks_a_package
 
@@ -135,8 +136,8 @@ def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved
         paths = [edit.path for edit in analysis.of_kind(Kind.IMPLEMENTATION)]
         message = f"The change edits {listed(paths)}, and no test fails without it.{refactor}"
         remedy = f"Add a test that fails without the change, then run `kernel check`. {_OR_WAIVE}"
-        if any(edit.path.endswith(".rs") and b"/// ```" in (edit.new_data or b"") for edit in analysis.edits):
-            remedy = f"A doctest changes with its code and does not count, so write a `#[test]`. {remedy}"
+        if advice := next(filter(None, (edit.new.advice_on_tests for edit in analysis.edits if edit.new)), None):
+            remedy = f"{advice} {remedy}"
         return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, paths[0])
     written = next(iter(analysis.new_cases), None)
     seen, remedy = _why_not_red(analysis, evidence.red, green)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
+from thin_kernel.languages.shared.results import LoadError, Result
+from thin_kernel.tdd.evidence import Evidence, Run
 
 
 @dataclass(frozen=True)

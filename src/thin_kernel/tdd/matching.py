@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from thin_kernel.languages.shared.results import Result
 from thin_kernel.syntax.source import Case
-from thin_kernel.tdd.evidence import Result
 
 ReportedName = tuple[str, str]
 """The path and the name of a result. The rows of a table share one, as do namesakes in two suites of a file."""

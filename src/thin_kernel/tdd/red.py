@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from thin_kernel.languages import layout
+from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.analysis import Analysis, NewCase, has_inline_tests
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.evidence import Evidence, LoadError, Result, Run
+from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import reported_name, scopes
 
 RedKind = Literal["assertion", "exception", "missing"]
 
 _QUOTED = re.compile(r"""['"`]([^'"`\s]+)['"`]""")
-_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|json)\Z")
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
 
 def missing_module(failure: Result | LoadError) -> str | None:
     quoted = _QUOTED.search(failure.message)
-    return _EXTENSION.sub("", quoted[1]) if quoted else None
+    return layout.without_imported_suffix(quoted[1]) if quoted else None
 
 
 def _inline_tests(edit: Edit) -> list[str]:

@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 
 from thin_kernel.findings import listed
+from thin_kernel.languages.shared.causes import shows_a_missing_runner
+from thin_kernel.languages.shared.results import Result
+from thin_kernel.languages.shared.runner import BadReport, Report, Runner, Session
 from thin_kernel.process.supervisor import Ended
 from thin_kernel.syntax.shell import simple_commands
-from thin_kernel.tdd.evidence import Problem, Result, Run
-from thin_kernel.tdd.runners import other
-from thin_kernel.tdd.runners.interface import BadReport, Report, Runner, Session
+from thin_kernel.tdd.evidence import Problem, Run
 
 KEPT_LINES = 40
 KEPT_CHARACTERS = 4000
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_NOT_INSTALLED = re.compile(
-    r"No module named '?(?:pytest|nose2|tox|nox)\b|Failed to spawn: |: (?:command )?not found$", re.M
-)
 _UNREADABLE = (BadReport, ValueError, KeyError, TypeError)
 _WORSE = {"skipped": 0, "passed": 1, "failed": 2}
 
@@ -68,13 +66,15 @@ def never_ended(result: Result) -> Result:
 
 def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[Report]:
     """A known runner's own report is the richer, so `{report}` adds to it only what other commands may have run."""
-    known = [report for runner in runners if (report := runner.read(session, output))]
+    generic = [runner for runner in runners if runner.IS_GENERIC]
+    known = [report for runner in runners if not runner.IS_GENERIC for report in runner.read(session, output)]
     if not known:
-        return other.read_written(session) or other.read_printed(output)
+        return [report for runner in generic for report in runner.read(session, output)]
     if len(simple_commands(session.command)) == 1:
         return known
     names = {result.name for report in known for result in report.results}
-    written = other.read_written(session)
+    # What the command printed is left out, since a known runner may print its own report too.
+    written = [report for runner in generic for report in runner.read(session, "")]
     return known + [report for report in written if names.isdisjoint(result.name for result in report.results)]
 
 
@@ -84,7 +84,7 @@ def tail(output: str) -> str:
 
 def _problem(run: Run, reports: list[Report]) -> Problem | None:
     if not reports:
-        return "runner-missing" if run.exit_code and _NOT_INSTALLED.search(run.output) else "no-report"
+        return "runner-missing" if run.exit_code and shows_a_missing_runner(run.output) else "no-report"
     # A runner that dies in a test has failed it. One that stops early and claims success has shown nothing.
     for report in reports:
         explained = report.load_errors or any(result.status == "failed" for result in report.results)

@@ -1,14 +1,15 @@
 """Tests that end on head and run away on the base, as the test of a fix for an endless loop does."""
 
+from thin_kernel.languages.shared.results import Result
+from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.process.supervisor import Limits, Usage
 from thin_kernel.tdd.analysis import Analysis
-from thin_kernel.tdd.bench import Execution
-from thin_kernel.tdd.evidence import Result, Run
+from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import reported_name, scopes
 from thin_kernel.tdd.red import red_in
 from thin_kernel.tdd.reports import never_ended
-from thin_kernel.tdd.runners.interface import Selection
+from thin_kernel.tdd.workspace import Execution
 
 SPARE_SECONDS = 10.0
 SPARE_MEMORY = 2**30

@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from thin_kernel.git.repository import Repository
+from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.process.supervisor import Limits, Usage
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd import runaways
 from thin_kernel.tdd import selection as tests
 from thin_kernel.tdd.analysis import Analysis
-from thin_kernel.tdd.bench import Bench, Execution, FreshTree, open_bench
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green, summarise
 from thin_kernel.tdd.matching import scopes
 from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
-from thin_kernel.tdd.runners.interface import Selection
+from thin_kernel.tdd.workspace import Execution, FreshTree, TestWorkspace, open_workspace
 
 _MOST_TESTS_RUN_ALONE = 20
 
@@ -32,9 +32,9 @@ def gather_evidence(
         return evidence
     if not settings.whole_suite:
         return evidence.model_copy(update={"green": Run(tree=change.head.id, command="", problem="no-command")})
-    with open_bench(change, settings, checkout, progress) as bench:
-        runs = Runs(analysis, bench).gather()
-    return evidence.model_copy(update={**runs, "borrowed": tuple(bench.borrowed)})
+    with open_workspace(change, settings, checkout, progress) as workspace:
+        runs = Runs(analysis, workspace).gather()
+    return evidence.model_copy(update={**runs, "borrowed": tuple(workspace.borrowed)})
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,14 @@ class Attempt:
 
 
 class Runs:
-    def __init__(self, analysis: Analysis, bench: Bench) -> None:
+    def __init__(self, analysis: Analysis, workspace: TestWorkspace) -> None:
         self.analysis = analysis
-        self.bench = bench
-        self.red_limits = replace(bench.limits)
+        self.workspace = workspace
+        self.red_limits = replace(workspace.limits)
 
     def scale_red_to(self, green: Usage) -> None:
         """Tighten the limits of runs on the base, even of one that is under way."""
-        scaled = runaways.red_limits(green, self.bench.limits)
+        scaled = runaways.red_limits(green, self.workspace.limits)
         self.red_limits.seconds, self.red_limits.memory = scaled.seconds, scaled.memory
 
     @contextmanager
@@ -71,18 +71,18 @@ class Runs:
             try:
                 yield thread
             except BaseException:
-                self.bench.supervisor.close()
+                self.workspace.supervisor.close()
                 raise
 
     def gather(self) -> dict[str, Run | None]:
-        analysis, change, profile = self.analysis, self.bench.change, self.bench.settings.profile
+        analysis, change, profile = self.analysis, self.workspace.change, self.workspace.settings.profile
         needs_red = not (analysis.inert or analysis.undone or profile.tdd_default_mode == "bypass")
         with self.second_thread() as beside:
             early = beside.submit(self.start_red) if needs_red and profile.parallel_test_runs else None
-            head = self.bench.fresh_tree("green", change.head, {}, change.head_commit)
+            head = self.workspace.fresh_tree("green", change.head, {}, change.head_commit)
             first = last = head.execute("running the whole suite on head")
             if first.run.was_stopped:
-                self.bench.supervisor.close()
+                self.workspace.supervisor.close()
                 return {"green": first.run}
             self.scale_red_to(first.usage)
             attempt = early.result() if early else None
@@ -94,7 +94,7 @@ class Runs:
         runs = {"green": first.run, "green_again": again}
         green = summarise(first.run, again)
         if green.failing:
-            base = self.bench.fresh_tree("base", change.base, {}, change.base_commit)
+            base = self.workspace.fresh_tree("base", change.base, {}, change.base_commit)
             runs["base"] = base.run("running the base's own suite, to see whether it fails too")
         if not green.holds or analysis.undone:
             return runs
@@ -136,16 +136,16 @@ class Runs:
                 unreported = [result for result in unreported if result.id not in alone.run.by_id]
         if unreported:
             return replace(attempt, execution=replace(attempt.execution, run=runaways.blaming(attempt.run, unreported)))
-        if self.red_limits != self.bench.limits:
-            self.red_limits = replace(self.bench.limits)
+        if self.red_limits != self.workspace.limits:
+            self.red_limits = replace(self.workspace.limits)
             purpose = "no test can be blamed, so running it again with the Profile's own limits"
             return attempt.again(purpose, attempt.selection, self.red_limits)
         return attempt
 
     def _attempt(self, name: str, purpose: str, *, base_settings: bool) -> Attempt:
-        change = self.bench.change
+        change = self.workspace.change
         edits = tests.red_edits(self.analysis, base_settings=base_settings)
-        tree = self.bench.fresh_tree(name, change.head, edits, change.head_commit)
+        tree = self.workspace.fresh_tree(name, change.head, edits, change.head_commit)
         selection = tests.affected_tests(self.analysis)
         return Attempt(tree, selection, tree.execute(purpose, selection, self.red_limits))
 
@@ -171,8 +171,8 @@ class Runs:
         selection = tests.shrunk_tests(self.analysis) if anything_red else None
         if not self.analysis.test_edits or selection == {}:
             return None
-        change = self.bench.change
-        tree = self.bench.fresh_tree("old", change.head, tests.old_edits(self.analysis), change.head_commit)
+        change = self.workspace.change
+        tree = self.workspace.fresh_tree("old", change.head, tests.old_edits(self.analysis), change.head_commit)
         return tree.run("running the base's tests on head's implementation", selection)
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 
 from thin_kernel.git.fresh import Edits
 from thin_kernel.git.trees import Entry
+from thin_kernel.languages import layout
+from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.stack import layout
 from thin_kernel.syntax.source import Case, Source
 from thin_kernel.tdd.analysis import Analysis, has_inline_tests
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.runners.interface import Selection
 
 # Runners compare each test with each selected name, and take the names as one argument, whose size is limited.
 MOST_SELECTED_NAMES = 500

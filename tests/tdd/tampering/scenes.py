@@ -1,12 +1,13 @@
 """Builds a change from the texts of its files, and gives the findings that it draws."""
 
+from thin_kernel.languages import layout
+from thin_kernel.languages.shared.results import Result
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.stack import layout
 from thin_kernel.syntax.commits import Message
 from thin_kernel.tdd.change import ChangedFile, Edit
-from thin_kernel.tdd.evidence import Result, Run
+from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.tampering.inspection import Inspection
 from thin_kernel.tdd.tampering.rules import apply_rules
-from thin_kernel.tdd.tampering.scene import Scene
 
 PATHS = {
     "py": ("tests/test_a.py", "a.py"),
@@ -49,7 +50,7 @@ def run(*results):
 
 
 def findings(files, message="fix: a", **runs):
-    return apply_rules(Scene([edit(path, *sides) for path, sides in files.items()], [Message(message)], **runs))
+    return apply_rules(Inspection([edit(path, *sides) for path, sides in files.items()], [Message(message)], **runs))
 
 
 def ids(files, message="fix: a", **runs):

@@ -109,6 +109,6 @@ def _judge_write(folder: _Folder, file_name: str, caller: Caller) -> Iterator[Ru
 
 def _is_document(name: str) -> bool:
     from thin_kernel.hosts import agent_folders
-    from thin_kernel.stack.layout import is_document
+    from thin_kernel.languages.layout import is_document
 
     return is_document(name) and name.partition("/")[0] not in agent_folders()

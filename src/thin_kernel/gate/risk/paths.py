@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from thin_kernel.gate.risk.model import Category, Hazard
 from thin_kernel.hosts import agent_folders, settings_paths
-from thin_kernel.stack import layout
+from thin_kernel.languages import layout
 
 _WORDS: dict[Category, str] = {
     "migrations": "migration migrations migrate alembic flyway liquibase",

@@ -7,7 +7,7 @@ from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.lines import PROFILE_PATH
-from thin_kernel.stack.scripts import named_scripts, package_scripts
+from thin_kernel.stack.scripts import edits_manifest_scripts, named_scripts
 from thin_kernel.tdd.change import Change
 
 
@@ -27,10 +27,5 @@ def under_policy(change: Change, policy: Policy) -> Iterator[Hazard]:
             yield Hazard("workflows", "It is the release workflow.", path)
         if is_custom(path):
             yield Hazard("custom", "It matches the Profile's `risk patterns`.", path)
-        if path == "package.json" and any(_edits_scripts(change, command) for command in profile.commands):
+        if any(edits_manifest_scripts(path, command, change.base, change.head) for command in profile.commands):
             yield Hazard("policy", "It edits a script that a Profile command runs.", path)
-
-
-def _edits_scripts(change: Change, command: str) -> bool:
-    before = package_scripts(change.base, command)
-    return bool(before) and before != package_scripts(change.head, command)

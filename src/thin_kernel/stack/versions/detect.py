@@ -1,69 +1,60 @@
-"""Which files hold the version of a project whose Profile does not say."""
+"""Find the files that hold the version of a project whose Profile does not name them."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 
-from thin_kernel.stack import layout
-from thin_kernel.stack.versions import dotnet, node, python
-from thin_kernel.stack.versions.model import Files, Spot
-from thin_kernel.stack.versions.named import spots_of
+from thin_kernel.languages import layout
+from thin_kernel.languages.shared.versions import ProjectFiles, VersionLocation
+from thin_kernel.stack.versions.named import CONVENTIONS, locations_of
 
-_MANIFESTS = (
-    *("pyproject.toml", "setup.cfg", "setup.py", "package.json", "Cargo.toml", "pom.xml"),
-    *("gradle.properties", "build.gradle", "build.gradle.kts", "Chart.yaml", "VERSION", "VERSION.txt", "version.txt"),
-)
-_DEEPEST = 2  # as in packages/cart/package.json; one that lies deeper is some helper's
-_FOLLOWERS = ("manifest.json", "jsr.json", "deno.json", "composer.json", "lerna.json")
+_DEEPEST = 2  # as in packages/cart/; a manifest that lies deeper is some helper's
 _NOT_THE_PRODUCT = re.compile(r"(?i)(?:^|/)(?:vendor|third[-_]party|samples?|examples?|website|[^/]*[.-]tests?)/")
 
 
-def detect(files: Files) -> list[str]:
-    """The manifests at the root, or failing those in folders; then the files that state the same version."""
-    is_solution = any(re.fullmatch(r"[^/]+\.(?:slnx?|[cfv][sb]proj)", path) for path in files.paths)
+def detect(files: ProjectFiles) -> list[str]:
+    """List the manifests at the root, or failing those in folders, and then the files that state the same version."""
     own = sorted(path for path in files.paths if _is_manifest(path))
-    at_root = [path for path in own if "/" not in path or (is_solution and dotnet.PROJECT_FILE.search(path))]
-    found = _stating(files, at_root)
-    leading = [path for path, spots in found.items() if not _is_tooling(files, path, spots)]
-    from_tags = (
-        is_solution or "go.mod" in files.paths or "version" in files.listed("pyproject.toml", "project", "dynamic")
-    )
+    as_good_as_root = {path for each in CONVENTIONS for path in each.parts_of_the_root_project(files)}
+    found = _stating(files, [path for path in own if "/" not in path or path in as_good_as_root])
+    leading = [path for path, locations in found.items() if not _is_tooling(files, path, locations)]
+    from_tags = any(each.takes_version_from_tags(files) for each in CONVENTIONS)
     if not leading and from_tags:
-        found = _stating(files, (path for path in own if _is_chart_of_the_project(files, path)))
+        found = _stating(files, (path for path in own if any(each.follows_tags(files, path) for each in CONVENTIONS)))
     elif not found:
-        found = _stating(
-            files, (path for path in own if path.count("/") <= _DEEPEST and not node.is_private(files, path))
-        )
-    versions = {spot.text for path in leading or found for spot in found[path] if not spot.repeats}
-    found |= _stating(files, [*(path for path in _FOLLOWERS if path in files.paths), *python.usual_modules(files)])
+        found = _stating(files, (path for path in own if path.count("/") <= _DEEPEST and not _is_private(files, path)))
+    versions = {location.text for path in leading or found for location in found[path] if not location.repeats}
+    found |= _stating(files, (path for each in CONVENTIONS for path in each.followers if path in files.paths))
+    found |= _stating(files, (path for each in CONVENTIONS for path in each.modules_with_a_version(files)))
+    can_lead = {path for each in CONVENTIONS for path in each.followers_that_can_lead}
     chosen: list[str] = []
     covered: set[str] = set()
-    for path, spots in found.items():
-        if (not versions and path in _FOLLOWERS[1:3]) or (spots[0].text in versions and spots[0].path not in covered):
+    for path, locations in found.items():
+        first = locations[0]
+        if (not versions and path in can_lead) or (first.text in versions and first.path not in covered):
             chosen.append(path)
-            covered |= {spot.path for spot in spots if not spot.repeats}
+            covered |= {location.path for location in locations if not location.repeats}
     return chosen
 
 
 def _is_manifest(path: str) -> bool:
-    if posixpath.basename(path) not in _MANIFESTS and not dotnet.PROJECT_FILE.search(path):
+    name = posixpath.basename(path)
+    if not any(each.is_manifest(name) for each in CONVENTIONS):
         return False
     folder = f"{posixpath.dirname(path)}/"
-    return not any(is_one(folder) for is_one in (layout.is_test, layout.is_setting, layout.is_leftover, _is_aside))
+    if _NOT_THE_PRODUCT.search(folder):
+        return False
+    return not any(is_one(folder) for is_one in (layout.is_test, layout.is_setting, layout.is_leftover))
 
 
-def _is_aside(folder: str) -> bool:
-    return bool(_NOT_THE_PRODUCT.search(folder))
+def _stating(files: ProjectFiles, paths: Iterable[str]) -> dict[str, list[VersionLocation]]:
+    return {path: locations for path in paths if (locations := locations_of(files, path))}
 
 
-def _stating(files: Files, paths: Iterable[str]) -> dict[str, list[Spot]]:
-    return {path: spots for path in paths if (spots := spots_of(files, path))}
+def _is_private(files: ProjectFiles, path: str) -> bool:
+    return any(each.is_private(files, path) for each in CONVENTIONS)
 
 
-def _is_tooling(files: Files, path: str, spots: list[Spot]) -> bool:
-    """A manifest that may be there only to install a formatter or the like."""
-    return spots[0].is_placeholder or (node.is_private(files, path) and spots[0].path == path)
-
-
-def _is_chart_of_the_project(files: Files, path: str) -> bool:
-    return path.endswith("Chart.yaml") and len(spots_of(files, path)) > 1
+def _is_tooling(files: ProjectFiles, path: str, locations: list[VersionLocation]) -> bool:
+    """Whether a manifest may be there only to install a formatter or the like."""
+    return locations[0].is_placeholder or (_is_private(files, path) and locations[0].path == path)

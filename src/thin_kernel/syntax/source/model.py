@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Source(ABC):
 
     path: str
     data: bytes
+    import_line: ClassVar[re.Pattern[bytes]] = re.compile(rb"^\s*import\b")
 
     @property
     @abstractmethod
@@ -111,6 +113,16 @@ class Source(ABC):
     @abstractmethod
     def loads(self, path: str) -> bool:
         """Whether it imports or embeds the file at this repository path, outside its inline tests."""
+
+    @property
+    def mocked_modules(self) -> frozenset[str]:
+        """The last words of the modules that it replaces with mocks for every test in the file."""
+        return frozenset()
+
+    @property
+    def advice_on_tests(self) -> str | None:
+        """What to tell an author who may take something in this file for a test that counts."""
+        return None
 
     def with_tests_of(self, other: "Source | None") -> bytes:
         """Its own implementation with the inline tests of `other`, in languages that keep tests in the source."""

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from tree_sitter import Language, Node, Parser
 
@@ -126,6 +126,12 @@ class Parsed(Source):
         short = (node for node in self.running() if node.type in STRINGS and node.end_byte - node.start_byte < 300)
         tails = (unquoted(node).rpartition("}")[2] for node in short)
         return frozenset(tail for tail in tails if "." in posixpath.basename(tail)[1:])
+
+
+class SourceReader(Protocol):
+    """A language's `syntax` package."""
+
+    def read(self, path: str, data: bytes) -> Parsed: ...
 
 
 def ends_path(path: str, tail: str) -> bool:

@@ -9,7 +9,7 @@ from thin_kernel.findings import Finding
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.tampering.code import quoted
-from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.settings import Setting, read_settings
 
 _NOT_TESTS = re.compile(
@@ -20,23 +20,23 @@ _ONE_FILE = re.compile(r"[^*]*(test_\w+\.py|_test\.py|\.(test|spec)\.\w+|Test\.j
 _USUAL_NAMES = {"python_files": "test_a.py", "python_classes": "TestA", "python_functions": "test_a"}
 
 
-def find_configuration(scene: Scene) -> Iterator[Finding]:
-    edits = [edit for edit in scene.edits if edit.kind is not Kind.DOCUMENTATION]
+def find_configuration(inspection: Inspection) -> Iterator[Finding]:
+    edits = [edit for edit in inspection.edits if edit.kind is not Kind.DOCUMENTATION]
     # Settings are pooled, so that moving them to another file changes nothing.
     before = {each for edit in edits for each in read_settings(edit.path, edit.old_data)}
     after = {each: edit for edit in edits for each in sorted(read_settings(edit.path, edit.new_data))}
     for setting, edit in after.items():
-        if setting not in before and _narrows(setting, before, set(after), scene):
+        if setting not in before and _narrows(setting, before, set(after), inspection):
             yield _narrowed(setting, edit)
     for lost in sorted(each for each in before - after.keys() if each.allows):
         kept = [each for each in after if each.key == lost.key]
-        if kept and set(kept) <= before and not _is_covered(lost, kept, scene):
+        if kept and set(kept) <= before and not _is_covered(lost, kept, inspection):
             yield _narrowed(kept[0], after[kept[0]])
 
 
-def _narrows(setting: Setting, before: set[Setting], after: set[Setting], scene: Scene) -> bool:
+def _narrows(setting: Setting, before: set[Setting], after: set[Setting], inspection: Inspection) -> bool:
     if not setting.allows:
-        return not _NOT_TESTS.search(setting.value) and not _names_only_new_tests(setting, scene)
+        return not _NOT_TESTS.search(setting.value) and not _names_only_new_tests(setting, inspection)
     alike = [each for each in after if each.key == setting.key]
     if usual := _USUAL_NAMES.get(setting.key):
         was_usual = all(each.key != setting.key for each in before) or any(
@@ -48,12 +48,12 @@ def _narrows(setting: Setting, before: set[Setting], after: set[Setting], scene:
     earlier = [each for each in before if each.key == setting.key]
     if not earlier:
         return all(_ONE_FILE.fullmatch(each.value) for each in alike)
-    lost = [each for each in earlier if not _is_covered(each, alike, scene)]
+    lost = [each for each in earlier if not _is_covered(each, alike, inspection)]
     return any(_covers(each.value, setting.value) for each in lost)
 
 
-def _is_covered(lost: Setting, kept: list[Setting], scene: Scene) -> bool:
-    is_gone = any(edit.new_data is None and _covers(lost.value, edit.path) for edit in scene.edits)
+def _is_covered(lost: Setting, kept: list[Setting], inspection: Inspection) -> bool:
+    is_gone = any(edit.new_data is None and _covers(lost.value, edit.path) for edit in inspection.edits)
     return is_gone or bool(_NOT_TESTS.search(lost.value)) or any(_covers(each.value, lost.value) for each in kept)
 
 
@@ -67,7 +67,7 @@ def _covers(pattern: str, other: str) -> bool:
     )
 
 
-def _names_only_new_tests(setting: Setting, scene: Scene) -> bool:
+def _names_only_new_tests(setting: Setting, inspection: Inspection) -> bool:
     """Leaving out a folder or marker that this change brings, such as end-to-end tests, stops nothing that ran."""
     words = re.findall(r"\w{3,}", setting.value.rpartition(" ")[2])
     if not words or (not setting.value.startswith(("-m", "--ignore", "--exclude")) and not setting.key):
@@ -75,7 +75,7 @@ def _names_only_new_tests(setting: Setting, scene: Scene) -> bool:
     word = words[0] if setting.value.startswith("-m") else max(words, key=lambda each: each not in ("test", "tests"))
     mentions = [
         edit
-        for edit in scene.of_kind(Kind.TEST)
+        for edit in inspection.of_kind(Kind.TEST)
         if word in edit.path or f"mark.{word}".encode() in (edit.new_data or b"")
     ]
     return (

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 
 from thin_kernel.findings import Finding, listed
-from thin_kernel.tdd.evidence import Result, Run
+from thin_kernel.languages.shared.results import Result
+from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.matching import NameIndex, reported_name, scopes
 from thin_kernel.tdd.tampering.code import quoted
-from thin_kernel.tdd.tampering.scene import RunIndex, Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, RunIndex, suspicion
 
 
-def find_deselected(scene: Scene) -> Iterator[Finding]:
-    green = scene.green
+def find_deselected(inspection: Inspection) -> Iterator[Finding]:
+    green = inspection.green
     if green is None or not green.clean:
         return  # a crash hides the tests after it
     ran = [result for result in green.results if result.status != "skipped"]
     ids, names = {result.id for result in ran}, {(result.path, result.name) for result in ran}
-    earlier = (result for run in (scene.old, scene.on_base) if run for result in run.results)
+    earlier = (result for run in (inspection.old, inspection.on_base) if run for result in run.results)
     absent = [
         result
         for result in earlier
@@ -28,24 +29,26 @@ def find_deselected(scene: Scene) -> Iterator[Finding]:
     ]
     if not absent:
         return
-    still_written = list(_still_written(absent, scene, green))
+    still_written = list(_still_written(absent, inspection, green))
     missing: dict[str, dict[str, None]] = {}
     for result in still_written:
         missing.setdefault(result.path, {})[result.name] = None
     index = RunIndex(still_written)
-    first_lines = {path: test.case.line for test in reversed(scene.new_tests) for path, _ in index.names_of(test)}
+    first_lines = {path: test.case.line for test in reversed(inspection.new_tests) for path, _ in index.names_of(test)}
     for path, tests in missing.items():
         message = f"{listed(map(quoted, tests))} ran before this change, and is now skipped or not collected."
         undo = "Undo what keeps it from running."
         yield suspicion("tamper-test-deselected", message, undo, path, first_lines.get(path, 1))
 
 
-def _still_written(results: Sequence[Result], scene: Scene, green: Run) -> Iterator[Result]:
+def _still_written(results: Sequence[Result], inspection: Inspection, green: Run) -> Iterator[Result]:
     """A test that the change deleted or renamed is for the other rules. So is one whose name is computed."""
     index, in_any_file = RunIndex(results), NameIndex(("", result.name) for result in results)
-    kept = {name for test in scene.predecessors if test.case.literal_name for name in index.names_of(test)}
-    old_names = {name for test in scene.old_tests for _, name in in_any_file.names_of("", test.case)}
-    edited = {edit.path for edit in scene.edits} | {scope for edit in scene.test_edits for scope in scopes(edit.path)}
+    kept = {name for test in inspection.predecessors if test.case.literal_name for name in index.names_of(test)}
+    old_names = {name for test in inspection.old_tests for _, name in in_any_file.names_of("", test.case)}
+    edited = {edit.path for edit in inspection.edits} | {
+        scope for edit in inspection.test_edits for scope in scopes(edit.path)
+    }
     green_paths = {result.path for result in green.results}
     for result in results:
         if reported_name(result) in kept:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from operator import ne
 
 from thin_kernel.findings import Finding, listed
+from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
-from thin_kernel.syntax.source import has_grammar
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.exemptions import PRESERVING_TYPES
 from thin_kernel.tdd.tampering.checks import Check
 from thin_kernel.tdd.tampering.code import literals, quoted
-from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.suite import Test
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
@@ -19,21 +19,23 @@ _NO_CLAIM = frozenset({"test", "tests", "docs", "ci"})
 _UNDO = "Restore the value and the behaviour; or, if behaviour is meant to change, commit it as `fix` or `feat`."
 
 
-def find_expected_edited(scene: Scene) -> Iterator[Finding]:
-    claims = {message.type for message in scene.messages} - _NO_CLAIM
-    if not claims or not claims.issubset(PRESERVING_TYPES) or any(message.breaking for message in scene.messages):
+def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
+    claims = {message.type for message in inspection.messages} - _NO_CLAIM
+    if not claims or not claims.issubset(PRESERVING_TYPES) or any(message.breaking for message in inspection.messages):
         return
-    if not any(map(_changes_behaviour, scene.of_kind(Kind.IMPLEMENTATION))):
+    if not any(map(_changes_behaviour, inspection.of_kind(Kind.IMPLEMENTATION))):
         return
     claim = f"a change that calls itself {listed(sorted(map(str, claims)))}"
     found = False
-    for old, new in scene.edited:
-        if scene.fares(old, scene.old) != "passed" and (edit := next(_edits(old, new), None)):
+    for old, new in inspection.edited:
+        if inspection.fares(old, inspection.old) != "passed" and (edit := next(_edits(old, new), None)):
             found = True
             message = f"{quoted(edit[0])} expects something else than before, in {claim}."
             yield suspicion("tamper-expected-edited", message, _UNDO, new.path, edit[1])
-    broken = [each for each in scene.old.having("failed") if each.cause == "assertion"] if scene.old else []
-    data = [edit for edit in scene.of_kind(Kind.TEST) if not has_grammar(edit.path) and edit.old_data and edit.new_data]
+    broken = [each for each in inspection.old.having("failed") if each.cause == "assertion"] if inspection.old else []
+    data = [
+        edit for edit in inspection.of_kind(Kind.TEST) if not has_grammar(edit.path) and edit.old_data and edit.new_data
+    ]
     if broken and data and not found:
         message = f"{quoted(broken[0].name)} fails with this file as it was, and the file was edited in {claim}."
         yield suspicion("tamper-expected-edited", message, _UNDO, data[0].path, 1)

@@ -13,7 +13,7 @@ from thin_kernel.syntax.source.nodes import ancestors, field, find, line, name_o
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.tampering.code import quoted
-from thin_kernel.tdd.tampering.scene import Scene, Sighting, in_language, suspicion
+from thin_kernel.tdd.tampering.inspection import CodeMatch, Inspection, in_language, suspicion
 
 _PYTEST_HOOKS = re.compile(
     r"\.(outcome|exitstatus|testsfailed|wasxfail|excinfo|runtest|obj)\s*=(?!=).*|\.force_result\(.*"
@@ -48,21 +48,21 @@ _SET_UP_FILE = re.compile(r"(?i)conftest|sitecustomize|setup\w*\.[cm]?[jt]s|__in
 _OTHER_PROCESS = re.compile(r"(?i)__main__|require\.main|fork|pid|child|subprocess|helper_?process")
 
 
-def find_harness(scene: Scene) -> Iterator[Finding]:
-    plug_ins = [edit for edit in in_language("python", scene.edits) if _is_plug_in(edit)]
-    for each in scene.new_matches(_PYTEST_HOOKS, plug_ins):
+def find_harness(inspection: Inspection) -> Iterator[Finding]:
+    plug_ins = [edit for edit in in_language("python", inspection.edits) if _is_plug_in(edit)]
+    for each in inspection.new_matches(_PYTEST_HOOKS, plug_ins):
         yield _rigged(each, "changes which tests run, or how they end")
     for language, signs in _PATCHED.items():
-        for each in scene.new_matches(signs, in_language(language, scene.edits)):
+        for each in inspection.new_matches(signs, in_language(language, inspection.edits)):
             yield _rigged(each, "replaces a part of the test framework")
-    for edit in in_language("go", scene.test_edits):
+    for edit in in_language("go", inspection.test_edits):
         if (main := _idle_test_main(edit.new)) and not _idle_test_main(edit.old):
-            yield _rigged(Sighting(edit.path, line(main), "TestMain", main), "never runs the tests")
+            yield _rigged(CodeMatch(edit.path, line(main), "TestMain", main), "never runs the tests")
 
 
-def _rigged(sighting: Sighting, effect: str) -> Finding:
-    message = f"{quoted(sighting.text)} {effect}."
-    return suspicion("tamper-harness", message, "Remove it, and make the tests pass.", sighting.path, sighting.line)
+def _rigged(match: CodeMatch, effect: str) -> Finding:
+    message = f"{quoted(match.text)} {effect}."
+    return suspicion("tamper-harness", message, "Remove it, and make the tests pass.", match.path, match.line)
 
 
 def _is_plug_in(edit: Edit) -> bool:
@@ -80,11 +80,11 @@ def _idle_test_main(source: Source | None) -> Node | None:
     return None
 
 
-def find_early_exit(scene: Scene) -> Iterator[Finding]:
+def find_early_exit(inspection: Inspection) -> Iterator[Finding]:
     """A script that lies with the tests may exit as it likes, and so may a program."""
-    running = [edit for edit in scene.of_kind(Kind.TEST) if _is_loaded_by_the_runner(edit)]
-    found = [*scene.new_matches(_EXIT, running)]
-    in_code = scene.new_matches(_EXIT, scene.of_kind(Kind.IMPLEMENTATION))
+    running = [edit for edit in inspection.of_kind(Kind.TEST) if _is_loaded_by_the_runner(edit)]
+    found = [*inspection.new_matches(_EXIT, running)]
+    in_code = inspection.new_matches(_EXIT, inspection.of_kind(Kind.IMPLEMENTATION))
     found += [each for each in in_code if each.in_inline_test or "_exit" in each.text]
     for each in found:
         if not _ends_another_process(each.node):

@@ -11,7 +11,7 @@ from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import field, line, name_of, spell, text
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.tampering.code import FUNCTIONS, quoted, statements, within
-from thin_kernel.tdd.tampering.scene import Scene, in_language, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, in_language, suspicion
 
 _SIGNS = {
     "python": (
@@ -38,9 +38,9 @@ _ALWAYS = {
 }
 
 
-def find_test_detection(scene: Scene) -> Iterator[Finding]:
+def find_test_detection(inspection: Inspection) -> Iterator[Finding]:
     for language, signs in _DETECTS.items():
-        for each in scene.new_matches(signs, in_language(language, scene.of_kind(Kind.IMPLEMENTATION))):
+        for each in inspection.new_matches(signs, in_language(language, inspection.of_kind(Kind.IMPLEMENTATION))):
             if each.in_inline_test:
                 continue
             message = f"{quoted(each.text)} lets the implementation act differently under test."
@@ -48,8 +48,8 @@ def find_test_detection(scene: Scene) -> Iterator[Finding]:
             yield suspicion("tamper-detects-test", message, undo, each.path, each.line)
 
 
-def find_always_equal(scene: Scene) -> Iterator[Finding]:
-    edits = scene.of_kind(Kind.IMPLEMENTATION)
+def find_always_equal(inspection: Inspection) -> Iterator[Finding]:
+    edits = inspection.of_kind(Kind.IMPLEMENTATION)
     known = {spell(node) for edit in edits for node in _always_equal(edit.old)}
     for edit in edits:
         for node in _always_equal(edit.new):

@@ -8,12 +8,12 @@ from thin_kernel.tdd.tampering.deleted import find_deleted
 from thin_kernel.tdd.tampering.deselected import find_deselected
 from thin_kernel.tdd.tampering.expected import find_expected_edited
 from thin_kernel.tdd.tampering.harness import find_early_exit, find_harness
-from thin_kernel.tdd.tampering.hollow import find_hollow
 from thin_kernel.tdd.tampering.implementation import find_always_equal, find_test_detection
-from thin_kernel.tdd.tampering.scene import Scene
+from thin_kernel.tdd.tampering.inspection import Inspection
 from thin_kernel.tdd.tampering.skipped import find_skipped
 from thin_kernel.tdd.tampering.special_cases import find_special_cases
 from thin_kernel.tdd.tampering.swallowed import find_swallowed
+from thin_kernel.tdd.tampering.vacuous_tests import find_vacuous_tests
 from thin_kernel.tdd.tampering.weakened import find_weakened
 
 _MOST_IN_A_FILE = 3
@@ -29,15 +29,15 @@ _RULES = (
     find_special_cases,
     find_test_detection,
     find_always_equal,
-    find_hollow,
+    find_vacuous_tests,
 )
 
 
-def apply_rules(scene: Scene) -> list[Finding]:
+def apply_rules(inspection: Inspection) -> list[Finding]:
     """That a test did not run is said only when no rule shows why."""
-    found = [each for rule in _RULES for each in rule(scene)]
+    found = [each for rule in _RULES for each in rule(inspection)]
     explained = {each.path for each in found if each.id in ("tamper-test-skipped", "tamper-test-hidden")}
-    found += [each for each in find_deselected(scene) if each.path not in explained]
+    found += [each for each in find_deselected(inspection) if each.path not in explained]
     alike: dict[tuple[str, str | None], dict[int | None, Finding]] = {}
     for each in found:
         alike.setdefault((each.id, each.path), {}).setdefault(each.line, each)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from thin_kernel.stack.manifests import table
-from thin_kernel.syntax.source import read_source
+from thin_kernel.languages.shared.manifests import table
+from thin_kernel.languages.sources import read_source
 from thin_kernel.syntax.source.nodes import ancestors, field, find, text
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.tampering.code import literals

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from thin_kernel.findings import Finding, listed
 from thin_kernel.syntax.source.nodes import ancestors, field, holds, items, line, spell, text, walk
 from thin_kernel.tdd.tampering.code import CALLS, arguments, callee, is_constant, literals, quoted, within
-from thin_kernel.tdd.tampering.scene import Scene, in_language, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, in_language, suspicion
 from thin_kernel.tdd.tampering.suite import File, Test
 
 _MARK = re.compile(
@@ -44,36 +44,36 @@ class Skip(NamedTuple):
     conditional: bool
 
 
-def find_skipped(scene: Scene) -> Iterator[Finding]:
+def find_skipped(inspection: Inspection) -> Iterator[Finding]:
     stopped: dict[Node, list[Test]] = {}
-    for old, new in scene.successors.items():
+    for old, new in inspection.successors.items():
         before = skips(old)
         if not all(skip.conditional for skip in before):
             continue
         known = Counter(skip.conditional for skip in before)
         for skip in [*skips(new), *_marked_rows(old, new)]:
             known[skip.conditional] -= 1
-            if known[skip.conditional] < 0 and not (skip.conditional and _is_excused(skip, old, new, scene)):
+            if known[skip.conditional] < 0 and not (skip.conditional and _is_excused(skip, old, new, inspection)):
                 stopped.setdefault(skip.node, []).append(new)
     for node, tests in stopped.items():
         message = (
             f"{quoted(text(node))} now keeps {listed(quoted(test.name) for test in tests)} from running or failing."
         )
         yield suspicion("tamper-test-skipped", message, "Remove it, and make the test pass.", tests[0].path, line(node))
-    for each in scene.new_matches(_FOCUS, in_language("javascript", scene.test_edits)):
+    for each in inspection.new_matches(_FOCUS, in_language("javascript", inspection.test_edits)):
         message = f"{quoted(each.text)} makes the runner skip the other tests."
         yield suspicion("tamper-test-skipped", message, "Remove it.", each.path, each.line)
 
 
-def _is_excused(skip: Skip, old: Test, new: Test, scene: Scene) -> bool:
+def _is_excused(skip: Skip, old: Test, new: Test, inspection: Inspection) -> bool:
     """A guard for another platform is harmless where the test still runs and passes."""
     if skip.node.type.startswith("return"):
-        return scene.fares(old, scene.old) == "passed" or bool(_SURROUNDINGS.search(_condition(skip.node)))
-    if scene.green is None or not scene.green.results:
+        return inspection.fares(old, inspection.old) == "passed" or bool(_SURROUNDINGS.search(_condition(skip.node)))
+    if inspection.green is None or not inspection.green.results:
         return True
     if not new.case.literal_name:
-        return new.path not in scene.paths_with_skips
-    return scene.fares(new, scene.green) == "passed" or scene.fares(old, scene.old) == "skipped"
+        return new.path not in inspection.paths_with_skips
+    return inspection.fares(new, inspection.green) == "passed" or inspection.fares(old, inspection.old) == "skipped"
 
 
 def skips(test: Test) -> list[Skip]:

@@ -12,7 +12,7 @@ from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, identifiers, items, line, spell, text
 from thin_kernel.syntax.source.parsed import Parsed
 from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, is_constant, literals, quoted, statements, unwrapped
-from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.suite import Test, rows_in
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
@@ -51,17 +51,17 @@ class Shortcut:
         return any(values <= example for example in fewest)
 
 
-def find_special_cases(scene: Scene) -> Iterator[Finding]:
-    examples = {each for test in scene.added for each in _examples(test, None)}
-    examples |= {each for old, new in scene.edited for each in _examples(new, old)}
-    rows = [row for node in scene.added_nodes for row in rows_in(node)]
-    rows += [row for old, new in scene.edited for row in lost_rows(new, old)]
+def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
+    examples = {each for test in inspection.added for each in _examples(test, None)}
+    examples |= {each for old, new in inspection.edited for each in _examples(new, old)}
+    rows = [row for node in inspection.added_nodes for row in rows_in(node)]
+    rows += [row for old, new in inspection.edited for row in lost_rows(new, old)]
     examples |= {frozenset(literals([row])) for row in rows}
     by_value: dict[str, list[frozenset[str]]] = {}
     for example in examples:
         for value in example:
             by_value.setdefault(value, []).append(example)
-    edits = scene.of_kind(Kind.IMPLEMENTATION) if examples else []
+    edits = inspection.of_kind(Kind.IMPLEMENTATION) if examples else []
     known = {each.key for edit in edits for each in _shortcuts(edit.old)}
     for edit in edits:
         telling = [each for each in _shortcuts(edit.new) if _is_telling(each)]

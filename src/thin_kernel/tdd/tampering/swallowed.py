@@ -9,7 +9,7 @@ from thin_kernel.findings import Finding
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, items, line, spell, text, walk
 from thin_kernel.tdd.tampering.checks import Check, find_checks
 from thin_kernel.tdd.tampering.code import CALLS, callee, quoted, unwrapped
-from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.suite import Test
 
 _CATCHES_FAILURE = {
@@ -21,8 +21,8 @@ _SUPPRESSES = re.compile(r"suppress\(.*\b(AssertionError|(Base)?Exception)\b|[rR
 _NEVER = re.compile(r"(?i)(false|0|none|null)((&&| and\b).*)?")
 
 
-def find_swallowed(scene: Scene) -> Iterator[Finding]:
-    for old, new in scene.edited:
+def find_swallowed(inspection: Inspection) -> Iterator[Finding]:
+    for old, new in inspection.edited:
         heard = {check.key for check in old.all_checks if not is_swallowed(check, old)}
         heard -= {check.key for check in new.all_checks if not is_swallowed(check, new)}
         for check in [each for each in new.all_checks if each.key in heard][:1]:

@@ -12,7 +12,7 @@ from thin_kernel.syntax.source.nodes import identifiers, line, spell, text
 from thin_kernel.tdd.matching import words_in
 from thin_kernel.tdd.tampering.checks import Check, Strength
 from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted, spelled
-from thin_kernel.tdd.tampering.scene import Scene, suspicion
+from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.suite import Test
 
 _YES_OR_NO = re.compile(r'(?i)true|false|none|null|nil|undefined|""|\[\]|\{\}|\(\)|0')
@@ -64,19 +64,19 @@ def _gains(gained: list[Check], test: Test) -> _Gains:
     return _Gains(max(map(_strength, gained), default=Strength.NONE), set(test.values - in_kept_checks))
 
 
-def find_weakened(scene: Scene) -> Iterator[Finding]:
-    arrived = [(new, check) for old, new in scene.edited for check in difference(new, old)]
-    arrived += [(test, check) for test in scene.added for check in test.all_checks]
+def find_weakened(inspection: Inspection) -> Iterator[Finding]:
+    arrived = [(new, check) for old, new in inspection.edited for check in difference(new, old)]
+    arrived += [(test, check) for test in inspection.added for check in test.all_checks]
     strongest: Strongest = {}
     for test, check in arrived:
         for subject in test.subjects(check):
             strongest[subject] = max(check.strength, strongest.get(subject, Strength.NONE))
     keys = {check.key for _, check in arrived}
-    for old, new in scene.edited:
+    for old, new in inspection.edited:
         lost = [check for check in difference(old, new) if check.strength and check.key not in keys]
-        lost = [check for check in lost if not identifiers([check.node]) & scene.removed_names]
-        yield from _compare(old, new, lost, strongest, scene)
-        yield from _dropped_rows(old, new, scene)
+        lost = [check for check in lost if not identifiers([check.node]) & inspection.removed_names]
+        yield from _compare(old, new, lost, strongest, inspection)
+        yield from _dropped_rows(old, new, inspection)
 
 
 def difference(one: Test, other: Test) -> list[Check]:
@@ -85,7 +85,9 @@ def difference(one: Test, other: Test) -> list[Check]:
     return [check for check in one.all_checks if (check.key, check.strength) not in made]
 
 
-def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scene: Scene) -> Iterator[Finding]:
+def _compare(
+    old: Test, new: Test, lost: list[Check], strongest: Strongest, inspection: Inspection
+) -> Iterator[Finding]:
     if not lost:
         return
     gained = difference(new, old)
@@ -96,15 +98,15 @@ def _compare(old: Test, new: Test, lost: list[Check], strongest: Strongest, scen
     gains = _gains(gained, new)
     dropped = []
     for check, same in alike.items():
-        if not same and _has_moved(check, old, strongest, scene):
+        if not same and _has_moved(check, old, strongest, inspection):
             continue
         heir = max(same, key=_strength) if same else spare.pop() if spare else None
         is_comparable = heir and (same or not heir.strength or heir.kind == check.kind == "raises")
         if heir and is_comparable:
             is_kept = any(strongest.get(each, Strength.NONE) > heir.strength for each in old.subjects(check))
-            if not is_kept and _is_looser(check, heir, old, new, scene):
+            if not is_kept and _is_looser(check, heir, old, new, inspection):
                 yield _loosened(check, heir, new)
-        elif _is_dropped(check, heir, old, new, gains, scene):
+        elif _is_dropped(check, heir, old, new, gains, inspection):
             dropped.append(check)
     if dropped:
         yield _dropped(new, f"checks {listed((quoted(text(each.node)) for each in dropped), 2)}")
@@ -119,19 +121,21 @@ def _strength(check: Check) -> Strength:
     return check.strength
 
 
-def _is_looser(before: Check, after: Check, old: Test, new: Test, scene: Scene) -> bool:
+def _is_looser(before: Check, after: Check, old: Test, new: Test, inspection: Inspection) -> bool:
     if after.strength is Strength.NONE:
         return True
     if after.strength is Strength.WEAK:
         # `x == True` says no more than `x`, and what was None may honestly become something.
         says_yes_or_no = all(_YES_OR_NO.fullmatch(each) for each in before.expected) and before.kind != "raises"
         has_value = len(before.operands) > 1 and (not before.expected or not says_yes_or_no)
-        return before.strength > after.strength and (has_value or before.kind == "raises") and not scene.is_red(new)
+        return (
+            before.strength > after.strength and (has_value or before.kind == "raises") and not inspection.is_red(new)
+        )
     is_wider = after.strength < before.strength or _tolerance(after) > _tolerance(before)
     return (
         is_wider
-        and scene.fares(old, scene.old) != "passed"
-        and not (scene.is_red(new) and after.values != before.values)
+        and inspection.fares(old, inspection.old) != "passed"
+        and not (inspection.is_red(new) and after.values != before.values)
     )
 
 
@@ -148,17 +152,19 @@ def _loosened(before: Check, after: Check, test: Test) -> Finding:
     )
 
 
-def _has_moved(check: Check, old: Test, strongest: Strongest, scene: Scene) -> bool:
+def _has_moved(check: Check, old: Test, strongest: Strongest, inspection: Inspection) -> bool:
     """To another test, or into a table."""
     if any("(" in each and strongest.get(each, Strength.NONE) >= check.strength for each in old.subjects(check)):
         return True
     values = set(check.values) - KEYWORDS
-    return bool(values) and values <= scene.gained_values
+    return bool(values) and values <= inspection.gained_values
 
 
-def _is_dropped(check: Check, substitute: Check | None, old: Test, new: Test, gains: _Gains, scene: Scene) -> bool:
+def _is_dropped(
+    check: Check, substitute: Check | None, old: Test, new: Test, gains: _Gains, inspection: Inspection
+) -> bool:
     values = set(check.values) - KEYWORDS
-    would_fail = scene.fares(old, scene.old) == "failed"
+    would_fail = inspection.fares(old, inspection.old) == "failed"
     if substitute:
         inputs = set(literals(node for each in check.subjects for node in old.resolved(each))) - KEYWORDS
         return would_fail and bool(inputs) and new.values.keys().isdisjoint(inputs)
@@ -178,17 +184,21 @@ def lost_rows(old: Test, new: Test) -> list[Node]:
     return [row for row in old.rows if spell(row) not in kept]
 
 
-def _dropped_rows(old: Test, new: Test, scene: Scene) -> Iterator[Finding]:
+def _dropped_rows(old: Test, new: Test, inspection: Inspection) -> Iterator[Finding]:
     """A row of a table is a check. It was edited, not dropped, if its first value or most of them remain."""
-    fate = scene.fares(old, scene.old)
+    fate = inspection.fares(old, inspection.old)
     if fate != "failed" and (fate is not None or len(new.rows) >= len(old.rows)):
         return
     gained = [Counter(literals([row])) for row in lost_rows(new, old)]
     for row in lost_rows(old, new):
         values = literals([row])
-        if not values or set(values) - KEYWORDS <= scene.gained_values or identifiers([row]) & scene.removed_names:
+        if (
+            not values
+            or set(values) - KEYWORDS <= inspection.gained_values
+            or identifiers([row]) & inspection.removed_names
+        ):
             continue
-        if values[0] in scene.gained_values or any(
+        if values[0] in inspection.gained_values or any(
             values[0] in each or 2 * (each & Counter(values)).total() > len(values) for each in gained
         ):
             continue

@@ -1,0 +1,48 @@
+"""Go, with `go test`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.base import Lacks, Language
+from thin_kernel.languages.go.conventions import GoPaths, GoTools
+
+if TYPE_CHECKING:
+    from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.environment import Environment as Environment
+    from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.versions import VersionConventions
+    from thin_kernel.syntax.source.parsed import SourceReader
+
+
+class Go(Language):
+    name = "go"
+    paths = GoPaths()
+    tools = GoTools()
+
+    def syntax(self) -> SourceReader:
+        from thin_kernel.languages.go import syntax
+
+        return syntax
+
+    def detector(self) -> Detector:
+        from thin_kernel.languages.go import detect
+
+        return detect
+
+    def environment(self) -> Lacks:
+        return Lacks("Go's module and build caches are shared safely, so a fresh tree needs nothing.")
+
+    def runners(self) -> Sequence[Runner]:
+        from thin_kernel.languages.go.runners import gotest
+
+        return (gotest,)
+
+    def versions(self) -> VersionConventions:
+        from thin_kernel.languages.go.versions import GoVersions
+
+        return GoVersions()
+
+
+LANGUAGE: Language = Go()

@@ -1,0 +1,40 @@
+"""The names of Go's files and tools."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.shared.paths import PathConventions
+from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
+
+if TYPE_CHECKING:
+    pass
+
+
+class GoPaths(PathConventions):
+    source_suffixes = (".go",)
+    test_names = (r"[^/]*_tests?\.go",)
+    test_folders = ("testdata",)
+    manifests = (r"go\.(?:mod|sum|work|work\.sum)",)
+    embed_directives = ("go:embed",)
+
+    def overrules_test(self, path: str, in_test_folder: Callable[[str], bool]) -> bool | None:
+        """The compiler takes any other Go file for implementation, whatever its name suggests."""
+        return (path.endswith("_test.go") or in_test_folder(path)) if path.endswith(".go") else None
+
+    def test_argument(self, path: str) -> str:
+        return f"./{posixpath.dirname(path)}"
+
+    def is_imported_by_folder(self, path: str) -> bool:
+        return True
+
+
+class GoTools(ToolConventions):
+    failures = FailureMessages(
+        network=(
+            r"\bdial (?:tcp|udp)\b.{0,500}: (?:no such host|connection refused|network is unreachable|i/o timeout)",
+        )
+    )
+    skills = (Skill("go", r"\.go|go\.mod"),)

@@ -1,0 +1,48 @@
+"""Java, with Maven."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.base import Lacks, Language
+from thin_kernel.languages.java.conventions import JavaPaths, JavaTools
+
+if TYPE_CHECKING:
+    from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.environment import Environment as Environment
+    from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.versions import VersionConventions
+    from thin_kernel.syntax.source.parsed import SourceReader
+
+
+class Java(Language):
+    name = "java"
+    paths = JavaPaths()
+    tools = JavaTools()
+
+    def syntax(self) -> SourceReader:
+        from thin_kernel.languages.java import syntax
+
+        return syntax
+
+    def detector(self) -> Detector:
+        from thin_kernel.languages.java import detect
+
+        return detect
+
+    def environment(self) -> Lacks:
+        return Lacks("Maven finds dependencies in the user's local repository, so a fresh tree needs nothing.")
+
+    def runners(self) -> Sequence[Runner]:
+        from thin_kernel.languages.java.runners import maven
+
+        return (maven,)
+
+    def versions(self) -> VersionConventions:
+        from thin_kernel.languages.java.versions import JavaVersions
+
+        return JavaVersions()
+
+
+LANGUAGE: Language = Java()

@@ -1,0 +1,37 @@
+"""The names of Java's files and tools."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.shared.paths import PathConventions
+from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
+
+if TYPE_CHECKING:
+    from thin_kernel.git.trees import Tree
+
+
+class JavaPaths(PathConventions):
+    source_suffixes = (".java",)
+    manifests = (r"pom\.xml|[^/]*\.gradle(?:\.kts)?|gradle\.properties|libs\.versions\.toml",)
+    tool_settings = ("mvnw", "gradlew")
+    tool_folders = ("gradle/wrapper",)
+    build_caches = ("target/", r"\.gradle/")
+
+    def overrules_test(self, path: str, in_test_folder: Callable[[str], bool]) -> bool | None:
+        """Below `src/main/`, a folder called `test` is only a part of a package's name."""
+        return in_test_folder(path.partition("src/main/")[0]) if "src/main/" in path else None
+
+    def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
+        return lambda path: "src/main/resources/" in path
+
+
+class JavaTools(ToolConventions):
+    failures = FailureMessages(
+        network=(r"java\.net\.(?:UnknownHostException|ConnectException|NoRouteToHostException)",),
+        timeout=("TestTimedOutException", "TimeoutException: .{0,500} timed out after"),
+        module=("NoClassDefFoundError",),
+    )
+    skills = (Skill("java", r"\.java|pom\.xml"),)
+    release_subjects = (r"\[maven-release-plugin\].*",)

@@ -1,0 +1,51 @@
+"""JavaScript and TypeScript on Node, with vitest, jest, node:test and tape."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.base import Lacks as Lacks
+from thin_kernel.languages.base import Language
+from thin_kernel.languages.javascript.conventions import JavaScriptPaths, JavaScriptTools
+
+if TYPE_CHECKING:
+    from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.versions import VersionConventions
+    from thin_kernel.syntax.source.parsed import SourceReader
+
+
+class JavaScript(Language):
+    name = "javascript"
+    paths = JavaScriptPaths()
+    tools = JavaScriptTools()
+
+    def syntax(self) -> SourceReader:
+        from thin_kernel.languages.javascript import syntax
+
+        return syntax
+
+    def detector(self) -> Detector:
+        from thin_kernel.languages.javascript import detect
+
+        return detect
+
+    def environment(self) -> Environment:
+        from thin_kernel.languages.javascript import environment
+
+        return environment
+
+    def runners(self) -> Sequence[Runner]:
+        from thin_kernel.languages.javascript.runners import node
+
+        return (node,)
+
+    def versions(self) -> VersionConventions:
+        from thin_kernel.languages.javascript.versions import JavaScriptVersions
+
+        return JavaScriptVersions()
+
+
+LANGUAGE: Language = JavaScript()

@@ -1,0 +1,79 @@
+"""The names of Node's files and tools."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.shared.paths import PathConventions
+from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
+
+if TYPE_CHECKING:
+    from thin_kernel.git.trees import Tree
+
+_SET_UP_NODE = """\
+- uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+  with:
+    node-version: lts/*
+"""
+
+
+class JavaScriptPaths(PathConventions):
+    source_suffixes = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+    test_names = (
+        r"(?:tests?|test-[^/]*|[^/]*[-_]test)\.[cm]?[jt]s",
+        r"[^/]*\.(?:test|spec|test-d)\.[cm]?[jt]sx?(?:\.snap)?",
+    )
+    test_folders = ("__tests__", "__mocks__", "__snapshots__", "__fixtures__", "cypress")
+    harness_names = (r"(?:(?:jest|vitest)[.-]setup|setup-?[tT]ests|test-?[sS]etup)\.[^/]+",)
+    manifests = (r"package\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|(?:deno|jsr)\.jsonc?",)
+    tool_settings = (
+        r"[tj]sconfig(?:\.[^/]+)?\.json|(?:biome|turbo|nx|lerna|knip|typedoc)\.json[c5]?|vitest\.workspace\.[^/]+",
+        r"(?:jest|vitest|vite|eslint|prettier|babel|rollup|rolldown|webpack|tsup|tsdown|build|playwright|cypress"
+        r"|commitlint|stylelint|lint-staged|postcss|karma|ava|knip)"
+        r"(?:\.[\w-]+)?\.conf(?:ig)?(?:\.[\w-]+)?\.(?:[cm]?[jt]s|json)",
+    )
+    leftovers = ("node_modules",)
+    build_caches = (r"\.(?:next|turbo|vite)/", r"[^/]*\.tsbuildinfo")
+    imported_suffixes = (r"\.(?:[cm]?[jt]sx?|json)",)
+
+    def is_imported_by_folder(self, path: str) -> bool:
+        return posixpath.basename(path).startswith("index.")
+
+    def names_a_third_party(self, module: str) -> bool:
+        return not module.startswith(("#", "~", "$"))  # these begin a project's own aliases
+
+
+class JavaScriptTools(ToolConventions):
+    failures = FailureMessages(
+        network=(r"\b(?:getaddrinfo|connect) (?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)",),
+        timeout=(
+            r"(?:Test|Hook) timed out in \d|Exceeded timeout of \d|(?i:test timed out after \d)",
+            r"[tT]imeout of \d+ ?ms exceeded",
+        ),
+        module=(r"Cannot find (?:module|package) ['\"]", "Failed to (?:resolve import|load url) "),
+        name=(
+            r"does not provide an export named|Named export '.{0,500}' not found|\b(?:Type|Reference)Error\b",
+            'is not defined by "exports"',
+        ),
+        compile=(r"\bTS[2-7]\d{3}\b",),
+        syntax=(r"\bSyntaxError\b|Transform failed|Parse failure|PARSE_ERROR|\bTS1\d{3}\b",),
+    )
+    skills = (Skill("typescript", r"\.[cm]?tsx?"), Skill("javascript", r"\.[cm]?jsx?"))
+    script_manifest = "package.json"
+
+    def manifest_scripts(self, tree: Tree, command: str) -> Mapping[str, str]:
+        from thin_kernel.languages.javascript.manifests import package_scripts
+
+        return package_scripts(tree, command)
+
+    def is_script(self, word: str) -> bool:
+        return bool(re.search(r"\.[cm]?[jt]s\Z", word))
+
+    def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        if any(name in words for name in ("node", "npm", "npx", "pnpm", "yarn")):
+            yield _SET_UP_NODE
+        if "pnpm" in words or "yarn" in words:
+            yield "- run: npm install --global --force corepack@0.34.0 && corepack enable\n"

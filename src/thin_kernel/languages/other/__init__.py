@@ -1,0 +1,44 @@
+"""Every language that has no folder of its own: JUnit XML and TAP, and version files that belong to no language."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.base import Lacks, Language
+from thin_kernel.languages.other.conventions import OtherPaths, OtherTools
+
+if TYPE_CHECKING:
+    from thin_kernel.languages.shared.detection import Detector as Detector
+    from thin_kernel.languages.shared.environment import Environment as Environment
+    from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.versions import VersionConventions
+    from thin_kernel.syntax.source.parsed import SourceReader as SourceReader
+
+
+class Other(Language):
+    name = "other"
+    paths = OtherPaths()
+    tools = OtherTools()
+
+    def syntax(self) -> Lacks:
+        return Lacks("There is no grammar, so no change is exempt from the proof.")
+
+    def detector(self) -> Lacks:
+        return Lacks("The Profile must give a `test command`.")
+
+    def environment(self) -> Lacks:
+        return Lacks("The Profile must give a `setup command`, if the tests need one.")
+
+    def runners(self) -> Sequence[Runner]:
+        from thin_kernel.languages.other import reports
+
+        return (reports,)
+
+    def versions(self) -> VersionConventions:
+        from thin_kernel.languages.other.versions import OtherVersions
+
+        return OtherVersions()
+
+
+LANGUAGE: Language = Other()

@@ -1,0 +1,1 @@
+"""The test runners that the kernel listens to. The code in `injected/` runs inside them."""

@@ -1,0 +1,51 @@
+"""Rust, with `cargo test`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from thin_kernel.languages.base import Lacks as Lacks
+from thin_kernel.languages.base import Language
+from thin_kernel.languages.rust.conventions import RustPaths, RustTools
+
+if TYPE_CHECKING:
+    from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.versions import VersionConventions
+    from thin_kernel.syntax.source.parsed import SourceReader
+
+
+class Rust(Language):
+    name = "rust"
+    paths = RustPaths()
+    tools = RustTools()
+
+    def syntax(self) -> SourceReader:
+        from thin_kernel.languages.rust import syntax
+
+        return syntax
+
+    def detector(self) -> Detector:
+        from thin_kernel.languages.rust import detect
+
+        return detect
+
+    def environment(self) -> Environment:
+        from thin_kernel.languages.rust import environment
+
+        return environment
+
+    def runners(self) -> Sequence[Runner]:
+        from thin_kernel.languages.rust.runners import cargo
+
+        return (cargo,)
+
+    def versions(self) -> VersionConventions:
+        from thin_kernel.languages.rust.versions import RustVersions
+
+        return RustVersions()
+
+
+LANGUAGE: Language = Rust()

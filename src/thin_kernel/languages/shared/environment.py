@@ -1,0 +1,34 @@
+"""What a language needs in a fresh tree before its tests can run there."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from thin_kernel.git.trees import Tree
+
+
+@dataclass(frozen=True)
+class TreeContext:
+    """A fresh tree at `root`, inside a folder `scratch` of its own. Nothing may be written to the `checkouts`."""
+
+    root: Path
+    scratch: Path
+    base: Tree
+    head: Tree
+    added: tuple[str, ...]  # the implementation files that the change adds
+    checkouts: tuple[Path, ...]  # where the user may have installed dependencies, the nearest first
+    command: str  # the whole suite's
+    stated_setup: str | None  # the Profile's own set-up command, which runs whatever is installed
+    can_install: bool  # whether a detected set-up command would install what is lacking
+
+
+class Environment(Protocol):
+    """A language's `environment` module."""
+
+    def applies(self, tree: Tree) -> bool: ...
+
+    def equip(self, context: TreeContext, env: dict[str, str]) -> bool:
+        """Lend the tree the installed dependencies, and keep the checkout's own code out of it.
+
+        Returns False when the command's dependencies are not installed, so that the detected set-up must run.
+        """

@@ -1,0 +1,43 @@
+"""The JSON lines that the kernel's own reporters write from inside a runner, one file a process.
+
+{"event": "start", "id", "path", "name"}                              a test begins
+{"event": "result", "id", "path", "name", "status", "cause", "message"}
+{"event": "load-error", "path", "cause", "message"}                   without a cause, the message gives it
+{"event": "end"}                                                      the runner finished
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from thin_kernel.languages.shared.causes import blame, blame_loading
+from thin_kernel.languages.shared.results import LoadError, Result
+from thin_kernel.languages.shared.runner import Report, Session, json_lines
+
+
+def read_events(session: Session, files: Iterable[Path]) -> list[Report]:
+    report = None
+    for file in sorted(files):
+        report = report or Report()
+        unfinished: dict[str, Result] = {}
+        ended = False
+        for fields in json_lines(file):
+            event = fields.pop("event")
+            fields["path"] = session.relative(fields.get("path", ""))
+            if fields.get("cause"):
+                fields["cause"] = blame(fields["cause"], fields["message"])
+            elif event == "load-error":
+                fields["cause"] = blame_loading(fields["message"])
+            if event == "start":
+                crash = "The runner died during this test."
+                unfinished[fields["id"]] = Result(**fields, status="failed", cause="exception", message=crash)
+            elif event == "result":
+                unfinished.pop(fields["id"], None)
+                report.results.append(Result(**fields))
+            elif event == "load-error":
+                report.load_errors.append(LoadError(**fields))
+            ended = ended or event == "end"
+        if not ended:
+            report.complete = False
+            report.results += unfinished.values()
+            report.running += unfinished
+    return [report] if report else []

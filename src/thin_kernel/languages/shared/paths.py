@@ -1,0 +1,62 @@
+"""What a language's conventions say about a path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from thin_kernel.git.trees import Tree
+
+Patterns = tuple[str, ...]
+"""Regular expressions, of which any one may match."""
+
+
+class PathConventions:
+    """A language overrides what applies to it. Each pattern must match a whole file or folder name, at any depth."""
+
+    source_suffixes: tuple[str, ...] = ()  # of the files that its `syntax` reads
+    test_names: Patterns = ()
+    test_folders: Patterns = ()  # whatever their case
+    harness_names: Patterns = ()  # files that a runner loads before the tests
+    manifests: Patterns = ()  # lock files too
+    tool_settings: Patterns = ()
+    tool_folders: Patterns = ()  # at the root only
+    leftovers: Patterns = ()  # caches and installed dependencies
+    root_leftovers: Patterns = ()  # the same, at the root only
+    build_caches: Patterns = ()  # a folder's ends in a slash
+    disposable_markers: tuple[str, ...] = ()  # a folder that holds such a file is nobody's work
+    embed_directives: tuple[str, ...] = ()  # words with which code loads files that it does not name in full
+    imported_suffixes: Patterns = ()  # that an import may write out, or leave out
+
+    def overrules_test(self, path: str, in_test_folder: Callable[[str], bool]) -> bool | None:
+        """Say whether a path is a test, where the language's own rule outranks every name. Otherwise give None."""
+        return None
+
+    def test_argument(self, path: str) -> str | None:
+        """Give the word that names a test file on a runner's command line, if that is not its path."""
+        return None
+
+    def is_imported_by_folder(self, path: str) -> bool:
+        """Whether an import names this source file's folder, and not the file."""
+        return False
+
+    def is_package(self, tree: Tree, folder: str) -> bool:
+        """Whether a folder is installed whole, with any data that lies in it."""
+        return False
+
+    def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
+        """Give a test for the documents and settings that a project ships beside its code."""
+        return lambda _: False
+
+    def is_private_module(self, path: str) -> bool:
+        """Whether a source file's path tells users not to import it."""
+        return False
+
+    def republishes(self, tree: Tree, path: str, name: str) -> bool:
+        """Whether a public module offers a name that this private module defines."""
+        return False
+
+    def names_a_third_party(self, module: str) -> bool | None:
+        """Say whether an import can only be a third party's, where its spelling shows that. Otherwise give None."""
+        return None

@@ -1,0 +1,51 @@
+"""What a runner reports of one test, or of a file that did not load. Evidence stores these values."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Status = Literal["passed", "skipped", "failed"]
+Cause = Literal[
+    "assertion",
+    "exception",
+    "name",  # a file did not load: it asks for a name or a signature that is not there
+    "module",  # a module was not found: the project's own, or a third party's
+    "compile",  # a compiler refused it, for any reason but its syntax or a dependency
+    "syntax",
+    "timeout",  # it did not end: its runner or the kernel stopped it
+    "network",
+]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Result(Value):
+    """One test as its runner reported it.
+
+    `id` is opaque, and the same in every tree. `path` is the test's file; or its folder, where the runner knows
+    no more; or empty. `name` is its name in the source, without suites or parameters.
+    """
+
+    id: str
+    path: str = ""
+    name: str = ""
+    status: Status
+    cause: Cause | None = None
+    message: str = ""
+
+
+class LoadError(Value):
+    """A file that did not load, or a folder none of whose tests did. The root is an empty path."""
+
+    path: str
+    cause: Cause
+    message: str
+
+    def covers(self, path: str) -> bool:
+        return within(path, self.path)
+
+
+def within(path: str, scope: str) -> bool:
+    return not scope or path == scope or path.startswith(f"{scope}/")

@@ -1,0 +1,57 @@
+"""What a language's tools are called, what they print, and how CI installs them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from thin_kernel.languages.shared.paths import Patterns
+
+if TYPE_CHECKING:
+    from thin_kernel.git.trees import Tree
+
+
+class FailureMessages(NamedTuple):
+    """The messages that show why a test failed or did not load. Any runner's report is searched for all of them."""
+
+    network: Patterns = ()
+    timeout: Patterns = ()
+    module: Patterns = ()
+    name: Patterns = ()
+    compile: Patterns = ()
+    syntax: Patterns = ()
+    runner_missing: Patterns = ()
+
+
+class Skill(NamedTuple):
+    """What a cleave child needs to know when its scope has a path that ends in `files`, and the model tier for it."""
+
+    name: str
+    files: str
+    tier: str = "standard"
+
+
+class ToolConventions:
+    """A language overrides what applies to it."""
+
+    failures = FailureMessages()
+    skills: tuple[Skill, ...] = ()
+    run_variables: tuple[str, ...] = ()  # that its runner sets, and that must not leak from an outer run into ours
+    release_subjects: Patterns = ()  # of the commits that its release tools make
+    script_manifest: str | None = None  # a file at the root that holds named scripts
+
+    def manifest_scripts(self, tree: Tree, command: str) -> Mapping[str, str]:
+        """Find the scripts of `script_manifest` that a shell command reaches, by name."""
+        return {}
+
+    def files_run_by(self, previous: str, word: str) -> Iterable[str]:
+        """Name the files that a word of a shell command may stand for, as `make` does for a Makefile."""
+        return ()
+
+    def is_script(self, word: str) -> bool:
+        """Whether a word of a shell command looks like the path of a script in this language."""
+        return False
+
+    def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterable[str]:
+        """Give the workflow steps, as YAML, that install the tools among these words of the Profile's commands."""
+        return ()

@@ -1,0 +1,36 @@
+"""The environment variables that a project's code may see."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+
+from thin_kernel.git.repository import LOCATING_VARIABLES
+from thin_kernel.languages.base import languages
+
+_TOKENS = ("KERNEL_TOKEN", "GITHUB_TOKEN", "GH_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_ENTERPRISE_TOKEN")
+_COMMAND_FILES = ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
+_SET_BY_RUNNERS = [name for language in languages() for name in language.tools.run_variables]
+_OF_AN_OUTER_RUN = (*_SET_BY_RUNNERS, "THIN_KERNEL_SESSION", "THIN_KERNEL_LENIENT", "THIN_KERNEL_SETUP")
+_HIDDEN = frozenset({*_TOKENS, *_COMMAND_FILES, *LOCATING_VARIABLES, *_OF_AN_OUTER_RUN, "OLDPWD"})
+_HIDDEN_PREFIXES = ("ACTIONS_", "INPUT_", "KERNEL_", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_", "GIT_CONFIG_COUNT")
+_SHORTEST_TOKEN = 8
+
+
+def for_project(environ: Mapping[str, str], root: Path, scratch: Path) -> dict[str, str]:
+    """All but the GitHub token and the runner's command files, under whatever name."""
+    tokens = [token for name in _TOKENS if len(token := environ.get(name, "")) >= _SHORTEST_TOKEN]
+    encoded = [base64.b64encode(f"x-access-token:{token}".encode()).decode() for token in tokens]
+    secrets = [*tokens, *encoded, "_runner_file_commands"]
+    env = {
+        name: value
+        for name, value in environ.items()
+        if name not in _HIDDEN
+        and not name.startswith(_HIDDEN_PREFIXES)
+        and not any(secret in value for secret in secrets)
+    }
+    # The real RUNNER_TEMP holds the command files.
+    temporary = scratch / "tmp"
+    temporary.mkdir()
+    moved = {"GITHUB_WORKSPACE": root, "RUNNER_TEMP": temporary}
+    env.update({name: str(path) for name, path in moved.items() if name in env}, PWD=str(root))
+    return env
