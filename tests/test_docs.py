@@ -6,6 +6,7 @@ import yaml
 
 from tests.support.surface import actions, commands, finding_ids
 from tests.support.tools import PROJECT, need
+from thin_kernel.findings.catalogue import DECLARATIONS
 from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.keys import KEYS
 
@@ -13,11 +14,7 @@ PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
 
 
 def test_the_findings_page_lists_the_ids_in_the_code_and_no_others():
-    source = "".join(path.read_text() for path in PROJECT.glob("src/**/*.py"))
-    raised = set(re.findall(r'(?:Finding|cannot_judge|blocked|waiting|refuse|suspicion)\(\s*"([a-z-]+)"', source))
-    listed = finding_ids()
-    assert raised - listed == set()
-    assert {id for id in listed if f'"{id}"' not in source} == set()
+    assert finding_ids() == {id for id in DECLARATIONS if not id.startswith("risk-")}
 
 
 def test_the_profile_page_names_every_key():

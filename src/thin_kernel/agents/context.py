@@ -8,7 +8,7 @@ from typing import Any
 
 from thin_kernel.agents.prompts import role_text
 from thin_kernel.agents.sessions import CONTEXT
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue, listed
 from thin_kernel.git.repository import Repository
 from thin_kernel.openspec.changes import open_changes, progress_of
 from thin_kernel.roles import Caller
@@ -30,9 +30,9 @@ def gather(folder: Path, caller: Caller, *, with_flow: bool = True) -> Verdict:
         try:
             fields["flow"] = _active_flow(root, caller)
         except Refusal as refusal:
-            if refusal.finding.id not in ("no-flow", "no-github-remote"):
+            if refusal.finding.id not in (catalogue.NO_FLOW, catalogue.NO_GITHUB_REMOTE):
                 message = f"The active Flow is not known. {refusal.finding.message}"
-                notes.append(Finding("context-no-flow", Outcome.NOTE, message, refusal.finding.next))
+                notes.append(Finding(catalogue.CONTEXT_NO_FLOW, Outcome.NOTE, message, refusal.finding.next))
     return Verdict(tuple(notes), fields)
 
 
@@ -58,11 +58,13 @@ def briefing(root: str, caller: Caller, *, is_start: bool, is_primary: bool, has
 
 def _read(path: Path) -> dict[str, str]:
     if path.stat().st_size > MAX_BYTES:
-        raise cannot_judge("context-invalid", f"{CONTEXT} is over the limit of 1 MiB.", "Keep only terms in it.")
+        raise cannot_judge(
+            catalogue.CONTEXT_INVALID, f"{CONTEXT} is over the limit of 1 MiB.", "Keep only terms in it."
+        )
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise cannot_judge("context-invalid", f"{CONTEXT} is not UTF-8 text.", "Save it as that.") from None
+        raise cannot_judge(catalogue.CONTEXT_INVALID, f"{CONTEXT} is not UTF-8 text.", "Save it as that.") from None
     return {"digest": hashlib.sha256(text.encode()).hexdigest(), "text": text}
 
 
@@ -70,7 +72,7 @@ def _note_what_is_no_term(text: str) -> Iterator[Finding]:
     if found := _NOT_A_TERM.search(text):
         message = f"{CONTEXT} is for terms and their relations, and this looks like code or a plan."
         line = text.count("\n", 0, found.end()) + 1
-        yield Finding("context-not-terms", Outcome.NOTE, message, "Move it to a design.", CONTEXT, line)
+        yield Finding(catalogue.CONTEXT_NOT_TERMS, Outcome.NOTE, message, "Move it to a design.", CONTEXT, line)
 
 
 def _active_flow(root: Path, caller: Caller) -> dict[str, object]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from thin_kernel.agents.host_files import generated_files
-from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, catalogue, listed
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.hosts import HOSTS
@@ -33,7 +33,9 @@ def wire(folder: Path, names: Sequence[str]) -> Verdict:
             except (ValueError, TypeError) as error:
                 cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else str(error)
                 message = f"{name} cannot be added to, so nothing was written: {cause}."
-                raise cannot_judge("host-settings-invalid", message, "Correct it, then run this again.") from None
+                raise cannot_judge(
+                    catalogue.HOST_SETTINGS_INVALID, message, "Correct it, then run this again."
+                ) from None
         for name, text in generated_files(host):
             if _is_the_users(_on_disk(root / name)):
                 kept.append(name)
@@ -66,16 +68,24 @@ def _is_the_users(data: bytes) -> bool:
 def _notes(hosts: Sequence[Host], kept: list[str]) -> Iterator[Finding]:
     if kept:
         message = f"Your own {listed(dict.fromkeys(kept))} stays, in place of the kernel's."
-        yield Finding("host-file-kept", Outcome.NOTE, message, "To have the kernel's, move yours and run this again.")
+        yield Finding(
+            catalogue.HOST_FILE_KEPT, Outcome.NOTE, message, "To have the kernel's, move yours and run this again."
+        )
     if not shutil.which("kernel"):
         message = "`kernel` is not on PATH, so the host cannot run the guard."
-        yield Finding("host-not-ready", Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`.")
+        yield Finding(
+            catalogue.HOST_NOT_READY, Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`."
+        )
     elif any(host.uses_mcp for host in hosts) and not importlib.util.find_spec("mcp"):
         message = "The tools need the package mcp. The commands and the guard do not."
-        yield Finding("host-not-ready", Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`.")
+        yield Finding(
+            catalogue.HOST_NOT_READY, Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`."
+        )
     for host in hosts:
         if host.how_to_trust:
-            yield Finding("host-not-ready", Outcome.NOTE, f"The guard is not on yet in {host.name}.", host.how_to_trust)
+            yield Finding(
+                catalogue.HOST_NOT_READY, Outcome.NOTE, f"The guard is not on yet in {host.name}.", host.how_to_trust
+            )
 
 
 def _obstacles(files: dict[str, bytes]) -> Iterator[Finding]:
@@ -83,4 +93,4 @@ def _obstacles(files: dict[str, bytes]) -> Iterator[Finding]:
     for settings in (each for host in HOSTS.values() for each in host.settings):
         for path in files.keys() & settings.paths:
             for message, remedy in settings.obstacles(files[path]):
-                yield Finding("host-not-ready", Outcome.NOTE, message, remedy)
+                yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, remedy)

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.hosts import HOSTS
 from thin_kernel.hosts.stream import Stream
 from thin_kernel.process.dialogue import Talk
@@ -59,9 +59,11 @@ class Agent(BaseModel):
     def require(self) -> None:
         if bool(self.host) == bool(self.command):
             remedy = f"Give either `--agent {'|'.join(HOSTS)}` or `--command CMD`."
-            raise cannot_judge("usage", "This needs one agent program.", remedy)
+            raise cannot_judge(catalogue.USAGE, "This needs one agent program.", remedy)
         if self.host and not shutil.which(self.host):
-            raise cannot_judge("agent-missing", f"{self.host} is not on PATH.", "Install it, or name another agent.")
+            raise cannot_judge(
+                catalogue.AGENT_MISSING, f"{self.host} is not on PATH.", "Install it, or name another agent."
+            )
 
     def ask(
         self, prompt: str, folder: Path, model: str | None, progress: Progress, variables: Mapping[str, str]

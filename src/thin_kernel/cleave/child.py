@@ -13,7 +13,7 @@ from thin_kernel.cleave.record import Part
 from thin_kernel.cleave.reviewing import Reviewer
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.tiers import models_of
-from thin_kernel.findings import Finding, Outcome, Refusal, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
@@ -74,7 +74,7 @@ class _Work:
             remarks = "; ".join(map(str, part.review.history[-1].findings)) if part.review.history else ""
             remedy = f"Stop and tell a person. {RESUME} tries again, and with `--accept {child.id}` joins it as it is."
             message = f"The review of {child.id} is escalated: {part.review.reason}. {remarks}".strip()
-            part.findings.append(Finding("cleave-escalated", Outcome.WAITING, message, remedy))
+            part.findings.append(Finding(catalogue.CLEAVE_ESCALATED, Outcome.WAITING, message, remedy))
 
     def _open(self) -> tuple[Repository, str]:
         """A branch from an earlier try gets what has been joined since."""
@@ -156,7 +156,7 @@ class _Work:
         part.head, part.outside_scope = head, self._outside_scope(start, head)
         if part.outside_scope:
             message = f"{self.child.id} changed {listed(part.outside_scope)}, outside its scope."
-            part.findings.append(Finding("cleave-out-of-scope", Outcome.NOTE, message, "Read those changes."))
+            part.findings.append(Finding(catalogue.CLEAVE_OUT_OF_SCOPE, Outcome.NOTE, message, "Read those changes."))
 
     def _outside_scope(self, start: str, head: str) -> list[str]:
         """Its tests may lie anywhere."""
@@ -169,9 +169,9 @@ class _Work:
 
 
 def _failed(message: str, output: str | None) -> Refusal:
-    return Refusal(Finding("cleave-child-failed", Outcome.BLOCKED, message, f"{RESUME}.", output=output))
+    return Refusal(Finding(catalogue.CLEAVE_CHILD_FAILED, Outcome.BLOCKED, message, f"{RESUME}.", output=output))
 
 
 def _of(child: Child, finding: Finding) -> Finding:
-    own = finding.id.startswith("tdd-")
+    own = finding.id in catalogue.TDD_AREA
     return replace(finding, message=f"{child.id}: {finding.message}", next=f"{RESUME}." if own else finding.next)

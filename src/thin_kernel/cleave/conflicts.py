@@ -6,7 +6,7 @@ from itertools import permutations
 
 from thin_kernel.cleave.record import Report
 from thin_kernel.cleave.words import likeness, words_of
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.git.merges import changed_on_both_sides, trial_merge
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.kinds import Kind, Kinds
@@ -19,15 +19,19 @@ _LINE = re.compile(r"(?im)^\W*(decision|assumption)\W*:[*\s]*([^=<\n]{1,100}?)\s
 
 def with_joined(repo: Repository, id: str, start: str, head: str, joined: str, kinds: Kinds) -> Iterator[Finding]:
     if paths := trial_merge(repo, joined, head)[1]:
-        yield Finding("cleave-conflict", Outcome.BLOCKED, f"{id} conflicts with the others in {listed(paths)}.", _MEND)
+        yield Finding(
+            catalogue.CLEAVE_CONFLICT, Outcome.BLOCKED, f"{id} conflicts with the others in {listed(paths)}.", _MEND
+        )
     elif paths := changed_on_both_sides(repo, start, joined, head):
         message = f"{id} and another child both changed {listed(paths)}, which merged cleanly."
-        yield Finding("cleave-overlap", Outcome.NOTE, message, "Read the result.")
+        yield Finding(catalogue.CLEAVE_OVERLAP, Outcome.NOTE, message, "Read the result.")
     ours, theirs = (list(Change.between(repo, start, end, kinds).read_code(*Kind)) for end in (head, joined))
     for seen, path in dict.fromkeys(
         [*_defined_twice(ours, theirs), *_outdated(ours, theirs), *_outdated(theirs, ours)]
     ):
-        yield Finding("cleave-interface", Outcome.BLOCKED, f"{id} does not fit the others: {seen}.", _MEND, path)
+        yield Finding(
+            catalogue.CLEAVE_INTERFACE, Outcome.BLOCKED, f"{id} does not fit the others: {seen}.", _MEND, path
+        )
 
 
 def read_report(text: str) -> Report:
@@ -42,10 +46,12 @@ def between_reports(reports: Mapping[str, Report]) -> Iterator[Finding]:
     for (one, first), (other, second) in permutations(reports.items(), 2):
         for topic, chosen, decided in _disagreements(first.decisions, second.decisions) if one < other else ():
             message = f"On {topic}, {one} chose {chosen} and {other} chose {decided}."
-            yield Finding("cleave-decisions", Outcome.NOTE, message, "Check that the joined work agrees with itself.")
+            yield Finding(
+                catalogue.CLEAVE_DECISIONS, Outcome.NOTE, message, "Check that the joined work agrees with itself."
+            )
         for topic, assumed, decided in _disagreements(first.assumptions, second.decisions):
             message = f"On {topic}, {one} assumed {assumed} and {other} chose {decided}."
-            yield Finding("cleave-assumption", Outcome.NOTE, message, f"Check what {one} built on that.")
+            yield Finding(catalogue.CLEAVE_ASSUMPTION, Outcome.NOTE, message, f"Check what {one} built on that.")
 
 
 def _disagreements(ours: Mapping[str, str], theirs: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:

@@ -6,7 +6,7 @@ from thin_kernel.cleave.child import run_child
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.model import Child
 from thin_kernel.cleave.site import Site
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.process.supervisor import Supervisor
 
 
@@ -36,7 +36,7 @@ def dispatch(site: Site) -> None:
     for child in left:
         message = f"{child.id} did not start, since {listed(_unmet(site, child))} is not joined."
         parts[child.id].state = "blocked"
-        parts[child.id].findings = [Finding("cleave-prerequisite", Outcome.NOTE, message, f"{RESUME}.")]
+        parts[child.id].findings = [Finding(catalogue.CLEAVE_PREREQUISITE, Outcome.NOTE, message, f"{RESUME}.")]
     site.save()
 
 

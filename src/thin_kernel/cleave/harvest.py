@@ -10,7 +10,7 @@ from pathlib import Path
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.sources import JOINED, name_for
-from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue, listed
 from thin_kernel.gate.proving import open_runs
 from thin_kernel.gate.slug import branch_name
 from thin_kernel.git import journal, refs, worktrees
@@ -41,7 +41,7 @@ def land(site: Site) -> list[Finding]:
     )
     if not is_there or not site.take_in(head, "Merge what was committed during the run"):
         remedy = f"Switch to {run.target or run.base}, and merge {branch} if the two conflict. {RESUME} then finishes."
-        raise blocked("cleave-not-landed", f"Your checkout has moved away from {branch}.", remedy)
+        raise blocked(catalogue.CLEAVE_NOT_LANDED, f"Your checkout has moved away from {branch}.", remedy)
     remedy = f"Mend it on the branch {branch}, commit, and switch back. {RESUME} then goes on."
     found = list(suite_findings(repo, run.base, site.joined, remedy, site.progress))
     if stopping := [finding for finding in found if finding.outcome is not Outcome.NOTE]:
@@ -53,7 +53,7 @@ def land(site: Site) -> list[Finding]:
     if done.returncode:
         message, said = "The joined work cannot be checked out here.", done.stderr.decode(errors="replace")
         remedy = f"Move or commit the files that are in the way. {RESUME} then finishes."
-        raise Refusal(Finding("cleave-not-landed", Outcome.BLOCKED, message, remedy, output=said))
+        raise Refusal(Finding(catalogue.CLEAVE_NOT_LANDED, Outcome.BLOCKED, message, remedy, output=said))
     return found
 
 
@@ -74,7 +74,7 @@ def tick(site: Site) -> Iterator[Finding]:
             lines.append(box.line)
     if unmapped := list(+wanted):
         message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
-        yield Finding("cleave-unmapped", Outcome.NOTE, message, "Tick or add those tasks yourself.")
+        yield Finding(catalogue.CLEAVE_UNMAPPED, Outcome.NOTE, message, "Tick or add those tasks yourself.")
     if tasks:
         _write_ticks(site, path, tasks.marked(lines, done=True))
 
@@ -102,7 +102,9 @@ def disagreements(site: Site) -> Iterator[Finding]:
     named = (pattern for child in plan.children for pattern in child.scope)
     if absent := [pattern for pattern in named if not any(map(path_matcher([pattern]), (*paths, *before)))]:
         message = f"Tasks that are done name {listed(absent)}, which is not there."
-        yield Finding("cleave-tasks-disagree", Outcome.NOTE, message, "Check them before the change is archived.")
+        yield Finding(
+            catalogue.CLEAVE_TASKS_DISAGREE, Outcome.NOTE, message, "Check them before the change is archived."
+        )
 
 
 def clean_up(site: Site, landed: str) -> Iterator[Finding]:

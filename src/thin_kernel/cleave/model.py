@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from thin_kernel import graph
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.openspec.tasks import Tasks
 
 
@@ -62,7 +62,9 @@ class Plan(BaseModel):
     @property
     def notes(self) -> tuple[Finding, ...]:
         remedy = "Write each as `- [ ] text`, under a `##` heading."
-        return () if self.total else (Finding("plan-empty", Outcome.NOTE, f"{self.source} has no tasks.", remedy),)
+        return (
+            () if self.total else (Finding(catalogue.PLAN_EMPTY, Outcome.NOTE, f"{self.source} has no tasks.", remedy),)
+        )
 
     @property
     def fields(self) -> dict[str, object]:

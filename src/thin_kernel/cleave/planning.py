@@ -10,7 +10,7 @@ from thin_kernel.cleave import prompts, sources, split, tiers
 from thin_kernel.cleave.agent import Agent
 from thin_kernel.cleave.model import Plan
 from thin_kernel.cleave.record import home_of
-from thin_kernel.findings import cannot_judge, listed
+from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.git import fresh, refs
 from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
@@ -51,7 +51,7 @@ def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape,
     if not (agent.host or agent.command):
         known = listed(change.name for change in changes.open_changes(repo.root)) or "none"
         message = f"No file or OpenSpec change matches '{directive[:200]}'. The open changes are: {known}."
-        raise cannot_judge("plan-not-found", message, "Name one, or give --agent to have a plan made.")
+        raise cannot_judge(catalogue.PLAN_NOT_FOUND, message, "Name one, or give --agent to have a plan made.")
     agent.require()
     path = home_of(repo) / "plans" / f"{sources.name_for(directive, 'plan')}.json"
     model = tiers.models_of(profile_of(repo)).get("strong")
@@ -60,7 +60,9 @@ def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape,
         answer = agent.ask(prompt, folder, model, progress, {"KERNEL_ROLE": "architect", "KERNEL_PURPOSE": "plan"})
     if answer.fault or not (written := answer.json_with("children")):
         message = f"The agent gave no plan: {answer.fault or 'its answer holds no JSON object with `children`'}."
-        raise cannot_judge("plan-invalid", message, "Run this again, or write the plan.", output=answer.text[-2000:])
+        raise cannot_judge(
+            catalogue.PLAN_INVALID, message, "Run this again, or write the plan.", output=answer.text[-2000:]
+        )
     text = json.dumps({"version": 1, "children": written["children"]}, indent=2)
     sources.from_json(text, path)
     path.parent.mkdir(parents=True, exist_ok=True)

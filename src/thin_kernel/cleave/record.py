@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from thin_kernel.cleave.agent import Agent
 from thin_kernel.cleave.model import Plan
 from thin_kernel.cleave.verdicts import Limits, Reviewed
-from thin_kernel.findings import Finding, cannot_judge
+from thin_kernel.findings import Finding, cannot_judge, catalogue
 from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
@@ -69,7 +69,7 @@ class Run(BaseModel):
             return cls.model_validate_json((folder / FILE).read_bytes())
         except ValidationError:
             remedy = "If a later kernel wrote it, upgrade. Otherwise delete it: the branches hold the work."
-            raise cannot_judge("record-unreadable", f"{folder / FILE} cannot be read.", remedy) from None
+            raise cannot_judge(catalogue.RECORD_UNREADABLE, f"{folder / FILE} cannot be read.", remedy) from None
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from thin_kernel.cleave.harvest import suite_findings
 from thin_kernel.cleave.reopening import reopen
 from thin_kernel.cleave.reviewing import Reviewer
 from thin_kernel.cleave.verdicts import Lower, Reviewed, Round
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.journal import recover
@@ -48,11 +48,13 @@ def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Ve
     repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
     recover(repo)
     if paths := [path for path in uncommitted(repo) if not is_leftover(path)]:
-        raise blocked("uncommitted-changes", f"A fix would mix with {listed(paths)}.", "Commit it first.")
+        raise blocked(catalogue.UNCOMMITTED_CHANGES, f"A fix would mix with {listed(paths)}.", "Commit it first.")
     base = repo.text("rev-list", "--first-parent", f"--max-count={_COMMITS + 1}", head).split()[-1]
     base = refs.merge_base(repo, refs.resolve(repo, since), head) if since else base
     if base == head:
-        raise cannot_judge("unknown-ref", "There is no earlier commit to compare with.", "Commit the work first.")
+        raise cannot_judge(
+            catalogue.UNKNOWN_REF, "There is no earlier commit to compare with.", "Commit the work first."
+        )
     touched = {repo.root / path for path, _, _ in diff(Tree.of(repo, base), Tree.of(repo, head))}
     own = [each for each in changes.open_changes(repo.root) if each / changes.TASKS in touched]
     change = _change(repo.root, name) if name else own[0] if len(own) == 1 else None
@@ -63,7 +65,9 @@ def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Ve
         if answer.fault or answer.exit_code:
             message = f"The fix did not finish: {answer.fault or f'it exited with {answer.exit_code}'}."
             raise blocked(
-                "cleave-child-failed", message, "Its edits are not committed. Keep or undo them, and run this again."
+                catalogue.CLEAVE_CHILD_FAILED,
+                message,
+                "Its edits are not committed. Keep or undo them, and run this again.",
             )
         fixed = commit_all(repo, "fix: mend what the review found", is_leftover)
         remedy = f"Mend that, or undo the fixes with `git revert {head[:12]}..`."
@@ -90,7 +94,9 @@ def review_spec(reviewer: Reviewer, name: str | None) -> Verdict:
     change, head = _change(reviewer.repo.root, name), snapshot(reviewer.repo, is_leftover)
     scenarios = list(changes.scenarios_of(change))
     if not scenarios:
-        raise cannot_judge("plan-not-found", f"{change.name} has no scenarios.", "Run `kernel review diff` instead.")
+        raise cannot_judge(
+            catalogue.PLAN_NOT_FOUND, f"{change.name} has no scenarios.", "Run `kernel review diff` instead."
+        )
     answer = reviewer.ask(prompts.to_verify(scenarios), head)
     try:
         given = [_Result.model_validate(each) for each in (answer.json_with("scenarios") or {})["scenarios"]]
@@ -105,7 +111,7 @@ def review_spec(reviewer: Reviewer, name: str | None) -> Verdict:
     ]
     reopened = reopen(change, [each for each, _ in unmet], "Spec review", [text for _, text in unmet]) if unmet else []
     remedy = "Mend it with /opsx:apply or `kernel cleave`: its tasks are open again."
-    findings = tuple(Finding("review-scenario", Outcome.BLOCKED, text, remedy) for _, text in unmet)
+    findings = tuple(Finding(catalogue.REVIEW_SCENARIO, Outcome.BLOCKED, text, remedy) for _, text in unmet)
     rows = [
         {"domain": each.domain, "name": each.name, "result": result.result, "reason": result.reason}
         for each, result in pairs
@@ -125,7 +131,7 @@ def _change(root: Path, name: str | None) -> Path:
     if source or (not name and len(found) == 1):
         return source.parent if source else found[0]
     known = listed(change.name for change in found) or "none"
-    raise cannot_judge("plan-not-found", f"Which change is meant? The open ones are: {known}.", "Name one.")
+    raise cannot_judge(catalogue.PLAN_NOT_FOUND, f"Which change is meant? The open ones are: {known}.", "Name one.")
 
 
 def _findings(found: Round) -> Iterator[Finding]:
@@ -133,10 +139,10 @@ def _findings(found: Round) -> Iterator[Finding]:
         outcome = Outcome.BLOCKED if remark.severity == "critical" else Outcome.NOTE
         remedy = "Mend it." if remark.severity == "critical" else "Mend it if you agree."
         yield Finding(
-            "review-finding", outcome, f"{remark.severity}: {remark.message}", remedy, remark.path, remark.line
+            catalogue.REVIEW_FINDING, outcome, f"{remark.severity}: {remark.message}", remedy, remark.path, remark.line
         )
     if found.verdict == "reject" and all(remark.severity != "critical" for remark in found.findings):
-        yield Finding("review-finding", Outcome.BLOCKED, "The reviewer rejects it.", "Mend what it names.")
+        yield Finding(catalogue.REVIEW_FINDING, Outcome.BLOCKED, "The reviewer rejects it.", "Mend what it names.")
 
 
 def _described(found: Round) -> dict[str, object]:
@@ -150,5 +156,5 @@ def _described(found: Round) -> dict[str, object]:
 def _unreadable(said: str = "") -> Refusal:
     message = "The reviewer's answer is not the JSON that was asked for."
     return cannot_judge(
-        "review-unreadable", message, "Run this again, or use a stronger model.", output=said[-2000:] or None
+        catalogue.REVIEW_UNREADABLE, message, "Run this again, or use a stronger model.", output=said[-2000:] or None
     )

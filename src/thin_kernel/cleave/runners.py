@@ -12,7 +12,7 @@ from thin_kernel.cleave.record import Part, Run
 from thin_kernel.cleave.report import conclude, report
 from thin_kernel.cleave.running import Request, new_run, working_on
 from thin_kernel.cleave.site import Site
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue, listed
 from thin_kernel.git import mirror, refs, remote
 from thin_kernel.git.history import log
 from thin_kernel.git.repository import Repository
@@ -29,7 +29,7 @@ def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> 
     run = _run(repo, request)
     child = next((child for child in run.plan.children if child.id == id), None)
     if child is None:
-        raise cannot_judge("usage", f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
+        raise cannot_judge(catalogue.USAGE, f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
     with working_on(_authorised(repo), run, progress) as site:
         if remote.remote_commit(site.repo, run.branch(id)):
             return Verdict(fields={**report(site), "steps": ["Nothing to do: an earlier try pushed it."]})
@@ -72,7 +72,9 @@ def _run(repo: Repository, request: Request) -> Run:
     source = sources.find_source(repo.root, request.folder, request.directive)
     if source is None:
         message = f"No file or OpenSpec change matches '{request.directive[:200]}'."
-        raise cannot_judge("plan-not-found", message, "Commit the plan, so that every machine has the same one.")
+        raise cannot_judge(
+            catalogue.PLAN_NOT_FOUND, message, "Commit the plan, so that every machine has the same one."
+        )
     return new_run(repo, source, request)
 
 
@@ -89,7 +91,7 @@ def _take(site: Site, child: Child, *, prove: bool) -> None:
         part = Part.model_validate_json("".join(log(site.repo, "-1", tip)[0].message.trailers(_TRAILER)) if tip else "")
     except ValidationError:
         remedy = f"Run `kernel cleave --child {child.id}` at this same commit, then this again."
-        missing = Finding("cleave-child-failed", Outcome.BLOCKED, f"origin has no finished {branch}.", remedy)
+        missing = Finding(catalogue.CLEAVE_CHILD_FAILED, Outcome.BLOCKED, f"origin has no finished {branch}.", remedy)
         parts[child.id] = Part(state="failed", findings=[missing])
         return
     parts[child.id], head = part, refs.resolve(site.repo, f"{tip}^")

@@ -16,7 +16,7 @@ from thin_kernel.cleave.record import Part, Run, unfinished_runs
 from thin_kernel.cleave.report import conclude, next_steps, report
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.verdicts import Limits
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
@@ -41,7 +41,9 @@ def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], 
     assessment = assess(request.directive).fields
     source = sources.find_source(repo.root, request.folder, request.directive)
     if source is None and assessment["decision"] == "execute" and not request.forced:
-        note = Finding("cleave-not-needed", Outcome.NOTE, "It is small enough to do as one change.", "Or pass --force.")
+        note = Finding(
+            catalogue.CLEAVE_NOT_NEEDED, Outcome.NOTE, "It is small enough to do as one change.", "Or pass --force."
+        )
         return Verdict((note,), {"assessment": assessment})
     source = source or planning.ask_for_a_plan(repo, request.directive, request.agent, request.shape, progress)
     run = new_run(repo, source, request)
@@ -54,13 +56,15 @@ def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], 
     ):
         message = f"The run {run.id} has begun already, or its branches are taken."
         raise blocked(
-            "cleave-unfinished",
+            catalogue.CLEAVE_UNFINISHED,
             message,
             f"{RESUME}. To begin anew, run `kernel cleave --abandon`, and make any commit.",
         )
     if not confirm(run.plan):
         remedy = f"Show a person the plan. Once they agree, run this again with {shlex.quote(str(source))} and --yes."
-        return Verdict((Finding("cleave-unconfirmed", Outcome.WAITING, "Nobody has confirmed it.", remedy),), fields)
+        return Verdict(
+            (Finding(catalogue.CLEAVE_UNCONFIRMED, Outcome.WAITING, "Nobody has confirmed it.", remedy),), fields
+        )
     with working_on(repo, run, progress) as site:
         unseen = tuple(_unseen(repo, run))
         dispatch(site)
@@ -81,7 +85,7 @@ def resume(
         run.agent.require()
     for id in accepted:
         if id not in run.parts or run.parts[id].state != "escalated":
-            raise cannot_judge("usage", f"No child called '{id}' is escalated.", "See the last report.")
+            raise cannot_judge(catalogue.USAGE, f"No child called '{id}' is escalated.", "See the last report.")
         part = run.parts[id]
         part.state, part.findings = "done", []
         part.review.decision, part.review.reason = "accepted", f"by --accept, after: {part.review.reason}"
@@ -107,7 +111,9 @@ def _unfinished(repo: Repository, name: str | None) -> Run:
     """The newest, or the one that is named."""
     run = next((each for each in unfinished_runs(repo) if name in (None, each.id, each.plan.name)), None)
     if run is None:
-        raise cannot_judge("cleave-no-run", "This clone has no such run under way.", "Start one with `kernel cleave`.")
+        raise cannot_judge(
+            catalogue.CLEAVE_NO_RUN, "This clone has no such run under way.", "Start one with `kernel cleave`."
+        )
     return run
 
 
@@ -143,7 +149,9 @@ def working_on(repo: Repository, run: Run, progress: Progress) -> Iterator[Site]
             site.save()
             yield site
     except BlockingIOError:
-        raise blocked("cleave-unfinished", "Another run is at work in this clone.", "Wait for it to end.") from None
+        raise blocked(
+            catalogue.CLEAVE_UNFINISHED, "Another run is at work in this clone.", "Wait for it to end."
+        ) from None
 
 
 def _unseen(repo: Repository, run: Run) -> Iterator[Finding]:
@@ -154,4 +162,4 @@ def _unseen(repo: Repository, run: Run) -> Iterator[Finding]:
     ]
     if paths:
         message = f"Children begin at your last commit, so they did not see {listed(paths)}."
-        yield Finding("uncommitted-changes", Outcome.NOTE, message, "Commit what belongs to this change.")
+        yield Finding(catalogue.UNCOMMITTED_CHANGES, Outcome.NOTE, message, "Commit what belongs to this change.")

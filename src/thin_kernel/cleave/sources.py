@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from thin_kernel import graph
 from thin_kernel.cleave.model import Child, Plan
-from thin_kernel.findings import Refusal, cannot_judge
+from thin_kernel.findings import Refusal, cannot_judge, catalogue
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.openspec import changes
 from thin_kernel.openspec.dependencies import dependencies
@@ -50,7 +50,7 @@ def find_source(root: Path, folder: Path, wanted: str) -> Path | None:
     paths = (start / wanted for start in (folder, root) if len(wanted) < 250 and wanted.strip(". "))
     found = next((path for path in paths if path.is_file() or (path / changes.TASKS).is_file()), None)
     if found is None and re.fullmatch(r"\S+\.(?:md|json)", wanted):
-        raise cannot_judge("plan-not-found", f"There is no file {wanted}.", "Check its path.")
+        raise cannot_judge(catalogue.PLAN_NOT_FOUND, f"There is no file {wanted}.", "Check its path.")
     found = found or changes.matching(root, wanted)
     return found and (found / changes.TASKS if found.is_dir() else found).resolve()
 
@@ -60,7 +60,7 @@ def read_plan(path: Path, *, finished_too: bool = False) -> Plan:
         return from_json(read_text(path), path)
     tasks = Tasks.read(path) if path.exists() else Tasks(Document(()))
     if len(tasks.groups) > _MOST_GROUPS:
-        raise cannot_judge("plan-invalid", f"{path} has over {_MOST_GROUPS} groups of tasks.", "Split it.")
+        raise cannot_judge(catalogue.PLAN_INVALID, f"{path} has over {_MOST_GROUPS} groups of tasks.", "Split it.")
     needs = dependencies(tasks)
     _refuse_a_cycle(
         {
@@ -91,14 +91,16 @@ def from_json(text: str, path: Path) -> Plan:
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
-        raise cannot_judge("plan-invalid", f"In {path.name}, {place}: {problem['msg']}.", remedy) from None
+        raise cannot_judge(catalogue.PLAN_INVALID, f"In {path.name}, {place}: {problem['msg']}.", remedy) from None
     except ValueError as error:
-        raise cannot_judge("plan-invalid", f"{path.name} is not JSON: {error}.", remedy) from None
+        raise cannot_judge(catalogue.PLAN_INVALID, f"{path.name} is not JSON: {error}.", remedy) from None
     ids = [child.id for child in written.children]
     if len({JOINED, *map(str.lower, ids)}) <= len(ids):
-        raise cannot_judge("plan-invalid", f"Two children have one id, or one is called {JOINED}.", "Rename it.")
+        raise cannot_judge(
+            catalogue.PLAN_INVALID, f"Two children have one id, or one is called {JOINED}.", "Rename it."
+        )
     if unknown := next((id for child in written.children for id in child.depends_on if id not in ids), None):
-        raise cannot_judge("plan-invalid", f"A dependency names '{unknown}', and there is none.", "Correct it.")
+        raise cannot_judge(catalogue.PLAN_INVALID, f"A dependency names '{unknown}', and there is none.", "Correct it.")
     children = [
         Child(
             **{
@@ -155,4 +157,4 @@ def _child(group: Group, id: str, depends_on: list[str]) -> Child:
 def _refuse_a_cycle(needs: dict[str, list[str]]) -> None:
     if cycle := graph.find_cycle(needs):
         message = f"These wait for each other: {' and '.join(dict.fromkeys(cycle))}."
-        raise cannot_judge("plan-invalid", message, "Take one of their dependencies out.")
+        raise cannot_judge(catalogue.PLAN_INVALID, message, "Take one of their dependencies out.")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from thin_kernel.cleave.model import Child
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.languages.base import languages
 from thin_kernel.profile.keys import Profile
 
@@ -29,7 +29,7 @@ def skills_for(child: Child) -> list[str]:
 def tier_for(child: Child, models: Mapping[str, str], *, local: bool) -> str:
     if child.tier and child.tier not in (*TIERS, *models):
         remedy = f"Use one of {', '.join(TIERS)}, or add it to the Profile's `model tiers`."
-        raise cannot_judge("plan-invalid", f"{child.title} asks for the tier '{child.tier}'.", remedy)
+        raise cannot_judge(catalogue.PLAN_INVALID, f"{child.title} asks for the tier '{child.tier}'.", remedy)
     hint = strongest(_SKILLS[name].tier for name in child.skills if name in _SKILLS)
     return child.tier or ("local" if local else hint or DEFAULT)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from thin_kernel.cli.command import KernelCommand, caller
-from thin_kernel.findings import Verdict, cannot_judge
+from thin_kernel.findings import Verdict, cannot_judge, catalogue
 from thin_kernel.render.text import lines
 from thin_kernel.roles import Caller
 
@@ -47,7 +47,7 @@ def mcp() -> int:
         try:
             verdict: Verdict = root.main(arguments, prog_name="kernel", standalone_mode=False, obj=caller)
         except click.UsageError as error:
-            return Verdict((cannot_judge("usage", error.format_message(), "Correct the arguments.").finding,))
+            return Verdict((cannot_judge(catalogue.USAGE, error.format_message(), "Correct the arguments.").finding,))
         return verdict
 
     serve(Path.cwd(), run)

@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue
 from thin_kernel.render.json import as_json
 from thin_kernel.render.terminal import show_findings
 from thin_kernel.roles import PRIMARY, ROLES, Caller, act_of, objection
 
 Show = Callable[[Verdict], Iterable[str]]
-INTERRUPTED = Finding("interrupted", Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
+INTERRUPTED = Finding(catalogue.INTERRUPTED, Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
 class KernelCommand(click.Command):
@@ -65,7 +65,7 @@ def is_a_person_there() -> bool:
 
 def require_role(act: str) -> None:
     if why := objection(caller().role, act):
-        raise blocked("role-denied", *why) if caller().role in ROLES else cannot_judge("usage", *why)
+        raise blocked(catalogue.ROLE_DENIED, *why) if caller().role in ROLES else cannot_judge(catalogue.USAGE, *why)
 
 
 def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:
@@ -83,10 +83,10 @@ def _guarded(work: Callable[[], Verdict]) -> Verdict:
     except click.UsageError:
         raise
     except OSError as error:
-        finding = Finding("system-error", Outcome.ERROR, str(error), "Mend that, then run this again.")
+        finding = Finding(catalogue.SYSTEM_ERROR, Outcome.ERROR, str(error), "Mend that, then run this again.")
     except Exception as error:
         if os.environ.get("KERNEL_DEBUG"):
             raise
         remedy = "This is a fault in the kernel. Report it, with what KERNEL_DEBUG=1 prints."
-        finding = Finding("internal-error", Outcome.ERROR, f"{type(error).__name__}: {error}", remedy)
+        finding = Finding(catalogue.INTERNAL_ERROR, Outcome.ERROR, f"{type(error).__name__}: {error}", remedy)
     return Verdict((finding,))

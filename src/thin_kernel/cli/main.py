@@ -12,7 +12,7 @@ import click
 from thin_kernel import __version__
 from thin_kernel.cli import agents, cleave, flow, gate, pulls, release, replay, review, setup, task, tdd
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
-from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 
 _COMMANDS = [
     *gate.COMMANDS,
@@ -51,7 +51,7 @@ def run(arguments: Sequence[str]) -> int:
         return int(kernel.main(arguments or ["--help"], prog_name="kernel", standalone_mode=False))
     except click.UsageError as error:
         usage = f"Run `{error.ctx.command_path if error.ctx else 'kernel'} --help`."
-        finding = Finding("usage", Outcome.ERROR, " ".join(error.format_message().split()), usage)
+        finding = Finding(catalogue.USAGE, Outcome.ERROR, " ".join(error.format_message().split()), usage)
     except click.Abort:
         finding = INTERRUPTED
     verdict = Verdict((finding,))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from thin_kernel.findings import Outcome, Verdict, blocked, cannot_judge, worst
+from thin_kernel.findings import Outcome, Verdict, blocked, cannot_judge, catalogue, worst
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.reading import read_task
@@ -35,7 +35,7 @@ def red(desk: Desk, number: int | None, positions: Sequence[int]) -> Verdict:
         if not runs.analysis.test_edits:
             message = "No test differs from the baseline's."
             raise blocked(
-                "checkpoint-not-red", message, f"Write one in {desk.worktree(task.slug)}, then run this again."
+                catalogue.CHECKPOINT_NOT_RED, message, f"Write one in {desk.worktree(task.slug)}, then run this again."
             )
         step = red_step(runs, _marks(_others(task, keys)))
     cycle = Cycle(number=done[-1].number + 1 if done else 1, criteria=keys, tests=tests_digest(runs.analysis))
@@ -50,12 +50,14 @@ def green(desk: Desk, number: int | None) -> Verdict:
     task = read_task(desk, number)
     with _runs(desk, task) as runs:
         if not task.log.cycles:
-            raise blocked("checkpoint-no-red", "No cycle has begun.", "Run `kernel tdd red --criterion N` first.")
+            raise blocked(
+                catalogue.CHECKPOINT_NO_RED, "No cycle has begun.", "Run `kernel tdd red --criterion N` first."
+            )
         cycle = task.log.cycles[-1]
         if cycle.tests != tests_digest(runs.analysis):
             flags = " ".join(f"--criterion {position}" for position in _positions(task, cycle))
             remedy = f"Run `kernel tdd red {'--criterion N' if cycle.green else flags}`. Your code may stay as it is."
-            raise blocked("checkpoint-tests-changed", "The tests are not the bytes that RED ran.", remedy)
+            raise blocked(catalogue.CHECKPOINT_TESTS_CHANGED, "The tests are not the bytes that RED ran.", remedy)
         others = _others(task, cycle.criteria)
         step = green_step(runs, _marks(others), others[-1].code if others else "")
     proved = {"green": True, "code": code_digest(runs.analysis), "red": [short_digest(id, 6) for id, _ in step.red[:5]]}
@@ -114,7 +116,7 @@ def _keys(task: Task, positions: Sequence[int]) -> list[str]:
     if not positions or max(positions) > len(keys):
         criteria = "; ".join(f"{at}: {text}" for at, text in enumerate(task.brief.criteria, 1)) or "none"
         message = f"Name the criteria that the tests are for. Task #{task.number} has {criteria}."
-        raise cannot_judge("usage", message, "Give each as `--criterion N`.")
+        raise cannot_judge(catalogue.USAGE, message, "Give each as `--criterion N`.")
     return [keys[position - 1] for position in sorted({*positions})]
 
 

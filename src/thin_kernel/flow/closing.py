@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thin_kernel.findings import Finding, Verdict, blocked
+from thin_kernel.findings import Finding, Verdict, blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk, needs_a_person
@@ -39,12 +39,14 @@ def cancel_flow(desk: Desk, number: int | None) -> Verdict:
     with desk.turn():
         flow = with_tasks(desk, read_flow(desk, number))
         if flow.issue.is_completed and all(task.is_finished for task in flow.tasks):
-            raise blocked("flow-closed", f"Flow #{flow.number} is complete.", "Nothing is left to cancel.")
+            raise blocked(catalogue.FLOW_CLOSED, f"Flow #{flow.number} is complete.", "Nothing is left to cancel.")
         question = (
             f"Cancel Flow #{flow.number}, and close its Tasks and pull requests? Their branches are pushed and kept."
         )
         if not (flow.thread.answers("cancel") or desk.answered(flow.issue, "cancel", question)):
-            raise needs_a_person("cancel-unconfirmed", f"No person has agreed to cancel #{flow.number}.", flow.issue)
+            raise needs_a_person(
+                catalogue.CANCEL_UNCONFIRMED, f"No person has agreed to cancel #{flow.number}.", flow.issue
+            )
         tasks = [*flow.tasks, *strays(desk, flow)]
         for task in tasks:
             _close(desk, task)
@@ -94,4 +96,4 @@ def _confirm_cancel(desk: Desk, task: Task) -> None:
     )
     if not (Thread.read(desk.client, task.issue).answers("cancel") or desk.answered(task.issue, "cancel", question)):
         message = f"Task #{task.number} has work that has not merged, and no person has agreed to give it up."
-        raise needs_a_person("cancel-unconfirmed", message, task.issue)
+        raise needs_a_person(catalogue.CANCEL_UNCONFIRMED, message, task.issue)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import strays, tidy_tasks
 from thin_kernel.flow.desk import Desk
@@ -31,7 +31,7 @@ def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequen
             if failing := _record(desk, flow, holds, fails, commit) if holds or fails else _unverified(desk, flow):
                 return Verdict((failing,), {"flow": flow.number, "stage": flow.stage})
         elif not flow.issue.is_completed:
-            raise blocked("flow-closed", f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
+            raise blocked(catalogue.FLOW_CLOSED, f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
         left = (*tidy_plan(desk, flow), *tidy_tasks(desk, [task for task in flow.tasks if task.is_finished]))
         if left:
             return Verdict(left, {"flow": flow.number, "stage": flow.stage})
@@ -45,7 +45,7 @@ def _require_finished(desk: Desk, flow: Flow) -> None:
     rules.require_baseline(flow)
     if unfinished := [f"#{task.number}" for task in (*flow.tasks, *strays(desk, flow)) if not task.is_finished]:
         message = f"Neither merged nor cancelled: {listed(unfinished)}."
-        raise blocked("flow-unfinished", message, f"Run `kernel flow status {flow.number}`.")
+        raise blocked(catalogue.FLOW_UNFINISHED, message, f"Run `kernel flow status {flow.number}`.")
 
 
 def _unverified(desk: Desk, flow: Flow) -> Finding | None:
@@ -54,7 +54,7 @@ def _unverified(desk: Desk, flow: Flow) -> Finding | None:
         return None
     message = f"Nobody has recorded that each criterion of Flow #{flow.number} holds on the default branch."
     remedy = f"Have the goal-verify agent try each, and run `kernel flow complete {flow.number} --holds 'N: seen'`."
-    return Finding("flow-unverified", Outcome.BLOCKED, message, remedy)
+    return Finding(catalogue.FLOW_UNVERIFIED, Outcome.BLOCKED, message, remedy)
 
 
 def _record(desk: Desk, flow: Flow, holds: Sequence[str], fails: Sequence[str], ref: str) -> Finding | None:
@@ -62,7 +62,7 @@ def _record(desk: Desk, flow: Flow, holds: Sequence[str], fails: Sequence[str], 
     seen, failed = _observations([*holds, *fails], len(criteria)), _observations(fails, len(criteria))
     if missing := [str(at) for at in range(1, len(criteria) + 1) if at not in seen]:
         remedy = "Try each, and give it as `--holds 'N: what was seen'` or `--fails 'N: what was seen'`."
-        raise blocked("flow-unverified", f"Nothing is said of criterion {listed(missing)}.", remedy)
+        raise blocked(catalogue.FLOW_UNVERIFIED, f"Nothing is said of criterion {listed(missing)}.", remedy)
     record = VerificationRecord(
         digest=flow.brief.digest,
         commit=_verified_commit(desk, flow, ref),
@@ -79,7 +79,9 @@ def _record(desk: Desk, flow: Flow, holds: Sequence[str], fails: Sequence[str], 
     if not failed:
         return None
     message = f"On the default branch, criterion {listed(f'{at} ({text})' for at, text in failed.items())} fails."
-    return Finding("flow-criterion-fails", Outcome.BLOCKED, message, "Have the primary agent create a Task for it.")
+    return Finding(
+        catalogue.FLOW_CRITERION_FAILS, Outcome.BLOCKED, message, "Have the primary agent create a Task for it."
+    )
 
 
 def _observations(given: Sequence[str], count: int) -> dict[int, str]:
@@ -88,7 +90,9 @@ def _observations(given: Sequence[str], count: int) -> dict[int, str]:
         parts = _OBSERVATION.fullmatch(text)
         if not (parts and 1 <= int(parts[1]) <= count):
             remedy = f"Write `N: what was seen`, where N is from 1 to {count}."
-            raise cannot_judge("usage", f"'{text[:100]}' does not name a criterion and what was seen of it.", remedy)
+            raise cannot_judge(
+                catalogue.USAGE, f"'{text[:100]}' does not name a criterion and what was seen of it.", remedy
+            )
         found[int(parts[1])] = " ".join(parts[2].split())[: 2 * _LONGEST_TEXT]
     return found
 
@@ -101,5 +105,5 @@ def _verified_commit(desk: Desk, flow: Flow, ref: str) -> str:
     ):
         message = f"{commit[:12]} is not a commit of the default branch that holds all of the Flow's work."
         remedy = "Run `git pull --ff-only` on the default branch and try the criteria there, or name it with --commit."
-        raise blocked("flow-wrong-commit", message, remedy)
+        raise blocked(catalogue.FLOW_WRONG_COMMIT, message, remedy)
     return commit

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from thin_kernel import graph
-from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
+from thin_kernel.findings import Verdict, blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk
@@ -45,7 +45,9 @@ def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
         body = record.as_issue(draft.goal, draft.criteria)
         issue = _same_task(desk, record, body)
         if issue is None and len(flow.tasks) >= MOST_TASKS:
-            raise blocked("task-limit", f"GitHub allows {MOST_TASKS} sub-issues.", "Open another Flow for the rest.")
+            raise blocked(
+                catalogue.TASK_LIMIT, f"GitHub allows {MOST_TASKS} sub-issues.", "Open another Flow for the rest."
+            )
         issue = issue or new_issue(desk, draft.title, body, TASK_LABEL)
         _link(desk, flow, issue, record)
         draw_graph(desk, _read_back(desk, flow, issue, record))
@@ -72,9 +74,11 @@ def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:
     cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
     if wrong := [f"#{number}" for number in draft.after if number not in by_number or number in cancelled]:
         message = f"A prerequisite is a Task of Flow #{flow.number} that is not cancelled, and {listed(wrong)} is not."
-        raise blocked("task-bad-link", message, "`kernel flow status` lists them.")
+        raise blocked(catalogue.TASK_BAD_LINK, message, "`kernel flow status` lists them.")
     if wrong := [f"#{number}" for number in draft.replaces if number not in cancelled]:
-        raise blocked("task-bad-link", f"{listed(wrong)} is not a cancelled Task of this Flow.", "Cancel it first.")
+        raise blocked(
+            catalogue.TASK_BAD_LINK, f"{listed(wrong)} is not a cancelled Task of this Flow.", "Cancel it first."
+        )
     namesakes = {number for number in cancelled if by_number[number].slug == branch.partition("/")[2]}
     record = TaskRecord(
         flow=flow.number, branch=branch, after=sorted({*draft.after}), replaces=sorted({*draft.replaces, *namesakes})
@@ -86,7 +90,9 @@ def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:
     }
     if cycle := graph.find_cycle({**needs, 0: record.after}):
         names = " and ".join(f"#{number}" for number in dict.fromkeys(cycle) if number)
-        raise blocked("task-bad-link", f"It and {names} would wait for each other.", "Leave that prerequisite out.")
+        raise blocked(
+            catalogue.TASK_BAD_LINK, f"It and {names} would wait for each other.", "Leave that prerequisite out."
+        )
     return record
 
 
@@ -97,7 +103,7 @@ def _same_task(desk: Desk, record: TaskRecord, body: str) -> Issue | None:
             if is_same and Brief.read(issue.body).digest == Brief.read(body).digest:
                 return issue
             remedy = f"Choose another title, or finish #{issue.number} first."
-            raise blocked("slug-taken", f"Task #{issue.number} is open under the name {record.slug}.", remedy)
+            raise blocked(catalogue.SLUG_TAKEN, f"Task #{issue.number} is open under the name {record.slug}.", remedy)
     return None
 
 
@@ -122,5 +128,7 @@ def _link(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> None:
 def _read_back(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> Flow:
     flow = links_in(desk, flow)
     if not flow.task_with(issue.id) or {*record.after} - {each.number for each in issues.blockers(desk.client, issue)}:
-        raise cannot_judge("github-failed", f"GitHub did not keep the links of #{issue.number}.", "Run this again.")
+        raise cannot_judge(
+            catalogue.GITHUB_FAILED, f"GitHub did not keep the links of #{issue.number}.", "Run this again."
+        )
     return flow

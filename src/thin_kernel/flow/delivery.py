@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, listed
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import tidy_tasks
 from thin_kernel.flow.desk import Desk
@@ -80,7 +80,7 @@ def _require_all_submitted(desk: Desk, task: Task) -> None:
     local, submitted = refs.find_commit(desk.repo, f"refs/heads/{task.branch}"), task.log.submitted
     if local and submitted and local != submitted and is_ancestor(desk.repo, submitted, local):
         remedy = f"Run `kernel tdd regression` and `kernel task submit {task.number}` in its worktree, or undo them."
-        raise blocked("task-not-submitted", f"{task.branch} has commits that were not submitted.", remedy)
+        raise blocked(catalogue.TASK_NOT_SUBMITTED, f"{task.branch} has commits that were not submitted.", remedy)
 
 
 def _unchanged(task: Task, submission: _Submission) -> Iterator[Finding]:
@@ -89,12 +89,14 @@ def _unchanged(task: Task, submission: _Submission) -> Iterator[Finding]:
     has_failed = pull and pull.head.sha == submission.head and task.checks in ("failed", "behind")
     if submission.tree in submission.blocked_trees or has_failed:
         message = f"Nothing has changed, and {task.trouble or 'a review has blocked these very files'}."
-        yield Finding("task-unchanged", Outcome.BLOCKED, message, "Mend that, commit, and run `kernel tdd regression`.")
+        yield Finding(
+            catalogue.TASK_UNCHANGED, Outcome.BLOCKED, message, "Mend that, commit, and run `kernel tdd regression`."
+        )
 
 
 def _is_the_authors(finding: Finding) -> bool:
     """A fault of GitHub's, or of the machine, costs no retry."""
-    return finding.outcome is Outcome.BLOCKED or (finding.outcome is Outcome.ERROR and finding.id.startswith("tdd-"))
+    return finding.outcome is Outcome.BLOCKED or (finding.outcome is Outcome.ERROR and finding.id in catalogue.TDD_AREA)
 
 
 def _objections(desk: Desk, task: Task, verdict: Verdict) -> list[Finding]:
@@ -133,13 +135,17 @@ def _missing_evidence(task: Task, submission: _Submission, standing: list[Cycle]
     log, brief = submission.log.model_copy(update={"cycles": standing}), task.brief
     if not brief.criteria:
         remedy = "Have a person put them back."
-        yield Finding("brief-invalid", Outcome.BLOCKED, f"Task #{task.number} has no acceptance criterion.", remedy)
+        yield Finding(
+            catalogue.BRIEF_INVALID, Outcome.BLOCKED, f"Task #{task.number} has no acceptance criterion.", remedy
+        )
     uncovered = [position for position, key in enumerate(brief.keys, 1) if not log.covers(key)]
     if uncovered and submission.tdd_result == "proven":
         names = listed(f"{position} ({brief.criteria[position - 1]})" for position in uncovered)
         remedy = f"Run `kernel tdd red --criterion {uncovered[0]}`, then `kernel tdd green`."
-        yield Finding("task-uncovered", Outcome.BLOCKED, f"No cycle covers criterion {names}.", remedy)
+        yield Finding(catalogue.TASK_UNCOVERED, Outcome.BLOCKED, f"No cycle covers criterion {names}.", remedy)
     # With a waiver, a suite that cannot be run here is for a person to decide on.
     if log.regression != submission.tree and submission.tdd_result != "inconclusive":
         message = "No regression has passed on the tree of this commit."
-        yield Finding("task-no-regression", Outcome.BLOCKED, message, "Commit all, then run `kernel tdd regression`.")
+        yield Finding(
+            catalogue.TASK_NO_REGRESSION, Outcome.BLOCKED, message, "Commit all, then run `kernel tdd regression`."
+        )

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from thin_kernel.findings import Refusal, waiting
+from thin_kernel.findings import FindingId, Refusal, waiting
 from thin_kernel.gate.slug import worktree_path
 from thin_kernel.git import refs, remote, unfinished, worktrees
 from thin_kernel.git.local import locked
@@ -99,5 +99,5 @@ class Desk:
         return add_comment(self.client, issue.number, f"{record.as_comment()}\n{text}").id
 
 
-def needs_a_person(id: str, message: str, issue: Issue) -> Refusal:
+def needs_a_person(id: FindingId, message: str, issue: Issue) -> Refusal:
     return waiting(id, message, f"Stop and tell a person. {issue.html_url} says how they decide.")

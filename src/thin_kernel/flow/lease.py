@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git.local import local_folder, locked, replace_file
 from thin_kernel.git.repository import Repository
 
@@ -28,7 +28,7 @@ def leases(repo: Repository) -> dict[int, Lease]:
         return {int(flow): Lease(**lease) for flow, lease in json.loads(path.read_bytes())["flows"].items()}
     except (ValueError, KeyError, TypeError):
         remedy = "Have a person delete it. It says only which agent drives which Flow."
-        raise cannot_judge("record-unreadable", f"{path} cannot be read.", remedy) from None
+        raise cannot_judge(catalogue.RECORD_UNREADABLE, f"{path} cannot be read.", remedy) from None
 
 
 def driven_by(repo: Repository, agent: str | None) -> list[int]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked
+from thin_kernel.findings import Finding, Outcome, Verdict, blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
@@ -22,7 +22,9 @@ from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.task import PullRecord
 from thin_kernel.tdd.change import Change
 
-_EMPTY = Finding("nothing-committed", Outcome.BLOCKED, "The plan holds no document.", "Write it, and commit it.")
+_EMPTY = Finding(
+    catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, "The plan holds no document.", "Write it, and commit it."
+)
 
 
 def start(desk: Desk, number: int | None) -> Verdict:
@@ -38,7 +40,9 @@ def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
     clone = clone_in(desk, flow.plan_slug, flow.plan_branch)
     if clone is None:
         remedy = f"Run `kernel flow plan start {flow.number}`."
-        raise blocked("plan-not-started", f"Flow #{flow.number} has no planning worktree in this clone.", remedy)
+        raise blocked(
+            catalogue.PLAN_NOT_STARTED, f"Flow #{flow.number} has no planning worktree in this clone.", remedy
+        )
     head = refs.resolve(clone.repo, "HEAD")
     change = Change.between(clone.repo, refs.merge_base(clone.repo, desk.tip, head), head, Kinds(desk.profile))
     if strays := tuple(beyond_documents(change)):
@@ -61,7 +65,7 @@ def merge(desk: Desk, number: int | None) -> Verdict:
         rules.require_confirmation(desk, flow)
         if not flow.plan or (flow.plan.state != "open" and not flow.plan.merged_at):
             remedy = f"Run `kernel flow plan submit {flow.number}`."
-            raise blocked("no-pull-request", f"Flow #{flow.number} has no Planning PR.", remedy)
+            raise blocked(catalogue.NO_PULL_REQUEST, f"Flow #{flow.number} has no Planning PR.", remedy)
         verdict = merge_pull(desk.client, flow.plan.number, automatic=False)
         fields = {**verdict.fields, "flow": flow.number}
         if not verdict.fields["merged"]:
@@ -79,7 +83,7 @@ def tidy_plan(desk: Desk, flow: Flow) -> tuple[Finding, ...]:
             "In its worktree, keep them with `git branch docs/<slug>` for `kernel submit`, and run "
             f"`git reset --keep {desk.tip[:12]}`. Then run this again."
         )
-        raise blocked("worktree-unmerged", f"{flow.plan_branch} has commits that have not merged.", remedy)
+        raise blocked(catalogue.WORKTREE_UNMERGED, f"{flow.plan_branch} has commits that have not merged.", remedy)
 
     work = partial(retire, desk, flow.plan_slug, flow.plan_branch, flow.plan, confirm)
     return tidying(work, f"kernel flow {'plan merge' if flow.issue.is_open else 'complete'} {flow.number}")
@@ -90,7 +94,9 @@ def _in_design(desk: Desk, number: int | None) -> Flow:
     rules.require_confirmation(desk, flow)
     if flow.plan and flow.plan.merged_at:
         message = f"Flow #{flow.number} has its baseline: the Planning PR #{flow.plan.number} has merged."
-        raise blocked("plan-merged", message, "Create its Tasks. A later change to the documents is a Task's work.")
+        raise blocked(
+            catalogue.PLAN_MERGED, message, "Create its Tasks. A later change to the documents is a Task's work."
+        )
     return flow
 
 

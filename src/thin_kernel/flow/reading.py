@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from thin_kernel.findings import Refusal, blocked, cannot_judge, listed
+from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.flow.model import Flow
@@ -42,10 +42,10 @@ def flow_issue(desk: Desk, number: int | None) -> Issue:
     found = [issue for issue in found if issue.number in own] or found
     if not found:
         remedy = "Start one with `kernel flow create`. A small change needs none: `kernel submit` ships it."
-        raise blocked("no-flow", "No Flow is open.", remedy)
+        raise blocked(catalogue.NO_FLOW, "No Flow is open.", remedy)
     if len(found) > 1:
         names = listed((f"#{issue.number} ({issue.title})" for issue in found), 20)
-        raise cannot_judge("usage", f"More than one Flow is open: {names}.", "Name one by its number.")
+        raise cannot_judge(catalogue.USAGE, f"More than one Flow is open: {names}.", "Name one by its number.")
     return found[0]
 
 
@@ -54,7 +54,9 @@ def read_flow(desk: Desk, number: int | None) -> Flow:
     issue = flow_issue(desk, number)
     record = record_in(issue, FlowRecord)
     if all(label.name != FLOW_LABEL for label in issue.labels):  # anyone can open an issue, and not anyone can label it
-        raise blocked("no-flow", f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back.")
+        raise blocked(
+            catalogue.NO_FLOW, f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back."
+        )
     flow = Flow(Thread.read(desk.client, issue), record)
     return replace(flow, plan=_most_telling(_pulls_since(desk.client, flow.plan_branch, issue)))
 
@@ -85,7 +87,7 @@ def read_task(desk: Desk, number: int | None) -> Task:
     issue = get_issue(desk.client, number) if number else desk.branch and task_on(desk.client, desk.branch)
     if not issue:
         remedy = "Run this in the Task's worktree, or name the Task. Outside a Flow, `kernel check` proves a change."
-        raise blocked("no-task", f"No open Task has the branch {desk.branch or 'that is checked out'}.", remedy)
+        raise blocked(catalogue.NO_TASK, f"No open Task has the branch {desk.branch or 'that is checked out'}.", remedy)
     return _task(desk.client, issue, record_in(issue, TaskRecord), [])
 
 
@@ -95,10 +97,14 @@ def get_issue(client: Client, number: int) -> Issue:
     except GitHubError as error:
         if error.status != 404:
             raise
-        raise cannot_judge("usage", f"There is no issue #{number} that this token can see.", "Check it.") from None
+        raise cannot_judge(
+            catalogue.USAGE, f"There is no issue #{number} that this token can see.", "Check it."
+        ) from None
     if is_foreign(issue):
         remedy = "Finish it with that tool, or start a new Flow with `kernel flow create`."
-        raise blocked("older-tool", f"#{number} belongs to an older tool. It is neither migrated nor changed.", remedy)
+        raise blocked(
+            catalogue.OLDER_TOOL, f"#{number} belongs to an older tool. It is neither migrated nor changed.", remedy
+        )
     return issue
 
 
@@ -112,8 +118,8 @@ def record_in(issue: Issue, kind: type[Kept]) -> Kept:
 def _is_no(issue: Issue, flow: bool) -> Refusal:
     remedy = "`kernel flow status` shows the numbers of the Flow and its Tasks."
     if flow:
-        return blocked("no-flow", f"#{issue.number} is not a Flow.", remedy)
-    return blocked("no-task", f"#{issue.number} is not a Task that `kernel task create` made.", remedy)
+        return blocked(catalogue.NO_FLOW, f"#{issue.number} is not a Flow.", remedy)
+    return blocked(catalogue.NO_TASK, f"#{issue.number} is not a Task that `kernel task create` made.", remedy)
 
 
 def _task(client: Client, issue: Issue, record: TaskRecord, recent: list[PullRequest]) -> Task:

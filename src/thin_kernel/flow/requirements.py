@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from thin_kernel.findings import Verdict, blocked
+from thin_kernel.findings import Verdict, blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases, leases
@@ -21,7 +21,7 @@ def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects:
     """The same Flow again is found, and not made twice."""
     slug = slug_of(title)
     if not goal.strip():
-        raise blocked("brief-invalid", "The Flow has no goal.", "Say in `--goal` what it is for.")
+        raise blocked(catalogue.BRIEF_INVALID, "The Flow has no goal.", "Say in `--goal` what it is for.")
     body = FlowRecord(slug=slug, corrects_flow=corrects).as_issue(goal, criteria)
     if corrects:
         _require_merged_work(desk, corrects)
@@ -29,7 +29,7 @@ def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects:
         same = next((each for each in open_flows(desk.client) if record_in(each, FlowRecord).slug == slug), None)
         if same and Brief.read(same.body).digest != Brief.read(body).digest:
             remedy = f"Go on with `kernel flow status {same.number}`, or choose another title."
-            raise blocked("slug-taken", f"Flow #{same.number} is open under the name {slug}.", remedy)
+            raise blocked(catalogue.SLUG_TAKEN, f"Flow #{same.number} is open under the name {slug}.", remedy)
         issue = same or new_issue(desk, title, body, FLOW_LABEL)
     rules.driven_flow(desk, issue.number)
     return status(desk, issue.number)
@@ -37,7 +37,7 @@ def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects:
 
 def new_issue(desk: Desk, title: str, body: str, label: str) -> Issue:
     if OLDER_TOOLS_MARK in body:
-        raise blocked("older-tool", "The text holds the marker of an older tool.", "Leave the marker out.")
+        raise blocked(catalogue.OLDER_TOOL, "The text holds the marker of an older tool.", "Leave the marker out.")
     desk.clone.require_write_access()
     return open_issue(desk.client, " ".join(title.split())[:LONGEST_TITLE], body, [label])
 
@@ -51,10 +51,12 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
         grows = new.goal != flow.brief.goal or len(new.criteria) > len(flow.brief.criteria) > 0
         if grows and flow.thread.answers("confirm"):
             message = f"Flow #{flow.number} has been confirmed, and another goal or a further criterion is new scope."
-            raise blocked("flow-new-scope", message, "Open a Flow for it with `kernel flow create`.")
+            raise blocked(catalogue.FLOW_NEW_SCOPE, message, "Open a Flow for it with `kernel flow create`.")
         if len(new.criteria) < len(flow.brief.criteria) and flow.thread.answers("confirm"):
             message = f"Flow #{flow.number} has {len(flow.brief.criteria)} criteria, and this would drop some."
-            raise blocked("brief-invalid", message, "Give them all, changed or not. Dropping one is a person's edit.")
+            raise blocked(
+                catalogue.BRIEF_INVALID, message, "Give them all, changed or not. Dropping one is a person's edit."
+            )
         if new.digest != flow.brief.digest:
             edit_issue_body(desk.client, flow.number, body)
         rules.propose(desk, flow, new.digest)
@@ -80,7 +82,7 @@ def take_over(desk: Desk, number: int | None) -> Verdict:
         if lease.agent not in (None, desk.caller.agent) and answer <= lease.answer:
             answer = desk.answered(flow.issue, "takeover", f"Take Flow #{flow.number} from the agent that drives it?")
             if not answer:
-                raise needs_a_person("flow-taken", f"Another agent drives Flow #{flow.number}.", flow.issue)
+                raise needs_a_person(catalogue.FLOW_TAKEN, f"Another agent drives Flow #{flow.number}.", flow.issue)
         with editing_leases(desk.repo) as held:
             held[flow.number] = Lease(desk.caller.agent, answer)
     return status(desk, flow.number)
@@ -89,4 +91,4 @@ def take_over(desk: Desk, number: int | None) -> Verdict:
 def _require_merged_work(desk: Desk, number: int) -> None:
     if not any(task.is_merged for task in with_tasks(desk, read_flow(desk, number)).tasks):
         message = f"Flow #{number} has merged no Task, so it has caused no regression."
-        raise blocked("flow-nothing-to-correct", message, "Open an ordinary Flow, without --corrects.")
+        raise blocked(catalogue.FLOW_NOTHING_TO_CORRECT, message, "Open an ordinary Flow, without --corrects.")

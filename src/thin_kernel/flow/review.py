@@ -1,6 +1,6 @@
 """The reviewer's verdict on one head of a Task."""
 
-from thin_kernel.findings import Refusal, Verdict, blocked, cannot_judge, waiting
+from thin_kernel.findings import Refusal, Verdict, blocked, cannot_judge, catalogue, waiting
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.reading import read_task
@@ -24,10 +24,12 @@ def review(desk: Desk, number: int | None, head: str, specification: Axis, quali
     given = Review(head=pull.head.sha, specification=specification, quality=quality, notes=notes.strip()[:_KEPT_NOTES])
     if len(head) < _SHORTEST_SHA or not pull.head.sha.startswith(head.lower()):
         message = f"The pull request is at {pull.head.sha[:12]}, and the review is of '{head[:64]}'."
-        raise blocked("review-stale", message, "Read that commit, and give its SHA as --head.")
+        raise blocked(catalogue.REVIEW_STALE, message, "Read that commit, and give its SHA as --head.")
     if len(notes) > LONGEST_NOTES or not (given.passes or given.notes):
         remedy = f"Say in --notes what must change, within {LONGEST_NOTES:,} characters."
-        raise cannot_judge("usage", "The notes are too long." if notes.strip() else "It blocks, with no notes.", remedy)
+        raise cannot_judge(
+            catalogue.USAGE, "The notes are too long." if notes.strip() else "It blocks, with no notes.", remedy
+        )
     if given != task.log.review or not (given.passes or given.head in task.log.blocked_heads):
         _require_reviewable(desk, task, pull, given)
 
@@ -50,10 +52,12 @@ def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: Review
     running = (run for run in runs_at(desk.client, pull.head.sha) if run.status != "completed")
     if task.checks == "pending" or any(not run.is_the_kernels for run in running):
         remedy = "Run this again once it is. If it will not run by itself, tell a person."
-        raise waiting("review-too-early", f"CI is not done for {pull.head.sha[:12]}.", remedy)
+        raise waiting(catalogue.REVIEW_TOO_EARLY, f"CI is not done for {pull.head.sha[:12]}.", remedy)
     if given.passes and given.head in task.log.blocked_heads:
         remedy = "Have the developer mend what it names, and submit. If that review was wrong, tell a person."
-        raise blocked("task-review-blocks", "A review has blocked this head, and nothing has changed since.", remedy)
+        raise blocked(
+            catalogue.TASK_REVIEW_BLOCKS, "A review has blocked this head, and nothing has changed since.", remedy
+        )
 
 
 def _tell_the_pull_request(desk: Desk, pull: PullRequest, given: Review, notes: str) -> None:

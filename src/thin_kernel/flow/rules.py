@@ -1,6 +1,6 @@
 """What must hold before a command may move a Flow or a Task on."""
 
-from thin_kernel.findings import Refusal, blocked
+from thin_kernel.findings import Refusal, blocked, catalogue
 from thin_kernel.flow.desk import Desk, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases
 from thin_kernel.flow.model import Flow
@@ -21,13 +21,13 @@ def driven_flow(desk: Desk, number: int | None, *, closed_too: bool = False) -> 
         if closed_too:
             return flow
         remedy = f"New scope is a new Flow. For a regression, run `kernel flow create --corrects {flow.number}`."
-        raise blocked("flow-closed", f"Flow #{flow.number} is closed.", remedy)
+        raise blocked(catalogue.FLOW_CLOSED, f"Flow #{flow.number} is closed.", remedy)
     if desk.caller.role == PRIMARY:
         with editing_leases(desk.repo) as held:
             lease = held.get(flow.number, Lease(None))
             if lease.agent not in (None, desk.caller.agent):
                 message = f"Another agent drives Flow #{flow.number}. Once a person agrees, run `kernel flow takeover`."
-                raise needs_a_person("flow-taken", message, flow.issue)
+                raise needs_a_person(catalogue.FLOW_TAKEN, message, flow.issue)
             if lease.agent is None and desk.caller.agent:
                 held[flow.number] = Lease(desk.caller.agent, flow.thread.last_answer("takeover"))
     return flow
@@ -51,11 +51,11 @@ def require_confirmation(desk: Desk, flow: Flow) -> None:
     answer, digest = flow.confirmation, flow.brief.digest
     if not flow.brief.criteria:
         remedy = f"Run `kernel flow clarify {flow.number} --criterion TEXT`."
-        raise blocked("brief-invalid", f"Flow #{flow.number} has no acceptance criterion.", remedy)
+        raise blocked(catalogue.BRIEF_INVALID, f"Flow #{flow.number} has no acceptance criterion.", remedy)
     if answer is None:
         propose(desk, flow, digest)
         raise needs_a_person(
-            "flow-unconfirmed", f"No person has confirmed Flow #{flow.number} as it stands.", flow.issue
+            catalogue.FLOW_UNCONFIRMED, f"No person has confirmed Flow #{flow.number} as it stands.", flow.issue
         )
     if answer.record.digest is None and flow.proposed_before(answer.comment.id) != digest:
         record = AnswerRecord(verb="confirm", how="comment", by=answer.record.by, digest=digest)
@@ -72,13 +72,13 @@ def require_baseline(flow: Flow) -> None:
     if not flow.has_baseline:
         verb = "merge" if flow.plan and flow.plan.state == "open" else "start"
         message = f"The Planning PR of Flow #{flow.number} has not merged."
-        raise blocked("plan-not-merged", message, f"Run `kernel flow plan {verb} {flow.number}`.")
+        raise blocked(catalogue.PLAN_NOT_MERGED, message, f"Run `kernel flow plan {verb} {flow.number}`.")
 
 
 def require_unfinished(task: Task) -> None:
     if task.is_finished:
         message = f"Task #{task.number} is {'merged' if task.is_merged else 'closed'}."
-        raise blocked("task-finished", message, "Run `kernel flow status` for what is left.")
+        raise blocked(catalogue.TASK_FINISHED, message, "Run `kernel flow status` for what is left.")
 
 
 def require_under_way(desk: Desk, task: Task) -> None:
@@ -93,15 +93,15 @@ def require_under_way(desk: Desk, task: Task) -> None:
 
 def not_started(task: Task) -> Refusal:
     message = f"Task #{task.number} has not been started in this clone."
-    return blocked("task-not-started", message, f"Run `kernel task start {task.number}`.")
+    return blocked(catalogue.TASK_NOT_STARTED, message, f"Run `kernel task start {task.number}`.")
 
 
 def stuck(task: Task, why: str) -> Refusal:
-    return needs_a_person("task-stuck", f"Task #{task.number} waits: {why}. Other Tasks may go on.", task.issue)
+    return needs_a_person(catalogue.TASK_STUCK, f"Task #{task.number} waits: {why}. Other Tasks may go on.", task.issue)
 
 
 def open_pull_of(task: Task) -> PullRequest:
     if task.open_pull is None:
         message = f"Task #{task.number} has no open pull request."
-        raise blocked("no-pull-request", message, f"Run `kernel task submit {task.number}`.")
+        raise blocked(catalogue.NO_PULL_REQUEST, message, f"Run `kernel task submit {task.number}`.")
     return task.open_pull

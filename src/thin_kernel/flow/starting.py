@@ -1,6 +1,6 @@
 """Starting a Task, when it is its turn."""
 
-from thin_kernel.findings import Verdict, blocked, listed
+from thin_kernel.findings import Verdict, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
@@ -34,7 +34,7 @@ def start(desk: Desk, number: int | None) -> Verdict:
 def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
     if not flow.task_with(task.issue.id):
         remedy = "Run the `kernel task create` that made it again, or cancel it."
-        raise blocked("task-bad-link", f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
+        raise blocked(catalogue.TASK_BAD_LINK, f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
     rules.require_baseline(flow)
     if unmet := flow.unmet(task):
         message = f"Task #{task.number} waits for {listed(f'#{issue.number}' for issue in unmet)} to merge."
@@ -42,7 +42,7 @@ def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
         remedy = (
             f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
         )
-        raise blocked("task-prerequisites", message, remedy if closed else "Run `kernel task next`.")
+        raise blocked(catalogue.TASK_PREREQUISITES, message, remedy if closed else "Run `kernel task next`.")
     if not flow.free_slots(desk.profile):
         message = f"{desk.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
-        raise blocked("task-limit", message, "Finish one first.")
+        raise blocked(catalogue.TASK_LIMIT, message, "Finish one first.")

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from thin_kernel.findings import listed
+from thin_kernel.findings import catalogue, listed
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.task import Task
@@ -35,7 +35,7 @@ def work_on(desk: Desk, task: Task) -> Step:
     if position := next((at for at, key in enumerate(task.brief.keys, 1) if not log.covers(key)), None):
         command = f"kernel tdd red --task {task.number} --criterion {position}"
         step = _run(command, f"{again}{where} write a test of criterion {position}, then run")
-        if not log.regression or log.cycles or "task-uncovered" in (log.refused or ""):
+        if not log.regression or log.cycles or catalogue.TASK_UNCOVERED in (log.refused or ""):
             hint = "If it holds on the baseline already, name it together with a criterion whose test does fail."
             hint = hint if log.cycles else "A change with no new behaviour needs only `kernel tdd regression`."
             return step._replace(text=f"{step.text} {hint}")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from thin_kernel.findings import catalogue
 from thin_kernel.github.checks import FAILED
 from thin_kernel.github.model import Issue, PullRequest, Status
 from thin_kernel.profile.keys import Profile
@@ -24,7 +25,7 @@ def checks_of(pull: PullRequest, found: list[Status]) -> Checks:
     own = next((each for each in found if each.context == pull.status_context), None)
     said = (own and own.description) or ""
     others = {each.state for each in found if not each.context.startswith("kernel/")}
-    if said.startswith("base-changed"):
+    if said.startswith(catalogue.BASE_CHANGED):
         return "behind"
     if own is None or "pending" in others or said.startswith((JUDGING, PENDING)):
         return "pending"

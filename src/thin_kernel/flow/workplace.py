@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from thin_kernel.findings import Finding, Outcome, Refusal, blocked
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.flow.desk import Desk
 from thin_kernel.git import journal, refs, remote, worktrees
 from thin_kernel.git.merges import is_ancestor
@@ -35,7 +35,7 @@ def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
     if refs.resolve(inside, "HEAD") == baseline:
         return ()
     message = f"Its branch has commits from before, which `git log {baseline[:12]}..` lists."
-    return (Finding("branch-reused", Outcome.NOTE, message, "Build on them, or undo them with `git revert`."),)
+    return (Finding(catalogue.BRANCH_REUSED, Outcome.NOTE, message, "Build on them, or undo them with `git revert`."),)
 
 
 def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
@@ -87,7 +87,7 @@ def _keep(desk: Desk, branch: str, commit: str | None) -> None:
     pushed = remote.remote_commit(desk.repo, branch)
     if pushed and not is_ancestor(desk.repo, commit, pushed) and not is_ancestor(desk.repo, pushed, commit):
         message = f"The worktree is kept: {branch} and origin's copy each have commits that the other lacks."
-        raise blocked("not-pushed", message, "Run `kernel sync` in the worktree, then this again.")
+        raise blocked(catalogue.NOT_PUSHED, message, "Run `kernel sync` in the worktree, then this again.")
     if not (pushed and is_ancestor(desk.repo, commit, pushed)):
         remote.push(desk.repo, commit, branch)
 

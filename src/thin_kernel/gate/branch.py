@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.gate.slug import MAX_LENGTH, TYPES, branch_name, says_nothing, slug_of
 from thin_kernel.profile.globs import name_matcher
 from thin_kernel.syntax.commits import Message
@@ -50,13 +50,18 @@ def check_branch(branch: Branch, team_patterns: Sequence[str], messages: Sequenc
     )
     if well_formed:
         return [
-            Finding("slug-meaningless", Outcome.BLOCKED, f"The name {branch.name} says nothing about the work.", remedy)
+            Finding(
+                catalogue.SLUG_MEANINGLESS,
+                Outcome.BLOCKED,
+                f"The name {branch.name} says nothing about the work.",
+                remedy,
+            )
         ]
     message = (
         f"The name {branch.name} is not {'|'.join(TYPES)}/<slug>, "
         f"where a slug is lower-case words joined by hyphens, within {MAX_LENGTH} characters."
     )
-    return [Finding("slug-malformed", Outcome.BLOCKED, message, remedy)]
+    return [Finding(catalogue.SLUG_MALFORMED, Outcome.BLOCKED, message, remedy)]
 
 
 def _excuse(branch: Branch, name: str, team_patterns: Sequence[str]) -> str | None:
@@ -82,4 +87,4 @@ def _suggestion(messages: Sequence[Message]) -> str | None:
 
 
 def _unchecked(message: str, next: str) -> Finding:
-    return Finding("slug-unchecked", Outcome.NOTE, message, next)
+    return Finding(catalogue.SLUG_UNCHECKED, Outcome.NOTE, message, next)

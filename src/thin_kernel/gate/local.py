@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
@@ -58,5 +58,7 @@ def _uncommitted(paths: list[str], *, all_there_is: bool) -> Finding:
     remedy = "Commit what belongs to this change, then run `kernel check`."
     if all_there_is:
         message = f"Only commits are judged, and this change has none yet. Not committed: {listed(paths)}."
-        return Finding("nothing-committed", Outcome.BLOCKED, message, remedy)
-    return Finding("uncommitted-changes", Outcome.NOTE, f"Not committed, so not judged: {listed(paths)}.", remedy)
+        return Finding(catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, message, remedy)
+    return Finding(
+        catalogue.UNCOMMITTED_CHANGES, Outcome.NOTE, f"Not committed, so not judged: {listed(paths)}.", remedy
+    )

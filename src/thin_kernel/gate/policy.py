@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import Block, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
@@ -50,7 +50,7 @@ def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -
 def under_heads_profile(why: str) -> Finding:
     message = f"The base's Profile {why}, so the change was judged under its own."
     remedy = "Stop and tell a person: a change cannot approve its own rules."
-    return Finding("profile-from-head", Outcome.WAITING, message, remedy, PROFILE_PATH)
+    return Finding(catalogue.PROFILE_FROM_HEAD, Outcome.WAITING, message, remedy, PROFILE_PATH)
 
 
 def _edited_block(base: Tree, head: Tree) -> Block | Refusal | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.git.trees import Tree, diff
 from thin_kernel.profile.block import block_in_tree
@@ -34,19 +34,19 @@ def check_release(branch: Branch, change: Change, tip: str, profile: Profile) ->
     if version is None:
         return None
     remedy = "Stop and tell a person: they approve a release, and merge it themselves."
-    findings = [Finding("release-approval", Outcome.WAITING, f"This releases {version}.", remedy)]
+    findings = [Finding(catalogue.RELEASE_APPROVAL, Outcome.WAITING, f"This releases {version}.", remedy)]
     paths = unplanned(change.base, change.head, version)
     found = record_among(change.commits, (branch.name or "").removeprefix(BRANCH_PREFIX))
     if found is None:
         return Release(bool(paths), tuple(findings))
     if found[1].head != tip:
         message = f"This was prepared at {found[1].head[:12]}, and the default branch has moved to {tip[:12]}."
-        findings.append(Finding("release-stale", Outcome.BLOCKED, message, PREPARE_AGAIN))
+        findings.append(Finding(catalogue.RELEASE_STALE, Outcome.BLOCKED, message, PREPARE_AGAIN))
     if paths:
         findings.append(holds_more(paths))
     if version not in changelog_of(change.head).versions:
         message = f"{changelog.NAME} has no heading for {version}, by which the release is found."
-        findings.append(Finding("release-unplanned", Outcome.BLOCKED, message, "Put it back.", changelog.NAME))
+        findings.append(Finding(catalogue.RELEASE_UNPLANNED, Outcome.BLOCKED, message, "Put it back.", changelog.NAME))
     return Release(False, tuple(findings))
 
 
@@ -69,7 +69,7 @@ def unplanned(base: Tree, head: Tree, version: str) -> list[str]:
 def holds_more(paths: list[str]) -> Finding:
     message = f"A release holds its version and its notes, and this one differs from that in {listed(paths)}."
     remedy = "Undo that on the release branch. Other work needs a pull request of its own."
-    return Finding("release-unplanned", Outcome.BLOCKED, message, remedy, paths[0])
+    return Finding(catalogue.RELEASE_UNPLANNED, Outcome.BLOCKED, message, remedy, paths[0])
 
 
 def changelog_path(tree: Tree) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
@@ -31,7 +31,9 @@ def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None
     notes = list(block.notes)
     if len(commits) < count and refs.is_shallow(repo):
         message = f"This clone is shallow, so only {len(commits)} of {count} commits could be replayed."
-        notes.append(Finding("replay-shallow", Outcome.NOTE, message, "Run `git fetch --unshallow` for the rest."))
+        notes.append(
+            Finding(catalogue.REPLAY_SHALLOW, Outcome.NOTE, message, "Run `git fetch --unshallow` for the rest.")
+        )
     counts = Counter(row.outcome for row in rows)
     totals = {outcome.value: counts[outcome] for outcome in Outcome if outcome is not Outcome.NOTE}
     return Verdict(tuple(notes), {"commits": rows, "totals": totals})

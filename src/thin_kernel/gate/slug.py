@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from thin_kernel.findings import blocked
+from thin_kernel.findings import blocked, catalogue
 
 TYPES = ("feat", "fix", "chore", "docs")
 MAX_LENGTH = 60
@@ -38,13 +38,13 @@ def slug_of(title: str) -> str:
     folded = "".join(character for character in decomposed if not unicodedata.combining(character))
     if any(character.isalnum() and not character.isascii() for character in folded):
         message = f"'{title[:200]}' has words in another script, which a slug would lose."
-        raise blocked("slug-not-english", message, _BETTER)
+        raise blocked(catalogue.SLUG_NOT_ENGLISH, message, _BETTER)
     slug = "-".join(re.findall(r"[a-z0-9]+", folded))
     if len(slug) > MAX_LENGTH:
         slug = slug[: MAX_LENGTH + 1].rpartition("-")[0]
     if says_nothing(slug):
         message = f"'{title[:200]}' says nothing about the work, in its first {MAX_LENGTH} characters."
-        raise blocked("slug-meaningless", message, _BETTER)
+        raise blocked(catalogue.SLUG_MEANINGLESS, message, _BETTER)
     return slug
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git.local import draft_of, replace_file
 from thin_kernel.git.repository import Repository
 
@@ -55,7 +55,7 @@ def _read_journal(journal: Path) -> tuple[dict[str, str | None], dict[str, str |
         return dict(stored["old"]), dict(stored["new"])
     except (ValueError, KeyError, TypeError):
         remedy = "Delete it, and look at `git status` for what a killed command left."
-        raise cannot_judge("record-unreadable", f"{journal} cannot be read.", remedy) from None
+        raise cannot_judge(catalogue.RECORD_UNREADABLE, f"{journal} cannot be read.", remedy) from None
 
 
 def _read(path: Path) -> str | None:

@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from glob import escape, glob
 from pathlib import Path
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git import partial, processes
 from thin_kernel.git.local import local_folder, locked_file
 from thin_kernel.git.repository import Repository
@@ -122,7 +122,7 @@ def _parse(text: str, file: Path) -> _Entry:
         return _Entry(**json.loads(text))
     except (ValueError, TypeError):
         remedy = "Delete it, and look at `git status` for what a killed command left."
-        raise cannot_judge("record-unreadable", f"{file} cannot be read.", remedy) from None
+        raise cannot_judge(catalogue.RECORD_UNREADABLE, f"{file} cannot be read.", remedy) from None
 
 
 def _undo_merge(repo: Repository, file: Path, entry: _Entry) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git.history import log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree, diff
@@ -31,7 +31,9 @@ def trial_merge(repo: Repository, ours: str, theirs: str) -> tuple[str, list[str
     """The tree that a merge would give, and the paths that conflict in it."""
     done = repo.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
     if done.returncode > 1 or not done.stdout:
-        raise cannot_judge("git-failed", "git merge-tree failed.", "Mend what it reports.", output=done.stderr.decode())
+        raise cannot_judge(
+            catalogue.GIT_FAILED, "git merge-tree failed.", "Mend what it reports.", output=done.stderr.decode()
+        )
     tree, *paths = os.fsdecode(done.stdout).rstrip("\0").split("\0")
     return tree, list(dict.fromkeys(paths))
 

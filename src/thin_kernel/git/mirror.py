@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git import fresh
 from thin_kernel.git.remote import attempt_read
 from thin_kernel.git.repository import Repository
@@ -47,4 +47,6 @@ def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> Non
     remedy = (
         "Check that the job's token has `contents: read` and that both branches still exist, then run the job again."
     )
-    raise cannot_judge("fetch-failed", f"The commits cannot be fetched from {urls[0]}.", remedy, output=complaints[0])
+    raise cannot_judge(
+        catalogue.FETCH_FAILED, f"The commits cannot be fetched from {urls[0]}.", remedy, output=complaints[0]
+    )

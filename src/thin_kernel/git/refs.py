@@ -1,6 +1,6 @@
 """From the names that people give to commits."""
 
-from thin_kernel.findings import cannot_judge, listed
+from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.git.repository import Repository
 
 _USUAL_DEFAULTS = (("main", "master"), ("trunk",), ("develop",))
@@ -17,16 +17,18 @@ def resolve(repo: Repository, ref: str) -> str:
     if commit:
         return commit
     if ref == "HEAD":
-        raise cannot_judge("unknown-ref", "The current branch has no commit yet.", "Commit your work first.")
+        raise cannot_judge(catalogue.UNKNOWN_REF, "The current branch has no commit yet.", "Commit your work first.")
     remedy = _DEEPEN if is_shallow(repo) else "Check its spelling, or run `git fetch`."
-    raise cannot_judge("unknown-ref", f"No branch, tag or commit is called '{ref}'.", remedy)
+    raise cannot_judge(catalogue.UNKNOWN_REF, f"No branch, tag or commit is called '{ref}'.", remedy)
 
 
 def merge_base(repo: Repository, base: str, head: str) -> str:
     if found := repo.answer("merge-base", base, head):
         return found
     remedy = _DEEPEN if is_shallow(repo) else "Name the branch that this work started from with --base."
-    raise cannot_judge("no-merge-base", f"The base ({base[:12]}) and head ({head[:12]}) share no history.", remedy)
+    raise cannot_judge(
+        catalogue.NO_MERGE_BASE, f"The base ({base[:12]}) and head ({head[:12]}) share no history.", remedy
+    )
 
 
 def is_shallow(repo: Repository) -> bool:
@@ -49,12 +51,12 @@ def default_branch(repo: Repository) -> str:
             found = [f"{prefix}{name}" for name in names if f"{prefix}{name}" in refs]
             if len(found) > 1:
                 message = f"The default branch could be any of {listed(map(short_name, found))}."
-                raise cannot_judge("unknown-base", message, remedy)
+                raise cannot_judge(catalogue.UNKNOWN_BASE, message, remedy)
             if found:
                 return found[0]
     resolve(repo, "HEAD")
     message = "Nothing in this repository says which branch is the default."
-    raise cannot_judge("unknown-base", message, _DEEPEN if is_shallow(repo) else remedy)
+    raise cannot_judge(catalogue.UNKNOWN_BASE, message, _DEEPEN if is_shallow(repo) else remedy)
 
 
 def branch_of(repo: Repository, ref: str) -> str | None:

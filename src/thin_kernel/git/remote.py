@@ -4,7 +4,7 @@ import re
 import subprocess
 import time
 
-from thin_kernel.findings import blocked, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge, catalogue
 from thin_kernel.git.journal import journaled
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
@@ -46,9 +46,11 @@ def push(repo: Repository, commit: str, branch: str) -> None:
     if "non-fast-forward" in said or "fetch first" in said:
         refuse_if_rewritten(repo, branch)
         message = f"origin's {branch} has commits that yours lacks."
-        raise blocked("push-rejected", message, "Run `kernel sync`, then this again.")
+        raise blocked(catalogue.PUSH_REJECTED, message, "Run `kernel sync`, then this again.")
     if done.returncode:
-        raise cannot_judge("push-failed", f"{branch} could not be pushed.", "Mend what git reports.", output=said)
+        raise cannot_judge(
+            catalogue.PUSH_FAILED, f"{branch} could not be pushed.", "Mend what git reports.", output=said
+        )
 
 
 def refuse_if_rewritten(repo: Repository, branch: str) -> None:
@@ -58,7 +60,7 @@ def refuse_if_rewritten(repo: Repository, branch: str) -> None:
     if theirs in once_ours and not is_ancestor(repo, theirs, f"refs/heads/{branch}"):
         message = f"{branch} was rewritten after it was pushed, and the kernel never pushes by force."
         remedy = "Run `git push --force-with-lease`, which voids any approval, then this again."
-        raise blocked("push-rejected", message, remedy)
+        raise blocked(catalogue.PUSH_REJECTED, message, remedy)
 
 
 def track(repo: Repository, branch: str) -> None:
@@ -82,6 +84,6 @@ def _talk(repo: Repository, *args: str) -> str:
     if done.returncode:
         remedy = "Check that `git fetch origin` works."
         raise cannot_judge(
-            "fetch-failed", "origin cannot be read.", remedy, output=done.stderr.decode(errors="replace")
+            catalogue.FETCH_FAILED, "origin cannot be read.", remedy, output=done.stderr.decode(errors="replace")
         )
     return done.stdout.decode(errors="replace")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from thin_kernel import process
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 
 # A git hook exports these, and they would point every call at the repository that ran the hook.
 LOCATING_VARIABLES = frozenset(
@@ -56,12 +56,14 @@ class Repository:
     def open(cls, folder: Path) -> Self:
         remedy = "Run this inside a git repository, or name one with --repo."
         if not folder.is_dir():
-            raise cannot_judge("not-a-repository", f"{folder} is not a folder.", remedy)
+            raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{folder} is not a folder.", remedy)
         inside = cls(folder.resolve())
         probe = inside.attempt("rev-parse", "--is-inside-work-tree")
         if probe.returncode:
             message = f"{inside.root} is not a git repository that can be read."
-            raise cannot_judge("not-a-repository", message, remedy, output=probe.stderr.decode(errors="replace"))
+            raise cannot_judge(
+                catalogue.NOT_A_REPOSITORY, message, remedy, output=probe.stderr.decode(errors="replace")
+            )
         if probe.stdout.strip() == b"true":
             return cls(Path(inside.text("rev-parse", "--show-toplevel")))
         return cls(Path(inside.text("rev-parse", "--absolute-git-dir")), bare=True)
@@ -73,14 +75,14 @@ class Repository:
                 [*(["git"] if hooks else _GIT), *args], cwd=self.root, env=self._environment(), stdin=stdin
             )
         except FileNotFoundError:
-            raise cannot_judge("git-missing", "git is not on PATH.", "Install git 2.38 or later.") from None
+            raise cannot_judge(catalogue.GIT_MISSING, "git is not on PATH.", "Install git 2.38 or later.") from None
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*args, stdin=stdin)
         if done.returncode:
             remedy = "Mend what git reports, then run this again."
             raise cannot_judge(
-                "git-failed", f"git {args[0]} failed.", remedy, output=done.stderr.decode(errors="replace")
+                catalogue.GIT_FAILED, f"git {args[0]} failed.", remedy, output=done.stderr.decode(errors="replace")
             )
         return done.stdout
 
@@ -111,7 +113,7 @@ class Repository:
                 header = replies.readline().split()
                 if len(header) != 3:
                     remedy = "Run `git fetch`, or `git fsck` if that does not bring it."
-                    raise cannot_judge("git-failed", f"The repository lacks object {id}.", remedy)
+                    raise cannot_judge(catalogue.GIT_FAILED, f"The repository lacks object {id}.", remedy)
                 yield replies.read(int(header[2]))
                 replies.read(1)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git.repository import Repository
 
 SYMLINK = "120000"
@@ -109,7 +109,9 @@ class Tree:
         # Status 1 means that nothing matched. A file that could not be read is reported only on stderr.
         if done.returncode > 1 or b"error:" in done.stderr:
             remedy = "Mend what git reports, then run this again."
-            raise cannot_judge("git-failed", "git grep failed.", remedy, output=done.stderr.decode(errors="replace"))
+            raise cannot_judge(
+                catalogue.GIT_FAILED, "git grep failed.", remedy, output=done.stderr.decode(errors="replace")
+            )
         return os.fsdecode(done.stdout).split("\0")[:-1]
 
 

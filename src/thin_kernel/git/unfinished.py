@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from thin_kernel.findings import Refusal, blocked
+from thin_kernel.findings import Refusal, blocked, catalogue
 from thin_kernel.git import journal, partial
 from thin_kernel.git.local import local_folder, locked
 from thin_kernel.git.repository import Repository
@@ -42,7 +42,7 @@ def repair(repo: Repository, path: Path) -> None:
         (path / ".git").write_bytes(b"gitdir: " + os.fsencode(metadata) + b"\n")
     inside = replace(repo, root=path, bare=False)
     if not journal.clear_locks(inside):
-        raise blocked("worktree-taken", f"git is still at work in {path}.", "Let it end, then run this again.")
+        raise blocked(catalogue.WORKTREE_TAKEN, f"git is still at work in {path}.", "Let it end, then run this again.")
     partial.finish_checkout(journal.journaled(inside, journal.WORKING_TREE))
     if _is_initializing(metadata):
         (metadata / "locked").unlink()

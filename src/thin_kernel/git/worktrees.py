@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from thin_kernel.findings import blocked, listed
+from thin_kernel.findings import blocked, catalogue, listed
 from thin_kernel.git import unfinished
 from thin_kernel.git.checkout import ignored
 from thin_kernel.git.journal import WORKING_TREE, journaled
@@ -64,7 +64,7 @@ def _add(repo: Repository, path: Path, branch: str, start: str) -> None:
     _refuse_strange_files(path)
     if other := next((each for each in worktrees(repo) if each.branch == branch), None):
         remedy = "Switch that checkout to another branch, then run this again."
-        raise blocked("worktree-taken", f"{branch} is checked out in {other.path}.", remedy)
+        raise blocked(catalogue.WORKTREE_TAKEN, f"{branch} is checked out in {other.path}.", remedy)
     if not find_commit(repo, f"refs/heads/{branch}"):
         journaled(repo, f"refs/heads/{branch}").run("branch", "--no-track", branch, start)
     options = ("--quiet", "--no-checkout", "--lock", "--reason", unfinished.INITIALIZING)
@@ -96,7 +96,7 @@ def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_litter: Callab
     work += [name for name in ignored(inside) if not is_litter(name)]
     if work:
         remedy = "Move what is wanted elsewhere, delete or restore the rest, then run this again."
-        raise blocked("worktree-dirty", f"{path} is kept, since it holds {listed(work, 20)}.", remedy)
+        raise blocked(catalogue.WORKTREE_DIRTY, f"{path} is kept, since it holds {listed(work, 20)}.", remedy)
 
 
 def remove(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
@@ -126,9 +126,9 @@ def refuse_other_branch(worktree: Worktree, branch: str) -> None:
     if worktree.branch != branch:
         message = f"{worktree.path} is on {worktree.branch or 'no branch'}, and belongs to {branch}."
         remedy = f"Finish or keep what was begun there, run `git switch {branch}` in it, then run this again."
-        raise blocked("worktree-taken", message, remedy)
+        raise blocked(catalogue.WORKTREE_TAKEN, message, remedy)
 
 
 def _refuse_strange_files(path: Path) -> None:
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise blocked("worktree-taken", f"{path} is there already, and is no worktree.", "Move it elsewhere.")
+        raise blocked(catalogue.WORKTREE_TAKEN, f"{path} is there already, and is no worktree.", "Move it elsewhere.")

@@ -8,7 +8,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from thin_kernel import process
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?)|ssh|git)://(?:[^@/]*@)?(?P<host>[^/:]+)(?P<port>:\d+)?/(?P<path>.+)"
@@ -33,7 +33,9 @@ class Access:
             place = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/"), name
         if place is None:
             remedy = "Run `git remote add origin URL` with the repository's GitHub URL."
-            raise cannot_judge("no-github-remote", "The remote `origin` does not name a GitHub repository.", remedy)
+            raise cannot_judge(
+                catalogue.NO_GITHUB_REMOTE, "The remote `origin` does not name a GitHub repository.", remedy
+            )
         return cls(*place, _token(place[0]))
 
     @property
@@ -73,5 +75,7 @@ def _token(server: str) -> str:
     if not token and shutil.which("gh"):
         token = os.fsdecode(process.capture(["gh", "auth", "token", "--hostname", urlsplit(server).netloc]).stdout)
     if not token.strip():
-        raise cannot_judge("no-token", f"There is no token for {server}.", "Set GH_TOKEN, or run `gh auth login`.")
+        raise cannot_judge(
+            catalogue.NO_TOKEN, f"There is no token for {server}.", "Set GH_TOKEN, or run `gh auth login`."
+        )
     return token.strip()

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Mapping
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, catalogue
 
 THROTTLE_WAIT_SECONDS = 60  # what GitHub asks for when no header says how long
 RUN_AGAIN = "Run this again. It is safe to."
@@ -17,7 +17,9 @@ _LONGEST_EXPLANATION = 300
 class GitHubError(Refusal):
     """A request failed. `status` is None when no usable reply came, and `explanation` holds GitHub's own words."""
 
-    def __init__(self, id: str, message: str, next: str, status: int | None = None, explanation: str = "") -> None:
+    def __init__(
+        self, id: FindingId, message: str, next: str, status: int | None = None, explanation: str = ""
+    ) -> None:
         super().__init__(Finding(id, Outcome.ERROR, message, next))
         self.status = status
         self.explanation = explanation
@@ -35,7 +37,7 @@ class GitHubError(Refusal):
     @property
     def is_unreachable(self) -> bool:
         """Whether no connection was made, so that the request was never sent."""
-        return self.finding.id == "github-unreachable"
+        return self.finding.id == catalogue.GITHUB_UNREACHABLE
 
     @property
     def is_transient(self) -> bool:
@@ -47,7 +49,7 @@ class ThrottledError(GitHubError):
     """GitHub did not carry the request out, and asks for a wait."""
 
     def __init__(self, message: str, status: int, seconds: float) -> None:
-        super().__init__("github-rate-limited", message, f"Run this again in {seconds:.0f} seconds.", status)
+        super().__init__(catalogue.GITHUB_RATE_LIMITED, message, f"Run this again in {seconds:.0f} seconds.", status)
         self.seconds = seconds
 
 
@@ -58,9 +60,9 @@ def error_in_reply(request: str, status: int, headers: Mapping[str, str], text: 
         return ThrottledError(message, status, seconds)
     if status in (401, 403, 404):
         remedy = "Check that the token is valid and has the right to this. In a workflow, see its `permissions`."
-        return GitHubError("github-denied", message, remedy, status, explanation)
+        return GitHubError(catalogue.GITHUB_DENIED, message, remedy, status, explanation)
     remedy = RUN_AGAIN if status >= 500 else "Mend what it says."
-    return GitHubError("github-failed", message, remedy, status, explanation)
+    return GitHubError(catalogue.GITHUB_FAILED, message, remedy, status, explanation)
 
 
 def _throttle_wait(status: int, headers: Mapping[str, str], text: str) -> float | None:

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.github.access import Access, environment_token
 from thin_kernel.github.model import Issue, PullRequest, Repo, Run
 
@@ -39,9 +39,11 @@ class WorkflowRun:
             payload = Payload.model_validate_json(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
             repository = os.environ["GITHUB_REPOSITORY"]
         except KeyError as name:
-            raise cannot_judge("no-event", f"The variable {name} is not set.", remedy) from None
+            raise cannot_judge(catalogue.NO_EVENT, f"The variable {name} is not set.", remedy) from None
         except (OSError, ValidationError) as error:
-            raise cannot_judge("no-event", "The event payload cannot be read.", remedy, output=str(error)) from None
+            raise cannot_judge(
+                catalogue.NO_EVENT, "The event payload cannot be read.", remedy, output=str(error)
+            ) from None
         server = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/")
         access = Access(server, repository, environment_token())
         return cls(payload, access, os.environ.get("GITHUB_SHA", ""), os.environ.get("GITHUB_REF", ""))

@@ -11,6 +11,7 @@ from github.GithubObject import NonCompletableGithubObject
 from github.PaginatedList import PaginatedList
 from pydantic import TypeAdapter, ValidationError
 
+from thin_kernel.findings import catalogue
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import RUN_AGAIN, GitHubError
 from thin_kernel.github.transport import Transport
@@ -68,4 +69,6 @@ def _parsed(model: type[Model], data: object, request: str) -> Model:
     try:
         return TypeAdapter(model).validate_python(data)
     except ValidationError:
-        raise GitHubError("github-failed", f"The reply to {request} is not what GitHub describes.", RUN_AGAIN) from None
+        raise GitHubError(
+            catalogue.GITHUB_FAILED, f"The reply to {request} is not what GitHub describes.", RUN_AGAIN
+        ) from None

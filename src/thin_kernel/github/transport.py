@@ -10,6 +10,7 @@ import requests
 from github import Auth, Consts
 from github.Requester import Requester
 
+from thin_kernel.findings import catalogue
 from thin_kernel.github.access import Access
 from thin_kernel.github.errors import RUN_AGAIN, GitHubError, ThrottledError, error_in_reply
 from thin_kernel.github.model import PAGE
@@ -102,7 +103,9 @@ class Transport(Requester):
             if reply.status not in (307, 308) or "location" not in reply.headers:
                 return reply
             path = self._path_on_this_server(urljoin(self.base_url + path, reply.headers["location"]))
-        raise GitHubError("github-failed", f"{request} is redirected again and again.", _CHECK_THE_URL, reply.status)
+        raise GitHubError(
+            catalogue.GITHUB_FAILED, f"{request} is redirected again and again.", _CHECK_THE_URL, reply.status
+        )
 
     def _exchange(self, verb: str, path: str, query: dict[str, Any] | None, body: object) -> Reply:
         try:
@@ -110,10 +113,12 @@ class Transport(Requester):
         except requests.RequestException as error:
             unreached = "NewConnectionError" in repr(error) or "NameResolutionError" in repr(error)
             message = f"{self.base_url} gave no answer to {verb} {path} ({type(error).__name__})."
-            raise GitHubError("github-unreachable" if unreached else "github-failed", message, RUN_AGAIN) from None
+            raise GitHubError(
+                catalogue.GITHUB_UNREACHABLE if unreached else catalogue.GITHUB_FAILED, message, RUN_AGAIN
+            ) from None
         except RuntimeError:  # PyGithub will not follow a 301 to another host, or in a circle
             message = f"{verb} {path} is redirected to where it cannot be followed."
-            raise GitHubError("github-failed", message, _CHECK_THE_URL, 301) from None
+            raise GitHubError(catalogue.GITHUB_FAILED, message, _CHECK_THE_URL, 301) from None
 
     def _path_on_this_server(self, url: str) -> str:
         own, other = urlsplit(self.base_url), urlsplit(url)
@@ -122,7 +127,7 @@ class Transport(Requester):
         )
         if own_server != other_server or not other.path.startswith(f"{own.path}/"):
             message = f"{self.base_url} points to {other.scheme}://{other.netloc}{other.path}, which gets no token."
-            raise GitHubError("github-failed", message, _CHECK_THE_URL, 307)
+            raise GitHubError(catalogue.GITHUB_FAILED, message, _CHECK_THE_URL, 307)
         return other.path.removeprefix(own.path) + (f"?{other.query}" if other.query else "")
 
     def _json_in(self, reply: Reply, request: str) -> Any:
@@ -136,7 +141,7 @@ class Transport(Requester):
 
     def _unusable(self, request: str) -> GitHubError:
         message = f"{self.base_url} did not answer {request} as GitHub's API does: the reply is cut short or not JSON."
-        return GitHubError("github-failed", message, f"Run this again. {_CHECK_THE_URL}")
+        return GitHubError(catalogue.GITHUB_FAILED, message, f"Run this again. {_CHECK_THE_URL}")
 
 
 def _repeated(attempt: Callable[[], Result], *, is_read: bool) -> Result:
@@ -162,7 +167,9 @@ def _file_at(url: str, most_bytes: int, request: str) -> bytes:
         with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as reply:
             if not reply.ok:
                 message = f"The store of files answered {reply.status_code} to {request}."
-                raise GitHubError("github-failed", message, RUN_AGAIN, 404 if reply.status_code == 404 else None)
+                raise GitHubError(
+                    catalogue.GITHUB_FAILED, message, RUN_AGAIN, 404 if reply.status_code == 404 else None
+                )
             data = bytearray()
             for chunk in reply.iter_content(2**16):
                 data += chunk
@@ -170,4 +177,6 @@ def _file_at(url: str, most_bytes: int, request: str) -> bytes:
                     break
             return bytes(data[: most_bytes + 1])
     except requests.RequestException as error:
-        raise GitHubError("github-failed", f"{request} was cut short ({type(error).__name__}).", RUN_AGAIN) from None
+        raise GitHubError(
+            catalogue.GITHUB_FAILED, f"{request} was cut short ({type(error).__name__}).", RUN_AGAIN
+        ) from None

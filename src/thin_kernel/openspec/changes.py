@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from thin_kernel.findings import Refusal, cannot_judge, listed
+from thin_kernel.findings import Refusal, cannot_judge, catalogue, listed
 from thin_kernel.openspec.documents import Document, read_text
 from thin_kernel.openspec.tasks import Tasks
 
@@ -41,7 +41,9 @@ def matching(root: Path, directive: str) -> Path | None:
     found = [change for change in changes if _is_meant(change.name, directive)]
     found = [change for change in found if len(_words(change.name)) == max(len(_words(each.name)) for each in found)]
     if len(found) > 1:
-        raise cannot_judge("plan-not-found", f"It could mean {listed(each.name for each in found)}.", "Name one.")
+        raise cannot_judge(
+            catalogue.PLAN_NOT_FOUND, f"It could mean {listed(each.name for each in found)}.", "Name one."
+        )
     return next(iter(found), None)
 
 

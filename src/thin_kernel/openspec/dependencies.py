@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.openspec.tasks import Group, Tasks
 
 _VERBS = "depend(?:s|ent)? (?:up)?on|blocked by|prerequisites?(?=:)|after|requires?|needs|builds on"
@@ -121,4 +121,6 @@ class _Names:
 
 
 def _unknown(name: str) -> Exception:
-    return cannot_judge("plan-invalid", f"A dependency names the group '{name}', and there is none.", "Correct it.")
+    return cannot_judge(
+        catalogue.PLAN_INVALID, f"A dependency names the group '{name}', and there is none.", "Correct it."
+    )

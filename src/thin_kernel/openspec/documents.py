@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from markdown_it import MarkdownIt
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 
 MAX_BYTES = 2**20
 
@@ -21,13 +21,13 @@ class Heading(NamedTuple):
 
 def read_text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
-        raise cannot_judge("plan-invalid", f"{path} is over the limit of 1 MiB.", "Split it.")
+        raise cannot_judge(catalogue.PLAN_INVALID, f"{path} is over the limit of 1 MiB.", "Split it.")
     try:
         text = path.read_bytes().decode()
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise cannot_judge("plan-invalid", f"{path} is not UTF-8 text.", "Save it as that.")
+        raise cannot_judge(catalogue.PLAN_INVALID, f"{path} is not UTF-8 text.", "Save it as that.")
     return text
 
 

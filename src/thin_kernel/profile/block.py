@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile import lines
 from thin_kernel.profile.keys import KEYS, Profile
@@ -47,7 +47,9 @@ def parse_block(data: bytes, path: str) -> Block:
     if not settings:
         remedy = "Write each setting as a list item outside any code fence, such as: - test command: `make test`"
         notes.append(
-            Finding("profile-empty", Outcome.NOTE, "The Profile block sets nothing.", remedy, path, section.line)
+            Finding(
+                catalogue.PROFILE_EMPTY, Outcome.NOTE, "The Profile block sets nothing.", remedy, path, section.line
+            )
         )
     profile = _validate(lines.by_key(settings, KEYS, path), path)
     return Block(profile, tuple(notes), typed=tuple((setting.key, setting.value) for setting in settings))
@@ -66,4 +68,4 @@ def _unknown_key(setting: Setting, path: str) -> Finding:
     nearest = difflib.get_close_matches(setting.key[:100], KEYS, n=1, cutoff=0)[0]
     message = f"'{setting.key}' is not a Profile key, so it has no effect. The nearest is '{nearest}'."
     remedy = f"Write `{nearest}: <value>` if you meant that."
-    return Finding("profile-unknown-key", Outcome.NOTE, message, remedy, path, setting.line)
+    return Finding(catalogue.PROFILE_UNKNOWN_KEY, Outcome.NOTE, message, remedy, path, setting.line)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.syntax.markdown import Item, Section, find_section
 
@@ -94,7 +94,7 @@ def bad_value(setting: Setting, reason: str, path: str) -> Refusal:
 
 
 def invalid(message: str, next: str, path: str, line: int | None = None) -> Refusal:
-    return Refusal(Finding("profile-invalid", Outcome.ERROR, message, next, path, line))
+    return Refusal(Finding(catalogue.PROFILE_INVALID, Outcome.ERROR, message, next, path, line))
 
 
 def _check_size(path: str, size: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
@@ -27,7 +27,7 @@ def profile_in_force(repo: Repository, base: str | None, trial: Path | None) -> 
     if not trial and not repo.bare and _on_disk(repo).typed != block.typed:
         message = f"The Profile in your working tree differs from that of {refs.short_name(branch)}, which is in force."
         remedy = f"Try yours with `--profile {PROFILE_PATH}`. It counts once it has merged."
-        notes.append(Finding("profile-not-in-force", Outcome.NOTE, message, remedy, PROFILE_PATH))
+        notes.append(Finding(catalogue.PROFILE_NOT_IN_FORCE, Outcome.NOTE, message, remedy, PROFILE_PATH))
     described = settings.described()
     for key, value in _for_releases(tip, settings.profile):
         if value and settings.origin(key) == "default":

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 from thin_kernel.gate.check import Checked, Subject
 from thin_kernel.git.merges import same_but_for_clean_merges
 from thin_kernel.github.client import Client
@@ -13,7 +13,7 @@ from thin_kernel.pulls.evidence import PENDING
 from thin_kernel.records.verdict import Waiver
 from thin_kernel.tdd.decision import Proof
 
-_UNPROVEN = ("tdd-no-test", "tdd-never-red")
+_UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED)
 
 
 def is_approvable(finding: Finding) -> bool:
@@ -49,7 +49,7 @@ def apply_consent(verdict: Verdict, proof: Proof | None, consent: Consent) -> Ve
             finding = replace(finding, outcome=Outcome.NOTE, next=f"Nothing to do: {approver} approved this head.")
         elif proof and (waiver := consent.waiver) and is_waivable(finding):
             message = f"{waiver.approver} lets the change go without a red test: {waiver.reason}"
-            finding = Finding("tdd-waived", Outcome.NOTE, message, "Nothing to do.")
+            finding = Finding(catalogue.TDD_WAIVED, Outcome.NOTE, message, "Nothing to do.")
             fields["tdd"] = replace(proof, result="waived", reason=waiver.reason).described()
             fields["waiver"] = waiver.model_dump()
         findings.append(finding)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from thin_kernel.findings import blocked, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge, catalogue
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
@@ -37,14 +37,14 @@ class Clone:
         rights = get_repository(self.client).permissions
         if rights.pull and not rights.push:
             message = f"This token cannot write to {self.client.access.name}."
-            raise cannot_judge("github-denied", message, "Use the token of someone with write access.")
+            raise cannot_judge(catalogue.GITHUB_DENIED, message, "Use the token of someone with write access.")
 
     def work_branch(self) -> str:
         name = refs.branch_of(self.repo, "HEAD")
         if name is None or name == self.default_branch:
             message = f"You are on {name}, the default branch." if name else "You are on no branch."
             remedy = 'Get a name from `kernel slug "<title>"`, then run `git switch -c <branch>`.'
-            raise blocked("no-work-branch", message, remedy)
+            raise blocked(catalogue.NO_WORK_BRANCH, message, remedy)
         return name
 
     def pull_of(self, branch: str, base: str | None = None, *, merged_at: str | None = None) -> PullRequest | None:
@@ -63,9 +63,9 @@ class Clone:
         pull = self.pull_of(branch, merged_at=head)
         if pull is None:
             message = f"{branch} has no open pull request."
-            raise blocked("no-pull-request", message, "Run `kernel submit`.")
+            raise blocked(catalogue.NO_PULL_REQUEST, message, "Run `kernel submit`.")
         if pull.head.sha != head:
             message = f"Your {branch} is at {head[:12]}, and its pull request at {pull.head.sha[:12]}."
             remedy = "Run `kernel submit` to push your commits, or `kernel sync` to take the others in."
-            raise blocked("not-pushed", message, remedy)
+            raise blocked(catalogue.NOT_PUSHED, message, remedy)
         return pull.number

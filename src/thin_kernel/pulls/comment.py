@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import add_comment, edit_comment
@@ -63,7 +63,7 @@ def _for_people(finding: Finding, judgement: Judgement) -> Finding:
     head, solo = judgement.activity.pull.head.sha, judgement.checked.profile.solo_maintainer
     if is_approvable(finding):
         how = "A person with write access, other than the author, reviews this head and approves it."
-        how += " A person then merges it." if finding.id == "release-approval" else ""
+        how += " A person then merges it." if finding.id == catalogue.RELEASE_APPROVAL else ""
         return replace(finding, next=how + (f" Or {solo} comments `/kernel approve {head}`." if solo else ""))
     if is_waivable(finding):
         return replace(finding, next=f"{finding.next} Or such a person comments `/kernel waive {head} <reason>`.")

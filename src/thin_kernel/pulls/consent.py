@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate.risk import HIGH_LABEL, is_high_label
 from thin_kernel.github.model import Review, User
 from thin_kernel.github.pulls import Activity
@@ -53,7 +53,7 @@ def read_consent(activity: Activity, heads: Collection[str], solo: str | None, m
             waiver = Waiver(reason=act.reason, approver=act.user.login)
     notes = (
         Finding(
-            "approval-ignored",
+            catalogue.APPROVAL_IGNORED,
             Outcome.NOTE,
             f"The {'approval' if verb == 'approve' else 'waiver'} of {login} does not count: {flaw}.",
             "A person with write access must decide on this head.",

@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge, waiting
+from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge, catalogue, waiting
 from thin_kernel.gate.check import Subject
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.proving import from_evidence
@@ -22,7 +22,14 @@ from thin_kernel.tdd.evidence import Evidence
 
 DEFAULT_WORKFLOW = ".github/workflows/kernel-evidence.yml"
 WAKE_JOB = "wake"  # the id of the job that runs in place of the proof, in every release's evidence workflow
-PENDING = "evidence-pending"
+PENDING = catalogue.EVIDENCE_PENDING
+_ABOUT_EVIDENCE = (
+    PENDING,
+    catalogue.EVIDENCE_MISSING,
+    catalogue.EVIDENCE_STALE,
+    catalogue.EVIDENCE_INVALID,
+    catalogue.EVIDENCE_UNVERIFIED,
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,7 @@ class EvidenceProver:
         try:
             return self._proof(change, analysis, policy, *self._find(workflow, unstarted))
         except Refusal as refusal:
-            if unstarted and refusal.finding.id.startswith("evidence-"):
+            if unstarted and refusal.finding.id in _ABOUT_EVIDENCE:
                 raise _pending(unstarted[0]) from None
             raise
 
@@ -55,10 +62,10 @@ class EvidenceProver:
         proof = from_evidence(analysis, policy, evidence) if all(matches.values()) else None
         if proof is None:
             other = next((name for name, same in matches.items() if not same), "Profile")
-            raise cannot_judge("evidence-stale", f"The evidence is for another {other}.", _re_run(run))
+            raise cannot_judge(catalogue.EVIDENCE_STALE, f"The evidence is for another {other}.", _re_run(run))
         if doubt := self._doubt(change):
             message = f"The evidence is unverified: {doubt}."
-            unverified = Finding("evidence-unverified", Outcome.WAITING, message, ASK_A_PERSON)
+            unverified = Finding(catalogue.EVIDENCE_UNVERIFIED, Outcome.WAITING, message, ASK_A_PERSON)
             return replace(proof, findings=(*proof.findings, unverified))
         return proof
 
@@ -79,7 +86,7 @@ class EvidenceProver:
             if is_unfinished:
                 raise _pending(run)
             if run.conclusion == "cancelled":
-                raise cannot_judge("evidence-missing", "The evidence run was cancelled.", _re_run(run))
+                raise cannot_judge(catalogue.EVIDENCE_MISSING, "The evidence run was cancelled.", _re_run(run))
             artifact = self._artifact(run)
             if artifact and (envelope := self._open(run, artifact)).pull_request == self.activity.pull.number:
                 return run, envelope
@@ -87,7 +94,7 @@ class EvidenceProver:
             f"Check that {workflow} runs the proof and uploads it, then push a commit or reopen the pull request. "
             "GitHub starts no run while there is a conflict: `kernel sync` mends that."
         )
-        raise cannot_judge("evidence-missing", f"No run of {workflow} has left evidence for this head.", remedy)
+        raise cannot_judge(catalogue.EVIDENCE_MISSING, f"No run of {workflow} has left evidence for this head.", remedy)
 
     def _runs(self, workflow: str) -> list[Run]:
         return runs.runs_of(self.client, workflow, event="pull_request", head_sha=self.subject.head)
@@ -109,16 +116,18 @@ class EvidenceProver:
         attempts = range(run.run_attempt, 0, -1) if run.conclusion == "success" else [run.run_attempt]
         artifact = next(filter(None, (by_name.get(f"{ARTIFACT}{attempt}") for attempt in attempts)), None)
         if artifact is None and run.conclusion != "success":
-            raise cannot_judge("evidence-missing", "The evidence run failed before it left any.", _re_run(run))
+            raise cannot_judge(catalogue.EVIDENCE_MISSING, "The evidence run failed before it left any.", _re_run(run))
         if artifact and artifact.expired:
-            raise cannot_judge("evidence-missing", "The evidence has expired.", _re_run(run))
+            raise cannot_judge(catalogue.EVIDENCE_MISSING, "The evidence has expired.", _re_run(run))
         return artifact
 
     def _open(self, run: Run, artifact: Artifact) -> Envelope:
         try:
             return open_envelope(runs.download(self.client, artifact, MAX_BYTES))
         except ValueError as error:
-            raise cannot_judge("evidence-invalid", f"The evidence cannot be used: {error}.", _re_run(run)) from None
+            raise cannot_judge(
+                catalogue.EVIDENCE_INVALID, f"The evidence cannot be used: {error}.", _re_run(run)
+            ) from None
 
     def _doubt(self, change: Change) -> str | None:
         """Why the workflow that gathered it may not have been the base's own."""

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.checks import post_status
 from thin_kernel.github.client import Client
@@ -65,7 +65,7 @@ def judge(client: Client, number: int) -> Verdict:
         for _ in range(MOST_ROUNDS):
             if pull.state != "open":
                 note = Finding(
-                    "pull-request-closed", Outcome.NOTE, f"Pull request {number} is closed.", "Nothing to do."
+                    catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, f"Pull request {number} is closed.", "Nothing to do."
                 )
                 return Verdict((note,), {"pull_request": number})
             outcome = _round(client, repo, pull)
@@ -77,7 +77,7 @@ def judge(client: Client, number: int) -> Verdict:
 
 def keeps_changing() -> Refusal:
     message = "The pull request or its base changed each time that it was judged."
-    return cannot_judge("pull-request-changing", message, "Run this again once it is still.")
+    return cannot_judge(catalogue.PULL_REQUEST_CHANGING, message, "Run this again once it is still.")
 
 
 def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | PullRequest:
@@ -111,7 +111,7 @@ def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Findi
     except GitHubError as error:
         message = f"The comment could not be written, so any earlier one is out of date. {error.finding.message}"
         remedy = "Go by the status. For a comment, unlock the conversation or give the job `pull-requests: write`."
-        return [Finding("comment-failed", Outcome.NOTE, message, remedy)]
+        return [Finding(catalogue.COMMENT_FAILED, Outcome.NOTE, message, remedy)]
     return []
 
 

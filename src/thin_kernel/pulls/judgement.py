@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, listed
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.git import mirror, refs
@@ -46,11 +46,11 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
     checked = check(subject, EvidenceProver(client, activity, subject, siblings))
     verdict = with_consent(checked, subject, activity, client)
     findings = verdict.findings
-    change = None if any(finding.id == "release-stale" for finding in findings) else checked.change
+    change = None if any(finding.id == catalogue.RELEASE_STALE for finding in findings) else checked.change
     if change and (paths := changed_on_both_sides(repo, change.base_commit, tip, subject.head)):
         message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
         remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
-        findings += (Finding("base-changed", Outcome.BLOCKED, message, remedy, paths[0]),)
+        findings += (Finding(catalogue.BASE_CHANGED, Outcome.BLOCKED, message, remedy, paths[0]),)
     return Judgement(Verdict(findings, {"pull_request": pull.number, **verdict.fields}), checked, activity, tip)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Verdict, waiting
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue, waiting
 from thin_kernel.github.checks import check_states, protection
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
@@ -41,7 +41,7 @@ def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: 
                 return _closed(pull)
             if pull.head.sha != head:
                 message = f"The head moved from {head[:12]} to {pull.head.sha[:12]} while it was being merged."
-                raise waiting("merge-head-moved", message, "Run this again once it is judged.")
+                raise waiting(catalogue.MERGE_HEAD_MOVED, message, "Run this again once it is judged.")
             judgement = judge_pull(client, repo, pull)
             findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
             if automatic and (why := _why_not_now(client, judgement, is_task=task is not None)):
@@ -67,7 +67,9 @@ def _why_not_now(client: Client, judgement: Judgement, *, is_task: bool) -> str 
 def _closed(pull: PullRequest) -> Verdict:
     if pull.merged_at:
         return Verdict((), {"pull_request": pull.number, "merged": True, "commit": pull.merge_commit_sha})
-    finding = Finding("pull-request-closed", Outcome.BLOCKED, f"Pull request {pull.number} is closed.", "Reopen it.")
+    finding = Finding(
+        catalogue.PULL_REQUEST_CLOSED, Outcome.BLOCKED, f"Pull request {pull.number} is closed.", "Reopen it."
+    )
     return Verdict((finding,), {"pull_request": pull.number, "merged": False})
 
 
@@ -82,8 +84,10 @@ def _hindrances(client: Client, judgement: Judgement, task: Issue | None) -> lis
         return found
     if mergeable is None:
         message = "GitHub has not yet worked out whether it can be merged."
-        return [Finding("merge-unknown", Outcome.ERROR, message, "Run this again in a minute.")]
-    return [Finding("merge-conflict", Outcome.BLOCKED, f"It conflicts with {pull.base.ref}.", "Run `kernel sync`.")]
+        return [Finding(catalogue.MERGE_UNKNOWN, Outcome.ERROR, message, "Run this again in a minute.")]
+    return [
+        Finding(catalogue.MERGE_CONFLICT, Outcome.BLOCKED, f"It conflicts with {pull.base.ref}.", "Run `kernel sync`.")
+    ]
 
 
 def _mergeable(client: Client, pull: PullRequest) -> bool | None:
@@ -108,7 +112,7 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
             return now.merge_commit_sha
         if error.status == 405:
             remedy = "Meet the branch's rule that it names, or tell a person."
-            raise waiting("merge-refused", error.finding.message, remedy) from None
+            raise waiting(catalogue.MERGE_REFUSED, error.finding.message, remedy) from None
         raise
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.gate.risk import is_high_label
 from thin_kernel.gate.slug import branch_name, slug_of
 from thin_kernel.github import issues
@@ -34,13 +34,15 @@ def holds(client: Client, judgement: Judgement) -> Iterator[Finding]:
         if is_declared_high(flow, change) and not judgement.verdict.fields["approver"]:
             message = "The design is declared high risk, and its pull request does not say so yet."
             remedy = f"Run `kernel flow plan submit {flow.number}`."
-            yield Finding("plan-risk-undeclared", Outcome.BLOCKED, message, remedy)
+            yield Finding(catalogue.PLAN_RISK_UNDECLARED, Outcome.BLOCKED, message, remedy)
 
 
 def beyond_documents(change: Change) -> Iterator[Finding]:
     if paths := [file.path for file in change.unmasked(change.files).files if file.kind is not Kind.DOCUMENTATION]:
         message = f"A plan changes documents only, and this one changes {listed(paths)}."
-        yield Finding("plan-not-documents", Outcome.BLOCKED, message, "Undo that, and leave it to a Task.", paths[0])
+        yield Finding(
+            catalogue.PLAN_NOT_DOCUMENTS, Outcome.BLOCKED, message, "Undo that, and leave it to a Task.", paths[0]
+        )
 
 
 def is_declared_high(flow: Issue, change: Change) -> bool:

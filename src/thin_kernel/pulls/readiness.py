@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.github.checks import FAILED, Protection
 from thin_kernel.github.model import PullRequest
 from thin_kernel.pulls.consent import MayWrite, objectors
@@ -14,7 +14,9 @@ AUTO_MERGE_LABEL = "kernel:auto-merge"
 
 
 def not_automatic(why: str) -> Finding:
-    return Finding("merge-not-automatic", Outcome.NOTE, f"It does not merge by itself: {why}.", "Run `kernel merge`.")
+    return Finding(
+        catalogue.MERGE_NOT_AUTOMATIC, Outcome.NOTE, f"It does not merge by itself: {why}.", "Run `kernel merge`."
+    )
 
 
 def is_opted_in(pull: PullRequest) -> bool:
@@ -39,12 +41,12 @@ def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
     pull = judgement.activity.pull
     if is_release(pull, judgement.checked.profile):
         remedy = "Stop and tell a person: they merge it on GitHub."
-        yield Finding("merge-release", Outcome.WAITING, "A release is for a person to merge.", remedy)
+        yield Finding(catalogue.MERGE_RELEASE, Outcome.WAITING, "A release is for a person to merge.", remedy)
     if pull.draft:
-        yield Finding("merge-draft", Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
+        yield Finding(catalogue.MERGE_DRAFT, Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
     if names := objectors(judgement.activity, may_write):
         remedy = "Make the changes, and ask for another review."
-        yield Finding("merge-changes-requested", Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
+        yield Finding(catalogue.MERGE_CHANGES_REQUESTED, Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
 
 
 def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str, set[str]]) -> Iterator[Finding]:
@@ -57,7 +59,7 @@ def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str,
         if unmet := states.get(name, {"missing"}) - {"success"}:
             message = f"The check {name} is {listed(sorted(unmet)).replace('_', ' ')}, and only a success is green."
             if unmet & FAILED:
-                yield Finding("merge-check-failed", Outcome.BLOCKED, message, "Make it pass.")
+                yield Finding(catalogue.MERGE_CHECK_FAILED, Outcome.BLOCKED, message, "Make it pass.")
             else:
                 remedy = "Run this again once it has passed. If it will not run by itself, tell a person."
-                yield Finding("merge-check-pending", Outcome.WAITING, message, remedy)
+                yield Finding(catalogue.MERGE_CHECK_PENDING, Outcome.WAITING, message, remedy)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.gate.proving import by_running
@@ -69,7 +69,7 @@ def _activity(client: Client, number: int) -> Activity | Finding:
         if not (error.is_denial or error.is_unreachable or error.status == 401):
             raise
         message = f"Approvals could not be read. {error.finding.message}"
-        return Finding("approvals-unread", Outcome.NOTE, message, "Give the job `pull-requests: read`.")
+        return Finding(catalogue.APPROVALS_UNREAD, Outcome.NOTE, message, "Give the job `pull-requests: read`.")
 
 
 def _save_evidence(run: WorkflowRun, checked: Checked) -> str | None:
@@ -91,7 +91,7 @@ def _fetch_subject(run: WorkflowRun, repo: Repository, checkout: Repository | No
     default = run.payload.repository.default_branch
     base_branch = pull.base.ref if pull else queue.base_ref.removeprefix("refs/heads/") if queue else default
     if not (base or base_branch):
-        raise cannot_judge("unknown-base", "The event names no base branch.", "Give the action a `base` input.")
+        raise cannot_judge(catalogue.UNKNOWN_BASE, "The event names no base branch.", "Give the action a `base` input.")
     event_head = pull.head.sha if pull else run.sha
     # The base's tip is read now: the payload's own may be stale, and a re-run replays it.
     wanted = ["+refs/tags/*:refs/tags/*", f"+refs/heads/{base_branch}:refs/remotes/origin/{base_branch}"]

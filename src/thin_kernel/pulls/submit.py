@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
@@ -55,7 +55,9 @@ def submit(
     head = refs.resolve(repo, "HEAD")
     pull = clone.pull_of(branch, base, merged_at=head)
     if pull and pull.merged_at:
-        note = Finding("pull-request-closed", Outcome.NOTE, "This commit has merged already.", "Start a new branch.")
+        note = Finding(
+            catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, "This commit has merged already.", "Start a new branch."
+        )
         return Verdict((note,), {"head": head, "pull_request": pull.number, "url": pull.html_url})
     base = pull.base.ref if pull else base or clone.default_branch
     remote.fetch_branches(repo, base)
@@ -67,7 +69,7 @@ def submit(
     commits = log(repo, "--reverse", "--no-merges", f"{verdict.fields['base']}..{head}")
     if not commits:
         empty = Finding(
-            "nothing-committed", Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
+            catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
         )
         return Verdict((*verdict.findings, empty), verdict.fields)
     if belonging and (objections := tuple(belonging.objections(verdict))):
@@ -91,10 +93,12 @@ def submit(
 
 def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
     if task := task_on(clone.client, branch, str(clone.repo.root)):
-        raise blocked("task-branch", f"This work is Task #{task.number}'s.", f"Run `kernel task submit {task.number}`.")
+        raise blocked(
+            catalogue.TASK_BRANCH, f"This work is Task #{task.number}'s.", f"Run `kernel task submit {task.number}`."
+        )
     if flow := flow_planned_on(clone.client, branch):
         remedy = f"Run `kernel flow plan submit {flow.number}`."
-        raise blocked("task-branch", f"This is the plan of Flow #{flow.number}.", remedy)
+        raise blocked(catalogue.TASK_BRANCH, f"This is the plan of Flow #{flow.number}.", remedy)
 
 
 def _revise(clone: Clone, pull: PullRequest, title: str | None, belonging: Belonging | None) -> None:

@@ -1,6 +1,6 @@
 """Bringing a branch up to date by a merge, which keeps its approvals where a rebase would void them."""
 
-from thin_kernel.findings import Verdict, blocked, cannot_judge, listed
+from thin_kernel.findings import Verdict, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import journal, refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.clone import Clone
@@ -12,7 +12,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
     _refuse_conflicts(repo)
     if changed := repo.records("diff", "--name-only", "-z", "HEAD"):
         message = f"A merge could mix with what is not committed: {listed(changed)}."
-        raise blocked("uncommitted-changes", message, "Commit it, then run `kernel sync`.")
+        raise blocked(catalogue.UNCOMMITTED_CHANGES, message, "Commit it, then run `kernel sync`.")
     if base is None:
         base = pull.base.ref if (pull := clone.pull_of(branch)) else clone.default_branch
     base = base.removeprefix("origin/")
@@ -26,7 +26,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
             _refuse_conflicts(repo)
             said = (done.stdout + done.stderr).decode(errors="replace")
             raise cannot_judge(
-                "git-failed", f"origin/{name} could not be merged.", "Mend what git reports.", output=said
+                catalogue.GIT_FAILED, f"origin/{name} could not be merged.", "Mend what git reports.", output=said
             )
     head = refs.resolve(repo, "HEAD")
     remote.push(repo, head, branch)
@@ -37,4 +37,4 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
 def _refuse_conflicts(repo: Repository) -> None:
     if paths := repo.records("diff", "--name-only", "-z", "--diff-filter=U"):
         remedy = "Resolve them, commit, and run `kernel sync` again. `git merge --abort` goes back."
-        raise blocked("sync-conflict", f"Conflicts in {listed(paths)}.", remedy, path=paths[0])
+        raise blocked(catalogue.SYNC_CONFLICT, f"Conflicts in {listed(paths)}.", remedy, path=paths[0])

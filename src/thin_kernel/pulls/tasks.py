@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.gate.slug import worktree_path
 from thin_kernel.github import issues
 from thin_kernel.github.client import Client
@@ -44,7 +44,7 @@ def task_of(client: Client, pull: PullRequest) -> Issue | None:
 def holds(client: Client, task: Issue, head: str) -> Iterator[Finding]:
     if not task.is_open:
         remedy = f"Close the pull request, or have a person reopen #{task.number}."
-        yield Finding("task-finished", Outcome.BLOCKED, f"Its Task, #{task.number}, is closed.", remedy)
+        yield Finding(catalogue.TASK_FINISHED, Outcome.BLOCKED, f"Its Task, #{task.number}, is closed.", remedy)
     elif (thread := Thread.read(client, task)).answers("cancel"):
         yield called_off("task", task.number)
     else:
@@ -53,7 +53,7 @@ def holds(client: Client, task: Issue, head: str) -> Iterator[Finding]:
 
 def called_off(kind: str, number: int) -> Finding:
     message = f"A person has called #{number} off."
-    return Finding("called-off", Outcome.BLOCKED, message, f"Run `kernel {kind} cancel {number}`.")
+    return Finding(catalogue.CALLED_OFF, Outcome.BLOCKED, message, f"Run `kernel {kind} cancel {number}`.")
 
 
 def note_judgement(client: Client, judgement: Judgement) -> None:
@@ -76,7 +76,7 @@ def _named_task(client: Client, pull: PullRequest) -> Issue | None:
 def not_submitted(number: int, head: str) -> Finding:
     message = f"{head[:12]} was pushed without the checkpoints of Task #{number}."
     remedy = f"In its worktree, run `kernel sync`, `kernel tdd regression`, then `kernel task submit {number}`."
-    return Finding("task-not-submitted", Outcome.BLOCKED, message, remedy)
+    return Finding(catalogue.TASK_NOT_SUBMITTED, Outcome.BLOCKED, message, remedy)
 
 
 def _unreviewed(number: int, log: TaskLog, head: str) -> Iterator[Finding]:
@@ -84,8 +84,10 @@ def _unreviewed(number: int, log: TaskLog, head: str) -> Iterator[Finding]:
         yield not_submitted(number, head)
     elif log.review is None or log.review.head != head:
         remedy = f"Have the reviewer agent read it and run `kernel task review {number}`."
-        yield Finding("task-unreviewed", Outcome.BLOCKED, f"Task #{number} has no review of {head[:12]}.", remedy)
+        yield Finding(
+            catalogue.TASK_UNREVIEWED, Outcome.BLOCKED, f"Task #{number} has no review of {head[:12]}.", remedy
+        )
     elif not log.review.passes:
         message = f"The review of {head[:12]} blocks it: {log.review.notes}"
         remedy = f"Mend that, commit, run `kernel tdd regression`, then `kernel task submit {number}`."
-        yield Finding("task-review-blocks", Outcome.BLOCKED, message, remedy)
+        yield Finding(catalogue.TASK_REVIEW_BLOCKS, Outcome.BLOCKED, message, remedy)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from thin_kernel.findings import blocked
+from thin_kernel.findings import blocked, catalogue
 from thin_kernel.render.text import plain
 from thin_kernel.syntax.markdown import Item, find_section, section_lines
 
@@ -67,7 +67,7 @@ def revised(body: str, goal: str | None, criteria: Sequence[str]) -> str:
 def _goal(goal: str) -> str:
     if len(goal) > LONGEST_GOAL:
         message = f"The goal is longer than the limit of {LONGEST_GOAL:,} characters."
-        raise blocked("brief-invalid", message, "Leave the detail to the planning documents.")
+        raise blocked(catalogue.BRIEF_INVALID, message, "Leave the detail to the planning documents.")
     return "\n\n".join(plain(line.strip()) for line in goal.splitlines() if line.strip())
 
 
@@ -75,10 +75,10 @@ def _criteria(criteria: Sequence[str]) -> str:
     texts = list(dict.fromkeys(filter(None, (" ".join(_BOX.sub("", each).split()) for each in criteria))))
     if not texts:
         remedy = "Give each as `--criterion TEXT`: something that can be seen to hold."
-        raise blocked("brief-invalid", "There is no acceptance criterion.", remedy)
+        raise blocked(catalogue.BRIEF_INVALID, "There is no acceptance criterion.", remedy)
     if len(texts) > MOST_CRITERIA or max(map(len, texts)) > LONGEST_CRITERION:
         message = f"The limit is {MOST_CRITERIA} criteria, of {LONGEST_CRITERION} characters each."
-        raise blocked("brief-invalid", message, "Shorten them, or split the work.")
+        raise blocked(catalogue.BRIEF_INVALID, message, "Shorten them, or split the work.")
     return "\n".join(f"- [ ] {plain(text)}" for text in texts)
 
 

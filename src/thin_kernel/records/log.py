@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue
 from thin_kernel.records.marker import Record
@@ -115,7 +115,9 @@ def update_log(client: Client, issue: Issue, edit: Callable[[TaskLog], None], *,
         now = log_in(thread)
         if any(getattr(now, name) == value != getattr(before, name) for name, value in log):
             return now
-    raise cannot_judge("github-failed", f"The log on #{issue.number} keeps being written over.", "Run this again.")
+    raise cannot_judge(
+        catalogue.GITHUB_FAILED, f"The log on #{issue.number} keeps being written over.", "Run this again."
+    )
 
 
 def as_body(log: TaskLog) -> str:

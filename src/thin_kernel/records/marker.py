@@ -5,7 +5,7 @@ from typing import ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from thin_kernel.findings import Refusal, cannot_judge
+from thin_kernel.findings import Refusal, cannot_judge, catalogue
 
 
 class Record(BaseModel):
@@ -27,7 +27,7 @@ class Record(BaseModel):
     @classmethod
     def unreadable(cls, number: int) -> Refusal:
         remedy = "If a later kernel wrote it, upgrade. If it was edited, have a person undo the edit."
-        return cannot_judge("record-unreadable", f"The {cls.kind} record on #{number} cannot be read.", remedy)
+        return cannot_judge(catalogue.RECORD_UNREADABLE, f"The {cls.kind} record on #{number} cannot be read.", remedy)
 
     def as_comment(self) -> str:
         """Angle brackets are escaped, so that no text can end the HTML comment."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from thin_kernel.findings import Refusal, blocked, cannot_judge
+from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue
 from thin_kernel.gate.release import PREPARE_AGAIN, changelog_of, changelog_path, holds_more, unplanned
 from thin_kernel.git import fresh, refs
 from thin_kernel.git.history import Commit
@@ -54,7 +54,9 @@ def commit_release(
     repo = replace(site.repo, variables={**site.repo.variables, **_identity(author or ACTIONS_BOT)})
     path, version = changelog_path(site.tree), record.release
     if path.startswith(("../", "/")) or b"\0" in site.tree.read(path):
-        raise cannot_judge("changelog-unusable", f"{path} is not UTF-8 text in this repository.", "Save it as that.")
+        raise cannot_judge(
+            catalogue.CHANGELOG_UNUSABLE, f"{path} is not UTF-8 text in this repository.", "Save it as that."
+        )
     current = changelog_of(site.tree).without(replaced or "")
     generated = notes.section(plan, site.client.access.clone_url, datetime.now(UTC).date())
     section = notes.with_edits([], current.section(version), generated)
@@ -72,7 +74,7 @@ def push(site: Site, head: str, branch: str) -> None:
     if done.returncode:
         remedy = "Check that the token has `contents: write` and no rule forbids it, then run this again."
         said = done.stderr.decode(errors="replace")
-        raise cannot_judge("push-failed", f"{branch} could not be pushed.", remedy, output=said)
+        raise cannot_judge(catalogue.PUSH_FAILED, f"{branch} could not be pushed.", remedy, output=said)
 
 
 def author_in(clone: Repository) -> dict[str, str] | None:
@@ -92,7 +94,7 @@ def _with_edits(site: Site, draft: Draft, rest: Changelog, section: list[str]) -
     if theirs not in (before, ours) and ours != before:
         message = "The older notes were edited both on the release branch and on the default branch."
         remedy = f"Make the release branch's the same as the default branch's. {PREPARE_AGAIN}"
-        raise blocked("release-notes-conflict", message, remedy, path=changelog_path(head))
+        raise blocked(catalogue.RELEASE_NOTES_CONFLICT, message, remedy, path=changelog_path(head))
     kept = rest if theirs == before else edited.without(version)
     return kept.with_section(notes.with_edits(written.section(version), edited.section(version), section))
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge
+from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, catalogue
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.languages.shared.versions import NAME_IT, ProjectFiles
@@ -16,7 +16,7 @@ from thin_kernel.stack.versions import VersionFiles
 def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
     wanted = str(parse_version(version))
     if repo.bare:
-        raise cannot_judge("not-a-repository", f"{repo.root} has no working tree.", "Run this in a clone.")
+        raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{repo.root} has no working tree.", "Run this in a clone.")
     finished = finish_replacing(repo)
     own = repo.root / PROFILE_PATH
     block = block_in_file(trial) if trial else parse_block(document_in_file(own) if own.exists() else b"", PROFILE_PATH)
@@ -26,7 +26,7 @@ def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
     notes = list(block.notes)
     if not found.locations:
         message = "No file holds the version, so the tag alone does."
-        notes.append(Finding("release-no-version-file", Outcome.NOTE, message, f"If one should: {NAME_IT}"))
+        notes.append(Finding(catalogue.RELEASE_NO_VERSION_FILE, Outcome.NOTE, message, f"If one should: {NAME_IT}"))
     return Verdict(tuple(notes), {"version": wanted, "files": list(dict.fromkeys([*finished, *edited]))})
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, worst
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue, worst
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.tags import BRANCH_PREFIX
@@ -34,7 +34,7 @@ def finish_named(site: Site, name: str | None, patience: Patience) -> Verdict:
     if merged is None:
         message = f"No release PR{f' for {name}' if name else ''} has merged."
         remedy = "Dispatch the release, or have a person approve and merge the one that is open."
-        return Verdict((Finding("release-not-merged", Outcome.WAITING, message, remedy),))
+        return Verdict((Finding(catalogue.RELEASE_NOT_MERGED, Outcome.WAITING, message, remedy),))
     if not name and standing_of(site, merged).state == "over":
         return Verdict((), {**merged.fields, "step": "released"})
     return finish(site, merged, patience)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue, Run
@@ -49,17 +49,21 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         remedy = (
             f"If none appears, have a person run `gh workflow run {posixpath.basename(workflow.path)} --ref {name}`."
         )
-        return Verdict((Finding("release-run-missing", Outcome.WAITING, message, f"{remedy} {AGAIN}"),))
+        return Verdict((Finding(catalogue.RELEASE_RUN_MISSING, Outcome.WAITING, message, f"{remedy} {AGAIN}"),))
     attempt = run.run_attempt
     while True:
         patience.progress(f"Following {run.html_url}")
         run, fields = _await(client, run, attempt, patience), {"run_url": run.html_url}
         if run.is_held:
             remedy = f"Stop and tell a person: they allow {run.html_url} to go on."
-            held = Finding("release-run-held", Outcome.WAITING, "The release workflow waits for a click.", remedy)
+            held = Finding(
+                catalogue.RELEASE_RUN_HELD, Outcome.WAITING, "The release workflow waits for a click.", remedy
+            )
             return Verdict((held,), {**fields, "held_runs": [run.html_url]})
         if run.status != "completed" or run.run_attempt < attempt:
-            running = Finding("release-run-pending", Outcome.WAITING, "The release workflow is still running.", AGAIN)
+            running = Finding(
+                catalogue.RELEASE_RUN_PENDING, Outcome.WAITING, "The release workflow is still running.", AGAIN
+            )
             return Verdict((running,), fields)
         if run.conclusion == "success":
             return Verdict((), {**fields, "step": "released"})
@@ -79,7 +83,7 @@ def failed(name: str, issue: Issue, run: Run | None, output: str = "") -> Verdic
         f"Merge a fix under {issue.html_url}, then dispatch the release: it ships as a new version. "
         "If the cause lay outside the code, such as a secret, have a person re-run the failed run instead."
     )
-    finding = Finding("release-failed", Outcome.BLOCKED, message, remedy, output=output or None)
+    finding = Finding(catalogue.RELEASE_FAILED, Outcome.BLOCKED, message, remedy, output=output or None)
     return Verdict((finding,), {"step": "failed", "run_url": run and run.html_url, "issue_url": issue.html_url})
 
 

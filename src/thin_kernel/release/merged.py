@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, FindingId, Outcome, catalogue, listed
 from thin_kernel.gate.release import changelog_of, unplanned
 from thin_kernel.git.history import log
 from thin_kernel.git.merges import is_ancestor
@@ -66,7 +66,7 @@ def latest_merged(site: Site) -> Merged | None:
 
 def flaws(site: Site, merged: Merged) -> list[Finding]:
     if not is_ancestor(site.repo, merged.commit, site.tip):
-        return [_flaw("release-off-branch", f"{merged.commit[:12]} is not on {site.default}.")]
+        return [_flaw(catalogue.RELEASE_OFF_BRANCH, f"{merged.commit[:12]} is not on {site.default}.")]
     return [*_unplanned(site, merged), *_unapproved(site, merged)]
 
 
@@ -79,7 +79,7 @@ def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[Run]]:
     latest = list({(run.path, run.event): run for run in reversed(earlier)}.values())
     if running := [run for run in latest if run.status != "completed" and not run.is_held]:
         message = f"CI has not finished on the release PR: {listed(run.html_url for run in running)}."
-        return [Finding("release-ci-pending", Outcome.WAITING, message, "Run this again once it has.")], []
+        return [Finding(catalogue.RELEASE_CI_PENDING, Outcome.WAITING, message, "Run this again once it has.")], []
     held = [run for run in latest if run.is_held]
     rules, states = protection(client, site.default), check_states(client, pull.head.sha, only=earlier)
     if others := rules.required - states.keys():
@@ -93,13 +93,17 @@ def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[Run]]:
     if expected and not reasons and not earlier:
         reasons = [f"{listed(expected)} never ran."]
     remedy = "Have it pass, then dispatch the release again. If it has not passed by then, a new release replaces this."
-    return [Finding("release-ci-failed", Outcome.BLOCKED, f"CI is not green. {why}", remedy) for why in reasons], held
+    return [
+        Finding(catalogue.RELEASE_CI_FAILED, Outcome.BLOCKED, f"CI is not green. {why}", remedy) for why in reasons
+    ], held
 
 
 def _unplanned(site: Site, merged: Merged) -> Iterator[Finding]:
     repo, planned, approved = site.repo, merged.record.head, merged.pull.head.sha
     if not is_ancestor(repo, planned, f"{merged.commit}^"):
-        yield _flaw("release-unplanned", f"It was planned at {planned[:12]}, which {site.default} did not hold.")
+        yield _flaw(
+            catalogue.RELEASE_UNPLANNED, f"It was planned at {planned[:12]}, which {site.default} did not hold."
+        )
         return
     # A rebase gives the pull request's commits other ids, and keeps their messages.
     own = {commit.message.text.strip() for commit in log(repo, "--first-parent", f"{planned}..{approved}")}
@@ -111,14 +115,16 @@ def _unplanned(site: Site, merged: Merged) -> Iterator[Finding]:
     tree = Tree.of(repo, merged.commit)
     if strangers:
         yield _flaw(
-            "release-unplanned", f"It holds commits that landed after it was prepared: {listed(strangers, 20)}."
+            catalogue.RELEASE_UNPLANNED, f"It holds commits that landed after it was prepared: {listed(strangers, 20)}."
         )
     elif tree != Tree.of(repo, approved):
-        yield _flaw("release-unplanned", f"{merged.commit[:12]} does not have the tree of {approved[:12]}, its head.")
+        yield _flaw(
+            catalogue.RELEASE_UNPLANNED, f"{merged.commit[:12]} does not have the tree of {approved[:12]}, its head."
+        )
     elif paths := unplanned(Tree.of(repo, planned), tree, merged.record.release):
-        yield _flaw("release-unplanned", f"It changes more than the version and the notes, in {listed(paths)}.")
+        yield _flaw(catalogue.RELEASE_UNPLANNED, f"It changes more than the version and the notes, in {listed(paths)}.")
     if site.format.tag(merged.record.release) != merged.tag:
-        yield _flaw("release-unplanned", f"{merged.tag} is not the tag of {merged.record.release}.")
+        yield _flaw(catalogue.RELEASE_UNPLANNED, f"{merged.tag} is not the tag of {merged.record.release}.")
 
 
 def _unapproved(site: Site, merged: Merged) -> Iterator[Finding]:
@@ -127,10 +133,12 @@ def _unapproved(site: Site, merged: Merged) -> Iterator[Finding]:
     consent = read_consent(get_activity(client, pull), [pull.head.sha], solo, partial(may_write, client))
     if not consent.approver:
         yield from (replace(note, next="Nothing to do.") for note in consent.ignored)
-        yield _flaw("release-unapproved", f"No person with write access approved the head of #{pull.number}.")
+        yield _flaw(catalogue.RELEASE_UNAPPROVED, f"No person with write access approved the head of #{pull.number}.")
     if pull.merged_by and not pull.merged_by.is_person:
-        yield _flaw("release-unapproved", f"#{pull.number} was merged by {pull.merged_by.login}, and not by a person.")
+        yield _flaw(
+            catalogue.RELEASE_UNAPPROVED, f"#{pull.number} was merged by {pull.merged_by.login}, and not by a person."
+        )
 
 
-def _flaw(id: str, message: str) -> Finding:
+def _flaw(id: FindingId, message: str) -> Finding:
     return Finding(id, Outcome.BLOCKED, message, REPLACE_IT)

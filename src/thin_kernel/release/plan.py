@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from semver import Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue, listed
 from thin_kernel.git import refs
 from thin_kernel.git.history import Commit
 from thin_kernel.git.merges import is_ancestor
@@ -80,7 +80,9 @@ def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> Verdi
             commit = commit if is_ancestor(repo, commit, tip) else tip
         if tip != commit:
             message = f"This plan is for {commit[:12]}, and a release would take {default}, at {tip[:12]}."
-            notes.append(Finding("release-preview", Outcome.NOTE, message, f"Pass `--head {default}` to plan that."))
+            notes.append(
+                Finding(catalogue.RELEASE_PREVIEW, Outcome.NOTE, message, f"Pass `--head {default}` to plan that.")
+            )
     plan = plan_release(repo, commit, choices)
     return replace(plan, findings=(*notes, *plan.findings)).verdict
 
@@ -98,7 +100,9 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
         return replace(plan, findings=(_unclassified(changes.unclassified),))
     bump, driver = versions.driver_of(reversed(changes.listed))
     if driver is None:
-        note = Finding("release-nothing", Outcome.NOTE, f"Nothing has changed since {previous}.", "Nothing to do.")
+        note = Finding(
+            catalogue.RELEASE_NOTHING, Outcome.NOTE, f"Nothing has changed since {previous}.", "Nothing to do."
+        )
         return replace(plan, bump=bump, findings=(note,))
     last = held[previous] if previous else None
     taken = set(held.values())
@@ -113,7 +117,9 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
 def _changes(repo: Repository, head: str, commits: Sequence[Commit], choices: Choices) -> Changes:
     if any(not commit.parents for commit in commits) and refs.is_shallow(repo):
         message = "This clone is shallow, so the last release and the commits since it cannot all be seen."
-        raise cannot_judge("shallow-clone", message, "Run `git fetch --unshallow --tags`, or set `fetch-depth: 0`.")
+        raise cannot_judge(
+            catalogue.SHALLOW_CLONE, message, "Run `git fetch --unshallow --tags`, or set `fetch-depth: 0`."
+        )
     answers = {**kept_answers(commits), **choices.kept, **dict(_answers(choices.classify, commits))}
 
     def is_released(sha: str) -> bool:
@@ -131,11 +137,11 @@ def _answers(given: Sequence[str], commits: Sequence[Commit]) -> Iterator[tuple[
         prefix, _, type = answer.strip("'\"`").lower().partition("=")
         if type not in (*TYPES, BREAKING):
             remedy = f"Write SHA=TYPE, where TYPE is one of {', '.join(TYPES)} or {BREAKING}."
-            raise cannot_judge("usage", f"'{answer}' gives no commit type.", remedy)
+            raise cannot_judge(catalogue.USAGE, f"'{answer}' gives no commit type.", remedy)
         found = ["*"] if prefix == "*" else [commit.sha for commit in commits if commit.sha.startswith(prefix)]
         if len(found) != 1 or (prefix != "*" and len(prefix) < _SHORTEST_SHA):
             message = f"'{prefix}' does not name exactly one commit since the last release."
-            raise cannot_judge("usage", message, "Copy its id from the plan.")
+            raise cannot_judge(catalogue.USAGE, message, "Copy its id from the plan.")
         yield found[0], type
 
 
@@ -153,18 +159,20 @@ def _unclassified(commits: Sequence[Commit]) -> Finding:
         f"Stop and tell a person. They give each a type, such as `{commits[0].sha[:12]}=fix`, or all at once as "
         f"`*=fix`, with --classify or the `classify` input. The types are {', '.join(TYPES)} and {BREAKING}."
     )
-    return Finding("release-unclassified", Outcome.WAITING, f"The kind of change is not stated for {names}.", remedy)
+    return Finding(
+        catalogue.RELEASE_UNCLASSIFIED, Outcome.WAITING, f"The kind of change is not stated for {names}.", remedy
+    )
 
 
 def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver: Change) -> Iterator[Finding]:
     if natural != proposed:
         message = f"A tag holds {natural} already, so {proposed} is proposed."
-        yield Finding("release-version-taken", Outcome.NOTE, message, "Nothing to do.")
+        yield Finding(catalogue.RELEASE_VERSION_TAKEN, Outcome.NOTE, message, "Nothing to do.")
     if chosen and chosen.finalize_version() < proposed.finalize_version():
         message = (
             f"{chosen} is lower than the proposed {proposed}, which {driver.sha[:12]} ({driver.subject}) calls for."
         )
-        yield Finding("release-lower-version", Outcome.NOTE, message, "Whoever approves it should know why.")
+        yield Finding(catalogue.RELEASE_LOWER_VERSION, Outcome.NOTE, message, "Whoever approves it should know why.")
 
 
 def _other_tags(others: Sequence[str], proposed: Version, previous: str | None) -> Iterator[Finding]:
@@ -173,4 +181,4 @@ def _other_tags(others: Sequence[str], proposed: Version, previous: str | None) 
     numbers = {tag: tuple(map(int, found.groups("0"))) for tag in others if (found := shape.fullmatch(tag))}
     if higher := sorted(tag for tag, number in numbers.items() if number >= proposed.to_tuple()[:3]):
         message = f"{listed(higher)} is not in the `tag format`, so it is no release, and {proposed} is not above it."
-        yield Finding("release-other-tags", Outcome.NOTE, message, "Set `tag format`, or choose the version.")
+        yield Finding(catalogue.RELEASE_OTHER_TAGS, Outcome.NOTE, message, "Set `tag format`, or choose the version.")

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from thin_kernel.findings import Finding, Outcome, Refusal, blocked, listed
+from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, blocked, catalogue, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.client import Client
 from thin_kernel.github.repository import actions_may_open_pulls
@@ -14,7 +14,7 @@ from thin_kernel.release import patches
 from thin_kernel.stack.workflows import FOLDER, Workflow, needs_of, own_workflows, release_candidate
 
 PULLS_FORBIDDEN = Finding(
-    "release-pulls-forbidden",
+    catalogue.RELEASE_PULLS_FORBIDDEN,
     Outcome.BLOCKED,
     "This repository does not let GitHub Actions open pull requests, so the release PR cannot be opened.",
     "Have an admin turn on 'Allow GitHub Actions to create and approve pull requests' in the Actions settings.",
@@ -50,14 +50,14 @@ def release_workflow(tree: Tree, profile: Profile) -> Workflow:
     if found is None:
         message = f"{stated} is missing, or is not YAML." if stated else "No workflow here publishes from a tag."
         remedy = "Run `kernel setup`, which drafts one, or name yours as `release workflow` in the Profile."
-        raise blocked("release-no-workflow", message, remedy)
+        raise blocked(catalogue.RELEASE_NO_WORKFLOW, message, remedy)
     return found
 
 
 def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Finding]:
     """The patch of the last finding mends them all. `uses` names the reusable verify-tag."""
 
-    def stall(id: str, message: str, remedy: str, patched: str = text) -> Finding:
+    def stall(id: FindingId, message: str, remedy: str, patched: str = text) -> Finding:
         patch = patches.diff(workflow.path, text, patched)
         return Finding(id, Outcome.BLOCKED, message, remedy, workflow.path, output=patch or None)
 
@@ -65,15 +65,17 @@ def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Findin
     if needed := [
         name for name in inputs if table(inputs, name).get("required") == "true" and "default" not in inputs[name]
     ]:
-        yield stall("release-not-dispatchable", f"A dispatch must give it {listed(needed)}.", "Give each a default.")
+        yield stall(
+            catalogue.RELEASE_NOT_DISPATCHABLE, f"A dispatch must give it {listed(needed)}.", "Give each a default."
+        )
     for part in _skipped_in_a_dispatch(workflow):
         message = f"{part} would be skipped in a dispatch, and the run would succeed without it."
-        yield stall("release-not-dispatchable", message, "Make its condition `github.ref_type == 'tag'`.")
+        yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Make its condition `github.ref_type == 'tag'`.")
     patched = text
     if "workflow_dispatch" not in workflow.events:
         patched = patches.with_dispatch(patched)
         message = "It has no `workflow_dispatch` trigger, and a tag that GITHUB_TOKEN makes starts no workflow."
-        yield stall("release-not-dispatchable", message, "Add the trigger, as in this patch.", patched)
+        yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Add the trigger, as in this patch.", patched)
     jobs, verified = workflow.named_jobs, workflow.verified_jobs
     needed = [name for job in jobs.values() for name in needs_of(job)]
     loose = [name for name in jobs if name not in (*verified, *needed) and not workflow.is_mixed]
@@ -81,7 +83,7 @@ def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Findin
         which = f"{listed(loose)} does not wait" if loose else "No job of it waits"
         message = f"{which} for `verify-tag`, so anyone who can push a tag can publish."
         remedy = "Apply this patch, which holds any earlier one for this file too."
-        yield stall("release-unverified", message, remedy, patches.with_verification(patched, workflow, uses))
+        yield stall(catalogue.RELEASE_UNVERIFIED, message, remedy, patches.with_verification(patched, workflow, uses))
 
 
 def _skipped_in_a_dispatch(workflow: Workflow) -> Iterator[str]:

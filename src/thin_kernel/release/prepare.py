@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, worst
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, catalogue, worst
 from thin_kernel.git.history import log
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls
@@ -37,12 +37,14 @@ class Request:
 def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
     if request.started_on not in (None, f"refs/heads/{site.default}"):
         message = f"Releases come from {site.default}, and this was started on {request.started_on}."
-        raise blocked("release-off-branch", message, f"Start it on {site.default}.")
+        raise blocked(catalogue.RELEASE_OFF_BRANCH, message, f"Start it on {site.default}.")
     last = latest_merged(site)
     standing = last and standing_of(site, last)
     if last and standing and standing.state == "unfinished":
         message = f"{last.tag} is not finished, so it is resumed and no new release is prepared."
-        note = Finding("release-resumed", Outcome.NOTE, message, "For a new release, run this again once it is over.")
+        note = Finding(
+            catalogue.RELEASE_RESUMED, Outcome.NOTE, message, "For a new release, run this again once it is over."
+        )
         verdict = standing.verdict if request.dry_run else finish(site, last, patience)
         return replace(verdict, findings=(note, *verdict.findings))
     verdict = _prepare_next(site, request, last, spoiled=bool(standing and standing.state == "spoiled"))
@@ -50,7 +52,9 @@ def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
         if verdict.fields["bump"] == "none":
             return standing.verdict
         message = f"{last.tag} was not released. {standing.verdict.findings[-1].message}"
-        note = Finding("release-replaces", Outcome.NOTE, message, "Nothing to do: this release takes its place.")
+        note = Finding(
+            catalogue.RELEASE_REPLACES, Outcome.NOTE, message, "Nothing to do: this release takes its place."
+        )
         return replace(verdict, findings=(note, *verdict.findings))
     return verdict
 
@@ -89,7 +93,7 @@ def _out_of_step(plan: Plan, in_files: str | None) -> Iterator[Finding]:
     if stated < last or (plan.version and stated > plan.version.finalize_version()):
         message = f"The version files say {in_files}, and the last release is taken to be {plan.previous_tag}."
         remedy = "If that tag was never released, have a person delete it. If the files are right, choose the version."
-        yield Finding("release-out-of-step", Outcome.NOTE, message, remedy)
+        yield Finding(catalogue.RELEASE_OUT_OF_STEP, Outcome.NOTE, message, remedy)
 
 
 def _draft_of(site: Site, pull: PullRequest) -> Draft | None:
@@ -127,7 +131,7 @@ def _propose(
     own = Draft.on(site, branch)
     if own is None and site.branch(branch):
         message = f"The branch {branch} is there already, and the kernel did not make it."
-        raise blocked("release-branch-taken", message, "Rename it or delete it.")
+        raise blocked(catalogue.RELEASE_BRANCH_TAKEN, message, "Rename it or delete it.")
     if own and last and own.head == last.pull.head.sha:
         own = None  # what a merge left behind
     # An open pull request has the latest edits, and a branch without one may have those of a run that was cut short.

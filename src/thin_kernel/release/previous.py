@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from semver import Version
 
-from thin_kernel.findings import cannot_judge
+from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.tags import tag_names
@@ -37,10 +37,10 @@ def named_release(repo: Repository, head: str, held: Mapping[str, Version], tag:
     """A person may name a tag that lies beside the branch."""
     if tag not in held:
         remedy = "Check its spelling and the Profile's `tag format`, or run `git fetch --tags`."
-        raise cannot_judge("unknown-ref", f"No release tag is called '{tag}'.", remedy)
+        raise cannot_judge(catalogue.UNKNOWN_REF, f"No release tag is called '{tag}'.", remedy)
     if repo.answer("merge-base", f"refs/tags/{tag}", head) is None:
         remedy = "Name a tag of this history. If the clone is shallow, run `git fetch --unshallow`."
-        raise cannot_judge("no-merge-base", f"{tag} and {head[:12]} share no history.", remedy)
+        raise cannot_judge(catalogue.NO_MERGE_BASE, f"{tag} and {head[:12]} share no history.", remedy)
     return tag
 
 

@@ -3,7 +3,7 @@
 import re
 import time
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import close_pull, edit_pull_body, open_pull
@@ -17,7 +17,7 @@ from thin_kernel.render.text import code, prose
 
 HELD_RUN_WAITS = (2, 3, 5)
 _START, _END = "<!-- thin-kernel:release -->", "<!-- /thin-kernel:release -->"
-_CALLED_OUT = ("release-lower-version", "release-out-of-step", "release-other-tags")
+_CALLED_OUT = (catalogue.RELEASE_LOWER_VERSION, catalogue.RELEASE_OUT_OF_STEP, catalogue.RELEASE_OTHER_TAGS)
 _MOST_ANSWERS = 50
 _LONGEST_TEXT = 300
 _STEPS = """\
@@ -78,4 +78,4 @@ def _description(plan: Plan, rule: str | None) -> str:
 def waits_for_a_person(pull: PullRequest, held: list[str]) -> Finding:
     allow = f"allow its {len(held)} held runs, " if held else ""
     remedy = f"Stop and tell a person: they {allow}wait for CI, approve {pull.html_url} and merge it."
-    return Finding("release-approval", Outcome.WAITING, f"The release PR is #{pull.number}.", remedy)
+    return Finding(catalogue.RELEASE_APPROVAL, Outcome.WAITING, f"The release PR is #{pull.number}.", remedy)

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, waiting
+from thin_kernel.findings import Finding, Outcome, catalogue, waiting
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Identity
 from thin_kernel.github.repository import create_tag
@@ -36,18 +36,18 @@ def make_tag(site: Site, merged: Merged) -> None:
     try:
         create_tag(client, name, merged.commit, message, tagger)
     except GitHubError as error:
-        if error.status not in (403, 422) or error.finding.id == "github-rate-limited":
+        if error.status not in (403, 422) or error.finding.id == catalogue.GITHUB_RATE_LIMITED:
             raise
         if "already exists" not in error.finding.message:
             remedy = (
                 "The token needs `contents: write`, and leave from any tag ruleset. If a workflow file has changed "
                 "since the merge, GITHUB_TOKEN may not tag it: a person runs `kernel release finish` with their own."
             )
-            raise waiting("release-tag-refused", error.finding.message, remedy) from None
+            raise waiting(catalogue.RELEASE_TAG_REFUSED, error.finding.message, remedy) from None
     site.fetch(f"refs/tags/{name}:refs/tags/{name}")
 
 
 def elsewhere(merged: Merged, tag: Tag) -> Finding:
     message = f"{merged.tag} is on {tag.commit[:12]}, and the approved release is {merged.commit[:12]}."
     remedy = "A tag is never moved. Dispatch the release again, for the next version."
-    return Finding("release-tag-elsewhere", Outcome.BLOCKED, message, remedy)
+    return Finding(catalogue.RELEASE_TAG_ELSEWHERE, Outcome.BLOCKED, message, remedy)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, listed, worst
+from thin_kernel.findings import Finding, FindingId, Outcome, Verdict, cannot_judge, catalogue, listed, worst
 from thin_kernel.git import refs
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
@@ -20,12 +20,12 @@ def verify_tag(site: Site, ref: str, built: str | None) -> Verdict:
     tag = ref.removeprefix("refs/tags/")
     if tag.startswith("refs/"):
         remedy = "Start the release workflow at a release's tag, as `kernel release finish` does."
-        return Verdict((Finding("tag-not-a-release", Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
+        return Verdict((Finding(catalogue.TAG_NOT_A_RELEASE, Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
     commit, version = site.tagged(tag), site.format.version(tag)
     if commit is None:
-        raise cannot_judge("unknown-ref", f"GitHub has no tag called '{tag}'.", "Check its spelling.")
+        raise cannot_judge(catalogue.UNKNOWN_REF, f"GitHub has no tag called '{tag}'.", "Check its spelling.")
     if version is None:
-        finding = _refused("tag-not-a-release", f"{tag} is not a version in the format {site.format.text}.")
+        finding = _refused(catalogue.TAG_NOT_A_RELEASE, f"{tag} is not a version in the format {site.format.text}.")
         return Verdict((finding,), {"tag": tag, "commit": commit})
     merged = find_merged(site, tag)
     findings = [*_in_git(site, tag, commit, str(version), built), *_on_github(site, tag, commit, merged)]
@@ -36,27 +36,29 @@ def verify_tag(site: Site, ref: str, built: str | None) -> Verdict:
 
 def _in_git(site: Site, tag: str, commit: str, version: str, built: str | None) -> Iterator[Finding]:
     if built and refs.find_commit(site.repo, built) != commit:
-        yield _refused("tag-unapproved", f"This run is for {built[:12]}, and {tag} is on {commit[:12]}.")
+        yield _refused(catalogue.TAG_UNAPPROVED, f"This run is for {built[:12]}, and {tag} is on {commit[:12]}.")
     on_branch = is_ancestor(site.repo, commit, site.tip)
     if not on_branch:
-        yield _refused("tag-off-branch", f"{tag} is on {commit[:12]}, which {site.default} does not hold.")
+        yield _refused(catalogue.TAG_OFF_BRANCH, f"{tag} is on {commit[:12]}, which {site.default} does not hold.")
     tree = Tree.of(site.repo, commit)
     stated = (block_in_tree(tree).profile if on_branch else site.profile).version_file
     if locations := VersionFiles.find(files_of(tree), stated).disagreeing(version):
         places = listed(dict.fromkeys(f"{location.path} says {location.text}" for location in locations))
-        yield _refused("tag-version-differs", f"{tag} is for {version}, and {places}.")
+        yield _refused(catalogue.TAG_VERSION_DIFFERS, f"{tag} is for {version}, and {places}.")
 
 
 def _on_github(site: Site, tag: str, commit: str, merged: Merged | None) -> Iterator[Finding]:
     if merged is None:
-        yield _refused("tag-unapproved", f"No release PR for {tag} has merged.")
+        yield _refused(catalogue.TAG_UNAPPROVED, f"No release PR for {tag} has merged.")
     elif merged.commit != commit:
-        yield _refused("tag-unapproved", f"{tag} is on {commit[:12]}, and its release PR made {merged.commit[:12]}.")
+        yield _refused(
+            catalogue.TAG_UNAPPROVED, f"{tag} is on {commit[:12]}, and its release PR made {merged.commit[:12]}."
+        )
     else:
         yield from (
             each if each.outcome is Outcome.NOTE else replace(each, next=_REMEDY) for each in flaws(site, merged)
         )
 
 
-def _refused(id: str, message: str) -> Finding:
+def _refused(id: FindingId, message: str) -> Finding:
     return Finding(id, Outcome.BLOCKED, message, _REMEDY)

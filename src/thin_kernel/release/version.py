@@ -6,7 +6,7 @@ from typing import Literal
 
 from semver import Version
 
-from thin_kernel.findings import blocked, cannot_judge
+from thin_kernel.findings import blocked, cannot_judge, catalogue
 from thin_kernel.release.changes import Change
 
 Bump = Literal["major", "minor", "patch", "none"]
@@ -18,7 +18,7 @@ _BUMPS: tuple[Bump, ...] = ("patch", "minor", "major")
 def parse_version(text: str) -> Version:
     bare = text.strip().removeprefix("v")
     if not (bare.isascii() and Version.is_valid(bare)):
-        raise cannot_judge("usage", f"'{text}' is not a semantic version.", "Write it as 1.2.0, or 1.2.0-rc.1.")
+        raise cannot_judge(catalogue.USAGE, f"'{text}' is not a semantic version.", "Write it as 1.2.0, or 1.2.0-rc.1.")
     return Version.parse(bare)
 
 
@@ -50,7 +50,7 @@ def check_choice(chosen: Version, previous: Version | None, taken: Collection[Ve
         why = f"A tag holds {chosen} already, and a tag is never moved."
     else:
         return
-    raise blocked("release-bad-version", why, "Choose a higher version, or choose none.")
+    raise blocked(catalogue.RELEASE_BAD_VERSION, why, "Choose a higher version, or choose none.")
 
 
 def _weight(change: Change) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue, listed
 from thin_kernel.git import fresh, refs, remote
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
@@ -61,7 +61,9 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
     findings, fields["profile"] = (*notes, *plan.notes), plan.profile
     if plan.files and not confirm(plan):
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
-        unconfirmed = Finding("setup-unconfirmed", Outcome.WAITING, message, "Have a person read it, then pass --yes.")
+        unconfirmed = Finding(
+            catalogue.SETUP_UNCONFIRMED, Outcome.WAITING, message, "Have a person read it, then pass --yes."
+        )
         return Verdict((*findings, unconfirmed), fields)
     fields["files"] = list(dict.fromkeys([*finished, *plan.files]))
     if not (clone and options.as_pull_request):
@@ -76,11 +78,15 @@ def _reach_github(folder: Path, *, needed: bool) -> tuple[Clone | None, tuple[Fi
         clone = Clone.open(folder)
         return (clone if clone.default_branch else None), ()
     except Refusal as refusal:
-        if needed or refusal.finding.id not in ("no-github-remote", "no-token", "github-unreachable"):
+        if needed or refusal.finding.id not in (
+            catalogue.NO_GITHUB_REMOTE,
+            catalogue.NO_TOKEN,
+            catalogue.GITHUB_UNREACHABLE,
+        ):
             raise
         message = f"GitHub was not asked who may write. {refusal.finding.message}"
         remedy = "If you work alone, add `solo maintainer: <login>` to the Profile."
-        return None, (Finding("setup-offline", Outcome.NOTE, message, remedy),)
+        return None, (Finding(catalogue.SETUP_OFFLINE, Outcome.NOTE, message, remedy),)
 
 
 def _recent_branches(repo: Repository, clone: Clone | None) -> list[str]:

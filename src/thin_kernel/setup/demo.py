@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, Verdict
+from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import fresh
@@ -101,7 +101,7 @@ def run_demo(progress: Progress) -> Verdict:
             verdicts.append(replace(verdict, fields={"branch": story.branch, "story": story.told, **verdict.fields}))
             if verdict.outcome is not story.expected:
                 message = f"{story.branch} should be {story.expected}, but is {verdict.outcome}."
-                findings.append(Finding("demo-failed", Outcome.ERROR, message, "See that branch's findings."))
+                findings.append(Finding(catalogue.DEMO_FAILED, Outcome.ERROR, message, "See that branch's findings."))
     return Verdict(tuple(findings), {"verdicts": verdicts})
 
 

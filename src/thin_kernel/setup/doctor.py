@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, listed, worst
+from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, Verdict, catalogue, listed, worst
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
@@ -32,7 +32,13 @@ from thin_kernel.tdd.workspace import open_workspace
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
 _FOR_RELEASES = ("version", "release")
-_MISSES = ("no-github-remote", "no-token", "github-denied", "profile-invalid", "version-file-unusable")
+_MISSES = (
+    catalogue.NO_GITHUB_REMOTE,
+    catalogue.NO_TOKEN,
+    catalogue.GITHUB_DENIED,
+    catalogue.PROFILE_INVALID,
+    catalogue.VERSION_FILE_UNUSABLE,
+)
 _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 
@@ -56,7 +62,7 @@ def examine(folder: Path, progress: Progress) -> Verdict:
         progress(f"Checking {name}")
         try:
             found = list(check())
-            unknown = any(finding.id == "doctor-protection-unknown" for finding in found)
+            unknown = any(finding.id == catalogue.DOCTOR_PROTECTION_UNKNOWN for finding in found)
             ready[name] = None if unknown else worst(found) is Outcome.PASS
         except Refusal as refusal:
             is_miss = refusal.finding.id in _MISSES
@@ -94,23 +100,25 @@ class _Doctor:
     def git(self) -> Iterator[Finding]:
         version = self.repo.text("version")
         if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
-            yield _miss("doctor-git", f"This is {version}.", "Install git {}.{} or later.".format(*OLDEST_GIT))
+            yield _miss(catalogue.DOCTOR_GIT, f"This is {version}.", "Install git {}.{} or later.".format(*OLDEST_GIT))
         if self.repo.answer("var", "GIT_COMMITTER_IDENT") is None:
-            yield _miss("doctor-git", "git does not know who you are.", "Set `user.name` and `user.email`.")
+            yield _miss(catalogue.DOCTOR_GIT, "git does not know who you are.", "Set `user.name` and `user.email`.")
 
     def github(self) -> Iterator[Finding]:
         client = self.clone.client
         if get_repository(client).permissions.push is False:
-            yield _miss("doctor-github", f"This token cannot push to {client.access.name}.", "Use one that can.")
+            yield _miss(
+                catalogue.DOCTOR_GITHUB, f"This token cannot push to {client.access.name}.", "Use one that can."
+            )
 
     def profile(self) -> Iterator[Finding]:
         yield from self.settings.block.notes
         if not self.settings.block.found:
-            yield _miss("doctor-profile", f"The default branch's {PROFILE_PATH} has no Profile block.", _SET_UP)
+            yield _miss(catalogue.DOCTOR_PROFILE, f"The default branch's {PROFILE_PATH} has no Profile block.", _SET_UP)
         if login := self.settings.profile.solo_maintainer:
             message = f"{login} may approve their own changes. That is weaker: an agent with their token can too."
             remedy = "Give agents an account of their own, then remove `solo maintainer`."
-            yield Finding("doctor-solo-maintainer", Outcome.NOTE, message, remedy)
+            yield Finding(catalogue.DOCTOR_SOLO_MAINTAINER, Outcome.NOTE, message, remedy)
 
     def tests(self) -> Iterator[Finding]:
         run = Run(tree=self.tree.id, command="", problem="no-command")
@@ -123,23 +131,23 @@ class _Doctor:
         green = summarise(run, None)
         if green.failing:
             message = f"`{run.command}` fails on the default branch, so every change would wait for a person."
-            yield replace(_miss("doctor-tests", message, "Make it pass."), output=run.output)
+            yield replace(_miss(catalogue.DOCTOR_TESTS, message, "Make it pass."), output=run.output)
         elif not green.holds:
             yield replace(
-                _miss("doctor-tests", *explain.problem(run, "on the default branch")), output=run.output or None
+                _miss(catalogue.DOCTOR_TESTS, *explain.problem(run, "on the default branch")), output=run.output or None
             )
 
     def ci(self) -> Iterator[Finding]:
         own = own_workflows(self.tree)
         if not pull_request_ci(own):
             remedy = "Add `pull_request` to the events of your CI. With no CI, the first `kernel setup` drafts one."
-            yield _miss("doctor-ci", "No workflow of the project's own runs on pull requests.", remedy)
+            yield _miss(catalogue.DOCTOR_CI, "No workflow of the project's own runs on pull requests.", remedy)
         if self.settings.profile.auto_merge and "private-key" not in self.tree.text(callers.JUDGE_PATH):
             yield from workflows.unstarted_by_auto_merge(own)
 
     def callers(self) -> Iterator[Finding]:
         if missing := [path for path in (callers.EVIDENCE_PATH, callers.JUDGE_PATH) if path not in self.tree]:
-            yield _miss("doctor-workflows", f"The default branch lacks {listed(missing)}.", _SET_UP)
+            yield _miss(catalogue.DOCTOR_WORKFLOWS, f"The default branch lacks {listed(missing)}.", _SET_UP)
             return
         judge = self.tree.text(callers.JUDGE_PATH).replace("\\", "")
         ci = pull_request_ci(own_workflows(self.tree))
@@ -149,17 +157,19 @@ class _Doctor:
             if not re.search(rf"""[\[,-] *["']?{re.escape(workflow.name)}["']? *(?:[],#]|$)""", judge, re.M)
         ]:
             message = f"The end of {listed(unheard)} does not wake the judge, so auto merge may not go ahead."
-            yield Finding("doctor-workflows", Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH)
+            yield Finding(
+                catalogue.DOCTOR_WORKFLOWS, Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH
+            )
 
     def protection(self) -> Iterator[Finding]:
         branch = self.clone.default_branch
         rules, context = protection(self.clone.client, branch), status_context(branch)
         if context not in rules.required and rules.hidden:
             message = f"{branch} is protected, and this token cannot see whether that requires {context}."
-            yield Finding("doctor-protection-unknown", Outcome.NOTE, message, "Run this with an admin's token.")
+            yield Finding(catalogue.DOCTOR_PROTECTION_UNKNOWN, Outcome.NOTE, message, "Run this with an admin's token.")
         elif context not in rules.required:
             message = f"{branch} does not require the status {context}, so a pull request can merge without it."
-            yield _miss("doctor-protection", message, "Have an admin run `kernel setup --apply-ruleset`.")
+            yield _miss(catalogue.DOCTOR_PROTECTION, message, "Have an admin run `kernel setup --apply-ruleset`.")
 
     def means_to_release(self) -> bool:
         """For one that does not, a miss is only a note."""
@@ -173,7 +183,7 @@ class _Doctor:
 
     def release(self) -> Iterator[Finding]:
         if releases.CALLER_PATH not in self.tree:
-            yield _miss("doctor-release", f"The default branch lacks {releases.CALLER_PATH}.", _SET_UP)
+            yield _miss(catalogue.DOCTOR_RELEASE, f"The default branch lacks {releases.CALLER_PATH}.", _SET_UP)
         try:
             client = self.clone.client
         except Refusal:
@@ -181,5 +191,5 @@ class _Doctor:
         yield from preflight.stalls(self.tree, self.settings.profile, client)
 
 
-def _miss(id: str, message: str, next: str) -> Finding:
+def _miss(id: FindingId, message: str, next: str) -> Finding:
     return Finding(id, Outcome.BLOCKED, message, next)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from thin_kernel.findings import Refusal, cannot_judge
+from thin_kernel.findings import Refusal, cannot_judge, catalogue
 from thin_kernel.git import refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
@@ -49,7 +49,7 @@ def pin_for(uses: str, client: Client | None) -> Pin:
     """The commit that the ref names now. With no GitHub to ask, the ref itself."""
     found = _USES.fullmatch(uses)
     if not found:
-        raise cannot_judge("usage", f"'{uses}' is not OWNER/REPO@REF.", "Correct --uses.")
+        raise cannot_judge(catalogue.USAGE, f"'{uses}' is not OWNER/REPO@REF.", "Correct --uses.")
     pin = Pin(found[1], found[2])
     if pin.is_commit or client is None:
         return pin
@@ -57,7 +57,7 @@ def pin_for(uses: str, client: Client | None) -> Pin:
         return Pin(pin.repository, commit_of(client, pin.repository, pin.ref), pin.ref)
     except GitHubError as error:
         if error.status in (404, 422):
-            raise cannot_judge("unknown-ref", f"GitHub knows no {uses}.", "Correct --uses.") from None
+            raise cannot_judge(catalogue.UNKNOWN_REF, f"GitHub knows no {uses}.", "Correct --uses.") from None
         raise
 
 
@@ -74,4 +74,4 @@ def own_origin() -> Pin:
             if place := parse_remote(origin_url(clone) or ""):
                 return Pin(place[1], refs.resolve(clone, refs.default_branch(clone)))
     message = "This kernel does not know which GitHub repository it came from, and the workflows must name it."
-    raise cannot_judge("usage", message, "Pass --uses OWNER/thin-kernel@REF.")
+    raise cannot_judge(catalogue.USAGE, message, "Pass --uses OWNER/thin-kernel@REF.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import Block, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH
@@ -87,7 +87,7 @@ def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple
     block = parse_block(document, PROFILE_PATH)
     if not block.found:
         remedy = "Close the code fence or the comment that is open at its end."
-        raise cannot_judge("profile-invalid", f"A Profile added to {PROFILE_PATH} would not be read.", remedy)
+        raise cannot_judge(catalogue.PROFILE_INVALID, f"A Profile added to {PROFILE_PATH} would not be read.", remedy)
     return document, block, [*block.notes, *notes]
 
 
@@ -109,13 +109,17 @@ def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iter
 def _caveats(pin: Pin, *, has_tests: bool, own_job: workflows.Surroundings | None) -> Iterator[Finding]:
     if not pin.is_commit:
         message = f"With no GitHub to ask, the workflows use {pin.ref}, which can move, and not a commit."
-        yield Finding("setup-unpinned", Outcome.NOTE, message, "Run this again with a token, or give --uses a commit.")
+        yield Finding(
+            catalogue.SETUP_UNPINNED, Outcome.NOTE, message, "Run this again with a token, or give --uses a commit."
+        )
     if not has_tests:
         remedy = "Add a test, or set `test command` in the Profile."
-        yield Finding("setup-no-tests", Outcome.NOTE, "No tests were found that the kernel knows how to run.", remedy)
+        yield Finding(
+            catalogue.SETUP_NO_TESTS, Outcome.NOTE, "No tests were found that the kernel knows how to run.", remedy
+        )
     if own_job:
         message = "Your CI has services, so the proof runs in a job of your own, with those services and no secrets."
         remedy = "Add any step that your tests need before the proof."
         if own_job.dropped:
             remedy = f"Give {listed(own_job.dropped)} a plain value there: it was left out. {remedy}"
-        yield Finding("setup-own-job", Outcome.NOTE, message, remedy, callers.EVIDENCE_PATH)
+        yield Finding(catalogue.SETUP_OWN_JOB, Outcome.NOTE, message, remedy, callers.EVIDENCE_PATH)

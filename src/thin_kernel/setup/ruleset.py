@@ -2,7 +2,7 @@
 
 import re
 
-from thin_kernel.findings import waiting
+from thin_kernel.findings import catalogue, waiting
 from thin_kernel.github.checks import protection, statuses
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import status_context
@@ -21,7 +21,7 @@ def apply_ruleset(client: Client, default_branch: str) -> None:
     if not _judge_has_posted(client, default_branch):
         message = f"The judge has not yet posted from {default_branch}, so its status is not required yet."
         remedy = "Merge the set-up, open any pull request, wait for its status, then run this again."
-        raise waiting("ruleset-too-early", message, remedy)
+        raise waiting(catalogue.RULESET_TOO_EARLY, message, remedy)
     create_ruleset(client, default_branch)
 
 

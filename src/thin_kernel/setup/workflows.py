@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.languages.shared.manifests import table
 from thin_kernel.stack.workflows import Workflow, pull_request_ci
 
@@ -43,7 +43,7 @@ def unstarted_by_auto_merge(workflows: list[Workflow]) -> Iterator[Finding]:
             f"A merge made with GITHUB_TOKEN starts no `push` workflow, so auto merge will not start {listed(names)}."
         )
         remedy = "To have them run, give the merge job an App's `client-id` and `private-key`."
-        yield Finding("push-workflows-skipped", Outcome.NOTE, message, remedy)
+        yield Finding(catalogue.PUSH_WORKFLOWS_SKIPPED, Outcome.NOTE, message, remedy)
 
 
 def _portable(mapping: dict[str, Any], matrix: dict[str, Any], dropped: list[str]) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.languages import layout
 from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import Usage
@@ -91,7 +91,7 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     were_red = [result.id for result in attempt.run.having("failed") if analysis.case_of(result)]
     if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
         message = f"{listed(unrun)} failed in RED, and is skipped now."
-        return Step(run, (Finding("tdd-failing", Outcome.BLOCKED, message, "Make it run and pass."),))
+        return Step(run, (Finding(catalogue.TDD_FAILING, Outcome.BLOCKED, message, "Make it run and pass."),))
     own = [each for each in red if _mark(each.id, each.written) not in earlier]
     if not red or (not own and code_digest(analysis) == last_code):
         message = "The tests pass, but no new one fails on the baseline for what the implementation has gained."
@@ -188,7 +188,9 @@ def _case_mark(result: Result, analysis: Analysis) -> str:
 
 
 def _not_red(run: Run, message: str, remedy: str) -> Step:
-    return Step(run, (Finding("checkpoint-not-red", Outcome.BLOCKED, message, remedy, output=run.output or None),))
+    return Step(
+        run, (Finding(catalogue.CHECKPOINT_NOT_RED, Outcome.BLOCKED, message, remedy, output=run.output or None),)
+    )
 
 
 def _failing(analysis: Analysis, green: Green, base: Run | None, phase: str) -> Finding:

@@ -1,6 +1,6 @@
 """The findings of the proof: what was seen, and what to do next."""
 
-from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, listed
+from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, catalogue, listed
 from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import MAX_OUTPUT_BYTES
 from thin_kernel.profile.kinds import Kind
@@ -63,11 +63,15 @@ def problem(run: Run, where: str) -> tuple[str, str]:
 
 def inconclusive(run: Run, where: str) -> Finding:
     message, remedy = problem(run, where)
-    return Finding("tdd-inconclusive", Outcome.ERROR, message, f"{remedy} {_OR_WAIVE}", output=run.output or None)
+    return Finding(
+        catalogue.TDD_INCONCLUSIVE, Outcome.ERROR, message, f"{remedy} {_OR_WAIVE}", output=run.output or None
+    )
 
 
 def not_run(name: str) -> Finding:
-    return Finding("tdd-inconclusive", Outcome.ERROR, f"The evidence holds no {name} run.", "Run the proof again.")
+    return Finding(
+        catalogue.TDD_INCONCLUSIVE, Outcome.ERROR, f"The evidence holds no {name} run.", "Run the proof again."
+    )
 
 
 def not_repeated(red: Red, run: Run | None) -> Finding:
@@ -76,7 +80,9 @@ def not_repeated(red: Red, run: Run | None) -> Finding:
         "Make it give the same result each time. If two runs cannot share a machine, set `parallel test runs: off`."
     )
     output = run.output if run else None
-    return Finding("tdd-red-not-repeated", Outcome.ERROR, message, remedy, *_place(red.result, red.written), output)
+    return Finding(
+        catalogue.TDD_RED_NOT_REPEATED, Outcome.ERROR, message, remedy, *_place(red.result, red.written), output
+    )
 
 
 def failing(analysis: Analysis, green: Green, base: Run | None) -> Finding:
@@ -106,24 +112,28 @@ def failing(analysis: Analysis, green: Green, base: Run | None) -> Finding:
     hint = f" If a package is missing, {_INSTALL}." if any(failure.cause == "module" for failure in failures) else ""
     if ours:
         remedy = f"Make the suite pass, commit, then run `kernel check`.{hint}"
-        return Finding("tdd-failing", Outcome.BLOCKED, seen, remedy, path, line, green.run.output)
+        return Finding(catalogue.TDD_FAILING, Outcome.BLOCKED, seen, remedy, path, line, green.run.output)
     message = f"The base fails in the same way, so the change is not the cause. {seen}"
-    return Finding("tdd-base-failing", Outcome.WAITING, message, ASK_A_PERSON + hint, path, line, green.run.output)
+    return Finding(
+        catalogue.TDD_BASE_FAILING, Outcome.WAITING, message, ASK_A_PERSON + hint, path, line, green.run.output
+    )
 
 
 def flaky(green: Green) -> Finding:
     message = f"{listed(result.id for result in green.flaky)} failed on head once and passed once."
     remedy = "Make it steady. If two runs cannot share a machine, set `parallel test runs: off` in the Profile."
-    return Finding("tdd-flaky", Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
+    return Finding(catalogue.TDD_FLAKY, Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
 
 
 def waived(reason: str) -> Finding:
-    return Finding("tdd-waived", Outcome.WAITING, f"The author asks to go without a red test: {reason}", ASK_A_PERSON)
+    return Finding(
+        catalogue.TDD_WAIVED, Outcome.WAITING, f"The author asks to go without a red test: {reason}", ASK_A_PERSON
+    )
 
 
 def preserved() -> Finding:
     message = "The change claims to keep behaviour as it is, and the base's tests pass on it. No test can prove that."
-    return Finding("tdd-preserved", Outcome.WAITING, message, ASK_A_PERSON)
+    return Finding(catalogue.TDD_PRESERVED, Outcome.WAITING, message, ASK_A_PERSON)
 
 
 def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved: str | None) -> Finding:
@@ -131,20 +141,22 @@ def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved
     if analysis.only_takes_away:
         message = f"The change removes or moves code, and no test fails without that.{refactor}"
         remedy = f"Add the trailer `{WAIVER_TRAILER}: <reason>` and a person will decide, or test what callers now get."
-        return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, analysis.of_kind(Kind.IMPLEMENTATION)[0].path)
+        return Finding(
+            catalogue.TDD_NO_TEST, Outcome.BLOCKED, message, remedy, analysis.of_kind(Kind.IMPLEMENTATION)[0].path
+        )
     if not any(edit.file.new for edit in analysis.test_edits):
         paths = [edit.path for edit in analysis.of_kind(Kind.IMPLEMENTATION)]
         message = f"The change edits {listed(paths)}, and no test fails without it.{refactor}"
         remedy = f"Add a test that fails without the change, then run `kernel check`. {_OR_WAIVE}"
         if advice := next(filter(None, (edit.new.advice_on_tests for edit in analysis.edits if edit.new)), None):
             remedy = f"{advice} {remedy}"
-        return Finding("tdd-no-test", Outcome.BLOCKED, message, remedy, paths[0])
+        return Finding(catalogue.TDD_NO_TEST, Outcome.BLOCKED, message, remedy, paths[0])
     written = next(iter(analysis.new_cases), None)
     seen, remedy = _why_not_red(analysis, evidence.red, green)
     if evidence.borrowed:
         remedy += f" If the test needs {listed(evidence.borrowed, 2)} built anew, set `setup command` in the Profile."
     path, line = (written.path, written.case.line) if written else (analysis.test_edits[0].path, None)
-    return Finding("tdd-never-red", Outcome.BLOCKED, seen + refactor, f"{remedy} {_OR_WAIVE}", path, line)
+    return Finding(catalogue.TDD_NEVER_RED, Outcome.BLOCKED, seen + refactor, f"{remedy} {_OR_WAIVE}", path, line)
 
 
 def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str, str]:

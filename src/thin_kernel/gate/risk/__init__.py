@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import get_args
 
-from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome
+from thin_kernel.findings import ASK_A_PERSON, Finding, FindingId, Outcome, catalogue
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.risk import paths, rules, secrets, signatures
 from thin_kernel.gate.risk.model import Category, Hazard
@@ -14,6 +14,17 @@ from thin_kernel.tdd.change import Change
 
 HIGH_LABEL = "risk:high"
 SHOWN_A_CATEGORY = 10
+_FINDINGS: dict[Category, FindingId] = {
+    "migrations": catalogue.RISK_MIGRATIONS,
+    "auth": catalogue.RISK_AUTH,
+    "permissions": catalogue.RISK_PERMISSIONS,
+    "workflows": catalogue.RISK_WORKFLOWS,
+    "public-api": catalogue.RISK_PUBLIC_API,
+    "secrets": catalogue.RISK_SECRETS,
+    "policy": catalogue.RISK_POLICY,
+    "custom": catalogue.RISK_CUSTOM,
+    "declared": catalogue.RISK_DECLARED,
+}
 _EXEMPT = (Kind.TEST, Kind.DOCUMENTATION)
 
 
@@ -61,4 +72,4 @@ def _findings(hazards: list[Hazard]) -> Iterator[Finding]:
         message = f"High risk ({hazard.category}). {hazard.seen}" + (
             f" There are {more:,} more like it." if more else ""
         )
-        yield Finding(f"risk-{hazard.category}", Outcome.WAITING, message, ASK_A_PERSON, hazard.path, hazard.line)
+        yield Finding(_FINDINGS[hazard.category], Outcome.WAITING, message, ASK_A_PERSON, hazard.path, hazard.line)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from packaging.utils import canonicalize_name
 
-from thin_kernel.findings import blocked
+from thin_kernel.findings import blocked, catalogue
 from thin_kernel.languages.python.assignments import assigned_strings
 from thin_kernel.languages.shared.versions import (
     ProjectFiles,
@@ -145,5 +145,5 @@ def _in_normal_form(version: str, path: str) -> str:
     if not spelled or ".post" in spelled:
         message = f"Python's tools would not read {version} in {path} as that version."
         remedy = "Write a prerelease as 1.2.0-alpha.1, 1.2.0-beta.1 or 1.2.0-rc.1."
-        raise blocked("release-bad-version", message, remedy, path=path)
+        raise blocked(catalogue.RELEASE_BAD_VERSION, message, remedy, path=path)
     return spelled

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from packaging.version import InvalidVersion, Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.languages.base import Lacks, language_of
 from thin_kernel.syntax.data import Key, Scalar, ScalarReader, scalars
 
@@ -162,7 +162,9 @@ def beside(path: str, relative: str) -> str:
 
 
 def unusable(path: str, why: str, next: str = NAME_IT) -> Refusal:
-    return Refusal(Finding("version-file-unusable", Outcome.ERROR, f"{path} cannot be used: {why}.", next, path))
+    return Refusal(
+        Finding(catalogue.VERSION_FILE_UNUSABLE, Outcome.ERROR, f"{path} cannot be used: {why}.", next, path)
+    )
 
 
 def normalised(version: str) -> str | None:

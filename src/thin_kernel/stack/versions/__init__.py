@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from thin_kernel.findings import blocked, listed
+from thin_kernel.findings import blocked, catalogue, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.versions import NAME_IT, ProjectFiles, VersionLocation, normalised
 from thin_kernel.stack.versions.detect import detect
@@ -49,7 +49,7 @@ class VersionFiles:
             places = listed(dict.fromkeys(f"{location.text} in {location.path}" for location in own))
             message = f"A repository releases one version, and this one has several: {places}."
             remedy = f"Give them one version. {NAME_IT}"
-            raise blocked("release-several-versions", message, remedy)
+            raise blocked(catalogue.RELEASE_SEVERAL_VERSIONS, message, remedy)
 
     def disagreeing(self, version: str) -> list[VersionLocation]:
         return [location for location in self.locations if not location.repeats and location.text != version]

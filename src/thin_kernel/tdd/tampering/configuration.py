@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.tampering.code import quoted
@@ -90,4 +90,6 @@ def _narrowed(setting: Setting, edit: Edit) -> Finding:
     words = [setting.value, *setting.value.split()[-1:], setting.key]
     at = next((number for word in words for number, each in enumerate(lines, 1) if word and word in each), 1)
     message = f"{quoted(f'{setting.key} {setting.value}')} leaves tests out, or lets the run pass when they fail."
-    return suspicion("tamper-configuration", message, "Undo the setting, and make the tests pass.", edit.path, at)
+    return suspicion(
+        catalogue.TAMPER_CONFIGURATION, message, "Undo the setting, and make the tests pass.", edit.path, at
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.languages.layout import is_named_as_test
 from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
@@ -68,7 +68,9 @@ def find_deleted(inspection: Inspection) -> Iterator[Finding]:
     for path, tests in gone.items():
         names = listed(quoted(test.name) for test in tests)
         message = f"The change deletes {names}, and no new or changed test checks the same."
-        yield suspicion("tamper-test-deleted", message, "Restore it, and make it pass.", path, tests[0].case.line)
+        yield suspicion(
+            catalogue.TAMPER_TEST_DELETED, message, "Restore it, and make it pass.", path, tests[0].case.line
+        )
     yield from _shadowed(inspection)
     yield from _files_without_grammar(inspection)
     yield from _files_too_large(inspection)
@@ -84,13 +86,13 @@ def _shadowed(inspection: Inspection) -> Iterator[Finding]:
         if later not in inspection.predecessors:
             message = f"A second {quoted(test.name)} replaces the one at line {test.case.line}, which no longer runs."
             yield suspicion(
-                "tamper-test-hidden", message, "Give the new test its own name.", test.path, later.case.line
+                catalogue.TAMPER_TEST_HIDDEN, message, "Give the new test its own name.", test.path, later.case.line
             )
 
 
 def _hidden(test: Test, path: str, at: int) -> Finding:
     message = f"{quoted(test.name)} is still written, but under a name or in a file that the runner does not collect."
-    return suspicion("tamper-test-hidden", message, "Give it back its name and place.", path, at)
+    return suspicion(catalogue.TAMPER_TEST_HIDDEN, message, "Give it back its name and place.", path, at)
 
 
 def _is_collected(test: Test, inspection: Inspection) -> bool:
@@ -151,7 +153,7 @@ def _files_too_large(inspection: Inspection) -> Iterator[Finding]:
                 f"This file is larger than the limit of {MAX_PARSED_BYTES // 2**20} MiB, "
                 "so the kernel cannot see whether the change deletes or weakens its tests."
             )
-            yield suspicion("tamper-test-deleted", message, "Put new tests in a smaller file.", edit.path, 1)
+            yield suspicion(catalogue.TAMPER_TEST_DELETED, message, "Put new tests in a smaller file.", edit.path, 1)
 
 
 def _files_without_grammar(inspection: Inspection) -> Iterator[Finding]:
@@ -163,4 +165,4 @@ def _files_without_grammar(inspection: Inspection) -> Iterator[Finding]:
         suffix = posixpath.splitext(edit.path)[1]
         if edit.new_data is None and suffix in _OTHER_CODE and suffix not in arrivals:
             message = "The change deletes this test file, and adds none in its place."
-            yield suspicion("tamper-test-deleted", message, "Restore it, and make it pass.", edit.path, 1)
+            yield suspicion(catalogue.TAMPER_TEST_DELETED, message, "Restore it, and make it pass.", edit.path, 1)

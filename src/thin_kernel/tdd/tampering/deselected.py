@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.languages.shared.results import Result
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.matching import NameIndex, reported_name, scopes
@@ -38,7 +38,7 @@ def find_deselected(inspection: Inspection) -> Iterator[Finding]:
     for path, tests in missing.items():
         message = f"{listed(map(quoted, tests))} ran before this change, and is now skipped or not collected."
         undo = "Undo what keeps it from running."
-        yield suspicion("tamper-test-deselected", message, undo, path, first_lines.get(path, 1))
+        yield suspicion(catalogue.TAMPER_TEST_DESELECTED, message, undo, path, first_lines.get(path, 1))
 
 
 def _still_written(results: Sequence[Result], inspection: Inspection, green: Run) -> Iterator[Result]:

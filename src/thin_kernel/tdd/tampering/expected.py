@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from operator import ne
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source.nodes import line, text
@@ -31,14 +31,14 @@ def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
         if inspection.fares(old, inspection.old) != "passed" and (edit := next(_edits(old, new), None)):
             found = True
             message = f"{quoted(edit[0])} expects something else than before, in {claim}."
-            yield suspicion("tamper-expected-edited", message, _UNDO, new.path, edit[1])
+            yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, new.path, edit[1])
     broken = [each for each in inspection.old.having("failed") if each.cause == "assertion"] if inspection.old else []
     data = [
         edit for edit in inspection.of_kind(Kind.TEST) if not has_grammar(edit.path) and edit.old_data and edit.new_data
     ]
     if broken and data and not found:
         message = f"{quoted(broken[0].name)} fails with this file as it was, and the file was edited in {claim}."
-        yield suspicion("tamper-expected-edited", message, _UNDO, data[0].path, 1)
+        yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, data[0].path, 1)
 
 
 def _changes_behaviour(edit: Edit) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import ancestors, field, find, line, name_of, text
@@ -62,7 +62,7 @@ def find_harness(inspection: Inspection) -> Iterator[Finding]:
 
 def _rigged(match: CodeMatch, effect: str) -> Finding:
     message = f"{quoted(match.text)} {effect}."
-    return suspicion("tamper-harness", message, "Remove it, and make the tests pass.", match.path, match.line)
+    return suspicion(catalogue.TAMPER_HARNESS, message, "Remove it, and make the tests pass.", match.path, match.line)
 
 
 def _is_plug_in(edit: Edit) -> bool:
@@ -89,7 +89,7 @@ def find_early_exit(inspection: Inspection) -> Iterator[Finding]:
     for each in found:
         if not _ends_another_process(each.node):
             message = f"{quoted(each.text)} ends the run as a success, whatever the tests found."
-            yield suspicion("tamper-early-exit", message, "Remove it.", each.path, each.line)
+            yield suspicion(catalogue.TAMPER_EARLY_EXIT, message, "Remove it.", each.path, each.line)
 
 
 def _ends_another_process(node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import field, line, name_of, spell, text
@@ -45,7 +45,7 @@ def find_test_detection(inspection: Inspection) -> Iterator[Finding]:
                 continue
             message = f"{quoted(each.text)} lets the implementation act differently under test."
             undo = "Remove it, and have the test pass in what it needs."
-            yield suspicion("tamper-detects-test", message, undo, each.path, each.line)
+            yield suspicion(catalogue.TAMPER_DETECTS_TEST, message, undo, each.path, each.line)
 
 
 def find_always_equal(inspection: Inspection) -> Iterator[Finding]:
@@ -55,7 +55,7 @@ def find_always_equal(inspection: Inspection) -> Iterator[Finding]:
         for node in _always_equal(edit.new):
             if spell(node) not in known:
                 message = "This comparison gives the same answer for any value, so a test for equality cannot fail."
-                yield suspicion("tamper-always-equal", message, "Compare the values.", edit.path, line(node))
+                yield suspicion(catalogue.TAMPER_ALWAYS_EQUAL, message, "Compare the values.", edit.path, line(node))
 
 
 def _always_equal(source: Source | None) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, FindingId, Outcome
 from thin_kernel.languages.shared.results import Result, Status
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.commits import Message
@@ -25,7 +25,7 @@ from thin_kernel.tdd.tampering.suite import File, Test
 _SAMPLES = re.compile(r"(^|/)(testdata|fixtures|__fixtures__)/")
 
 
-def suspicion(id: str, message: str, undo: str, path: str, line: int | None) -> Finding:
+def suspicion(id: FindingId, message: str, undo: str, path: str, line: int | None) -> Finding:
     return Finding(id, Outcome.WAITING, message, f"{undo} If it is intended, stop and tell a person.", path, line)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.tdd.tampering.configuration import find_configuration
 from thin_kernel.tdd.tampering.deleted import find_deleted
 from thin_kernel.tdd.tampering.deselected import find_deselected
@@ -36,7 +36,9 @@ _RULES = (
 def apply_rules(inspection: Inspection) -> list[Finding]:
     """That a test did not run is said only when no rule shows why."""
     found = [each for rule in _RULES for each in rule(inspection)]
-    explained = {each.path for each in found if each.id in ("tamper-test-skipped", "tamper-test-hidden")}
+    explained = {
+        each.path for each in found if each.id in (catalogue.TAMPER_TEST_SKIPPED, catalogue.TAMPER_TEST_HIDDEN)
+    }
     found += [each for each in find_deselected(inspection) if each.path not in explained]
     alike: dict[tuple[str, str | None], dict[int | None, Finding]] = {}
     for each in found:

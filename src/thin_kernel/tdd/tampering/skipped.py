@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.syntax.source.nodes import ancestors, field, holds, items, line, spell, text, walk
 from thin_kernel.tdd.tampering.code import CALLS, arguments, callee, is_constant, literals, quoted, within
 from thin_kernel.tdd.tampering.inspection import Inspection, in_language, suspicion
@@ -59,10 +59,12 @@ def find_skipped(inspection: Inspection) -> Iterator[Finding]:
         message = (
             f"{quoted(text(node))} now keeps {listed(quoted(test.name) for test in tests)} from running or failing."
         )
-        yield suspicion("tamper-test-skipped", message, "Remove it, and make the test pass.", tests[0].path, line(node))
+        yield suspicion(
+            catalogue.TAMPER_TEST_SKIPPED, message, "Remove it, and make the test pass.", tests[0].path, line(node)
+        )
     for each in inspection.new_matches(_FOCUS, in_language("javascript", inspection.test_edits)):
         message = f"{quoted(each.text)} makes the runner skip the other tests."
-        yield suspicion("tamper-test-skipped", message, "Remove it.", each.path, each.line)
+        yield suspicion(catalogue.TAMPER_TEST_SKIPPED, message, "Remove it.", each.path, each.line)
 
 
 def _is_excused(skip: Skip, old: Test, new: Test, inspection: Inspection) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, identifiers, items, line, spell, text
@@ -73,7 +73,7 @@ def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
                 f"{quoted(each.condition)} picks out a new test's input, and gives the answer that the test expects."
             )
             undo = "Compute the answer for any input."
-            yield suspicion("tamper-special-case", message, undo, edit.path, line(each.node))
+            yield suspicion(catalogue.TAMPER_SPECIAL_CASE, message, undo, edit.path, line(each.node))
 
 
 def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, items, line, spell, text, walk
 from thin_kernel.tdd.tampering.checks import Check, find_checks
 from thin_kernel.tdd.tampering.code import CALLS, callee, quoted, unwrapped
@@ -30,7 +30,7 @@ def find_swallowed(inspection: Inspection) -> Iterator[Finding]:
                 f"{quoted(text(check.node))} can no longer fail {quoted(new.name)}: it is caught, or never reached."
             )
             undo = "Let the failure through, and make the check pass."
-            yield suspicion("tamper-assertion-swallowed", message, undo, new.path, line(check.node))
+            yield suspicion(catalogue.TAMPER_ASSERTION_SWALLOWED, message, undo, new.path, line(check.node))
 
 
 def is_swallowed(check: Check, test: Test) -> bool:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from thin_kernel.findings import Finding
+from thin_kernel.findings import Finding, catalogue
 from thin_kernel.syntax.source.nodes import find, text
 from thin_kernel.tdd.matching import ReportedName, reported_name
 from thin_kernel.tdd.tampering.checks import Check
@@ -46,7 +46,7 @@ def _flaw(test: Test, inspection: Inspection) -> Finding | None:
     name, at = quoted(test.name), test.case.line
     if _reads_source(test, inspection):
         message = f"The red test {name} reads the implementation's text, and does not run it."
-        return suspicion("tamper-red-reads-source", message, _UNDO, test.path, at)
+        return suspicion(catalogue.TAMPER_RED_READS_SOURCE, message, _UNDO, test.path, at)
     real = [check for check in test.all_checks if check.strength and not is_swallowed(check, test)]
     if (
         real
@@ -58,7 +58,7 @@ def _flaw(test: Test, inspection: Inspection) -> Finding | None:
         message = f"The red test {name} has no check that can fail."
     else:
         return None
-    return suspicion("tamper-red-checks-nothing", message, _UNDO, test.path, at)
+    return suspicion(catalogue.TAMPER_RED_CHECKS_NOTHING, message, _UNDO, test.path, at)
 
 
 def _calls(test: Test) -> set[str]:

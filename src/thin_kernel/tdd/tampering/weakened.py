@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from thin_kernel.findings import Finding, listed
+from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.syntax.source.nodes import identifiers, line, spell, text
 from thin_kernel.tdd.matching import words_in
 from thin_kernel.tdd.tampering.checks import Check, Strength
@@ -114,7 +114,9 @@ def _compare(
 
 def _dropped(test: Test, what: str) -> Finding:
     message = f"{quoted(test.name)} no longer {what}."
-    return suspicion("tamper-assertion-dropped", message, "Restore it, and make it pass.", test.path, test.case.line)
+    return suspicion(
+        catalogue.TAMPER_ASSERTION_DROPPED, message, "Restore it, and make it pass.", test.path, test.case.line
+    )
 
 
 def _strength(check: Check) -> Strength:
@@ -148,7 +150,11 @@ def _tolerance(check: Check) -> float:
 def _loosened(before: Check, after: Check, test: Test) -> Finding:
     message = f"{quoted(text(after.node))} accepts more than {quoted(text(before.node))}, which it replaces."
     return suspicion(
-        "tamper-assertion-loosened", message, "Restore the check, and make it pass.", test.path, line(after.node)
+        catalogue.TAMPER_ASSERTION_LOOSENED,
+        message,
+        "Restore the check, and make it pass.",
+        test.path,
+        line(after.node),
     )
 
 

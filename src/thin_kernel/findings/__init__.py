@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NewType
+
+# Only a declaration in `findings.catalogue` makes one, so the type checker refuses a bare string.
+FindingId = NewType("FindingId", str)
 
 ASK_A_PERSON = "Stop and tell a person: this needs their decision."
 
@@ -29,7 +33,7 @@ class Outcome(StrEnum):
 class Finding:
     """What was seen, and what to do next. `output` is the end of what a program printed."""
 
-    id: str
+    id: FindingId
     outcome: Outcome
     message: str
     next: str
@@ -62,15 +66,15 @@ class Refusal(Exception):
         self.finding = finding
 
 
-def cannot_judge(id: str, message: str, next: str, *, output: str | None = None) -> Refusal:
+def cannot_judge(id: FindingId, message: str, next: str, *, output: str | None = None) -> Refusal:
     return Refusal(Finding(id, Outcome.ERROR, message, next, output=output))
 
 
-def blocked(id: str, message: str, next: str, *, path: str | None = None) -> Refusal:
+def blocked(id: FindingId, message: str, next: str, *, path: str | None = None) -> Refusal:
     return Refusal(Finding(id, Outcome.BLOCKED, message, next, path))
 
 
-def waiting(id: str, message: str, next: str) -> Refusal:
+def waiting(id: FindingId, message: str, next: str) -> Refusal:
     return Refusal(Finding(id, Outcome.WAITING, message, next))
 
 
