@@ -23,7 +23,7 @@ _MOST_NAMESAKES_COMPARED = 20
 
 @dataclass(frozen=True)
 class NewCase:
-    """A test that the change adds or edits."""
+    """A new case is a test that the change adds or edits."""
 
     edit: Edit
     case: Case
@@ -35,13 +35,14 @@ class NewCase:
 
     @property
     def reported_names(self) -> list[tuple[str, str | None]]:
-        """The paths and names under which a runner may report it. None stands for any name in its file."""
+        """List the paths and names under which a runner may report the test. None stands for any name in the file."""
         exact: list[tuple[str, str | None]] = [(scope, self.case.name) for scope in scopes(self.path)]
         return exact if self.case.literal_name else [*exact, (self.path, None)]
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """An analysis holds all that is known of a change before any test runs."""
     change: Change
     edits: tuple[Edit, ...]  # every changed file but documentation
     inert: bool  # no implementation file differs in what it does
@@ -51,7 +52,7 @@ class Analysis:
     brought: frozenset[str]  # names that head defines anew, or with another signature; new modules too
     brought_modules: frozenset[str]
     new_cases: tuple[NewCase, ...]
-    reworked: frozenset[str]  # fixtures, helpers and suites that the change has made use what it brings
+    reworked: frozenset[str]  # fixtures, helpers and suites that the change has made use a new name
 
     @property
     def documentation_only(self) -> bool:
@@ -62,12 +63,12 @@ class Analysis:
 
     @cached_property
     def test_edits(self) -> list[Edit]:
-        """Changed test files, and source files whose inline tests changed."""
+        """List the changed test files, and the source files whose inline tests changed."""
         return [edit for edit in self.edits if edit.kind is Kind.TEST or _inline_tests_differ(edit)]
 
     @cached_property
     def obstacle_to_preservation(self) -> str | None:
-        """Why the files cannot be those of a refactor."""
+        """Say why the changed files cannot be those of a refactor, or return None if they can."""
         implementation = self.of_kind(Kind.IMPLEMENTATION)
         if names := exemptions.added_exports(implementation):
             return f"it adds the exported name {names[0]}"
@@ -76,7 +77,7 @@ class Analysis:
 
     @property
     def only_takes_away(self) -> bool:
-        """Whether the implementation loses a file or a name and gains no name, and no test is new."""
+        """Tell whether the implementation loses a file or a name and gains no name, while no test is new."""
         edits = self.of_kind(Kind.IMPLEMENTATION)
         before = {each.name for edit in edits if edit.old for each in edit.old.definitions}
         after = {each.name for edit in edits if edit.new for each in edit.new.definitions}
@@ -84,7 +85,7 @@ class Analysis:
         return bool(loses) and after <= before and not self.new_cases
 
     def reworked_among(self, results: Iterable[Result]) -> set[str]:
-        """The ids of the tests that run in a reworked suite, or with a reworked fixture or helper."""
+        """Return the ids of the tests whose suite, fixture or helper was edited to use a new name."""
         if not self.reworked:
             return set()
         tests = list(results)
@@ -103,12 +104,15 @@ class Analysis:
         return has_grammar(path) and path in self.change.head
 
     def new_cases_among(self, results: Iterable[Result]) -> list[NewCase]:
-        """The new and edited tests that have one of these results."""
+        """List the new and edited tests that have one of these results."""
         names = {(result.path, name) for result in results for name in (result.name, None)}
         return [new for new in self.new_cases if not names.isdisjoint(new.reported_names)]
 
     def case_of(self, result: Result) -> NewCase | None:
-        """The new or edited test that gave this result. Between namesakes, the suites in the result's id decide."""
+        """Find the new or edited test that gave this result.
+
+        Between tests of the same name, the suites in the result's id decide.
+        """
         names = [name for name in (reported_name(result), (result.path, None)) if name in self._new_by_suites]
         if not names:
             return None
@@ -120,11 +124,11 @@ class Analysis:
                         return new
         # The id spells no test's suites in full, as when a suite's title is computed.
         namesakes = islice(self._new_by_suites[names[0]].values(), _MOST_NAMESAKES_COMPARED)
-        return max(namesakes, key=lambda new: sum(suite in result.id for suite in new.case.suites))
+        return max(namesakes, key=lambda new: sum(1 for suite in new.case.suites if suite in result.id))
 
     @cached_property
     def _new_by_suites(self) -> dict[tuple[str, str | None], dict[tuple[str, ...], NewCase]]:
-        """The new tests by reported name, and then by the words in the names of their suites."""
+        """Index the new tests by reported name, and then by the words in the names of their suites."""
         found: dict[tuple[str, str | None], dict[tuple[str, ...], NewCase]] = {}
         for new in self.new_cases:
             for name in new.reported_names:
@@ -133,7 +137,7 @@ class Analysis:
 
     @cached_property
     def _suite_lengths(self) -> list[int]:
-        """How many words the suites around a new test may have, the most first."""
+        """List how many words the names of the suites around a new test may have, the most first."""
         return sorted({len(words) for by_suites in self._new_by_suites.values() for words in by_suites}, reverse=True)
 
 
@@ -162,7 +166,7 @@ def analyse(change: Change) -> Analysis:
 
 
 def _read(change: Change) -> Iterator[Edit]:
-    """Implementation with no grammar keeps no content: it may be large, and nothing here could read it."""
+    """Read the changed files. Binary implementation with no grammar keeps no content, since it may be large."""
     for edit in change.read(change.of_kind(Kind.TEST, Kind.SETTING, Kind.IMPLEMENTATION)):
         opaque = edit.kind is Kind.IMPLEMENTATION and not has_grammar(edit.path) and b"\0" in (edit.new_data or b"\0")
         yield Edit(edit.file, None, None) if opaque else edit
@@ -191,7 +195,7 @@ def _new_definitions(implementation: Sequence[Edit]) -> set[str]:
 
 
 def _tainted(edits: Sequence[Edit], brought: frozenset[str]) -> set[str]:
-    """What the change brings, and the names in test files that lead to it."""
+    """Return the change's new names, and the names in changed test files that lead to one of them."""
     tainted = set(brought)
     helpers = [
         definition for edit in edits if edit.kind is Kind.TEST and edit.new for definition in edit.new.definitions
@@ -202,7 +206,7 @@ def _tainted(edits: Sequence[Edit], brought: frozenset[str]) -> set[str]:
 
 
 def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
-    """An import alone makes no test a changed one."""
+    """Yield the fixtures, helpers and suites that are new or edited and lead to a new name. Imports do not count."""
     for edit in edits:
         if edit.kind is Kind.TEST and edit.new:
             known = {(each.name, each.uses) for each in (edit.old.definitions if edit.old else ())}

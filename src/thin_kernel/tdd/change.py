@@ -17,7 +17,10 @@ MAX_PARSED_BYTES = 2**20  # A syntax tree takes up to a hundred times the memory
 
 @dataclass(frozen=True, slots=True)
 class ChangedFile:
-    """`old` is None for an added file, and `new` for a deleted one. A rename is one of each."""
+    """This file differs between base and head.
+
+    `old` is None for an added file, and `new` for a deleted one. A rename is one added and one deleted file.
+    """
 
     path: str
     kind: Kind
@@ -27,7 +30,7 @@ class ChangedFile:
 
 @dataclass(frozen=True)
 class Edit:
-    """A changed file with its content. A side is None where there is no regular file."""
+    """An edit is a changed file with its content. A side's data is None where there is no regular file."""
 
     file: ChangedFile
     old_data: bytes | None
@@ -43,7 +46,7 @@ class Edit:
 
     @cached_property
     def old(self) -> Source | None:
-        """None too where the language has no grammar, or the file is too large to parse."""
+        """Parse the base's version. The result is None if the file is absent, has no grammar or is too large."""
         return parse(self.path, self.old_data)
 
     @cached_property
@@ -52,20 +55,20 @@ class Edit:
 
     @property
     def is_too_large(self) -> bool:
-        """Whether it is source code of which either side is past the limit, so that the two cannot be compared."""
+        """Tell whether either version of a source file is too large to parse, so that the two cannot be compared."""
         return has_grammar(self.path) and any(
             len(data or b"") > MAX_PARSED_BYTES for data in (self.old_data, self.new_data)
         )
 
 
 def parse(path: str, data: bytes | None) -> Source | None:
-    """None when there is no file, its language has no grammar, or it is larger than the limit."""
+    """Parse a file. The result is None if the file is absent, has no grammar or is larger than the limit."""
     return None if data is None or len(data) > MAX_PARSED_BYTES else read_source(path, data)
 
 
 @dataclass(frozen=True)
 class Change:
-    """`base_commit` is the merge base. `head` may be a snapshot that no commit holds."""
+    """A change leads from the merge base, `base_commit`, to `head`, which may be a snapshot that no commit holds."""
 
     base: Tree
     head: Tree
@@ -76,7 +79,10 @@ class Change:
 
     @classmethod
     def between(cls, repo: Repository, base: str, head: str, kinds: Kinds) -> Self:
-        """From a merge base to a commit that descends from it. Files have the kinds that their names suggest."""
+        """Build the change from a merge base to a commit that descends from it.
+
+        Each file has the kind that its name suggests.
+        """
         old, new = Tree.of(repo, base), Tree.of(repo, head)
         files = tuple(ChangedFile(path, kinds.by_name(path), *entries) for path, *entries in diff(old, new))
         return cls(old, new, base, tuple(log(repo, f"{base}..{head}")), files, kinds)
@@ -91,7 +97,7 @@ class Change:
         )
 
     def unmasked(self, suspects: Iterable[ChangedFile]) -> Self:
-        """The change, with the suspects that the implementation ships or loads counted as implementation."""
+        """Return the change with each suspect that the implementation ships or loads counted as implementation."""
         files = list(suspects)
         hidden = self.kinds.hidden_implementation(self.head, [file.path for file in files if file.new])
         hidden |= self.kinds.hidden_implementation(self.base, [file.path for file in files if not file.new])
@@ -105,7 +111,7 @@ class Change:
         return [value for commit in self.commits for value in commit.message.trailers(key)]
 
     def read(self, files: Sequence[ChangedFile]) -> Iterable[Edit]:
-        """One at a time, so that a large change is never in memory whole."""
+        """Read the files one at a time, so that a large change is never in memory whole."""
         blobs = self.base.repo.blobs(
             entry.id for file in files for entry in (file.old, file.new) if entry and entry.is_file
         )

@@ -24,7 +24,10 @@ _WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel 
 
 @dataclass(frozen=True)
 class Step:
-    """What one checkpoint showed. `red` is each test's kind of failure, and `seen` marks the tests that passed."""
+    """This is what one checkpoint showed.
+
+    `red` pairs each red test's id with its kind of failure, and `seen` holds the marks of the tests that passed.
+    """
 
     run: Run
     findings: tuple[Finding, ...] = ()
@@ -33,7 +36,7 @@ class Step:
 
 
 def tests_digest(analysis: Analysis) -> str:
-    """Of the bytes of every test that differs from the baseline's, and of no implementation around it."""
+    """Digest every test that differs from the baseline's, leaving out any implementation in the same file."""
     parts = [
         (edit.path, edit.file.new if edit.kind is Kind.TEST or not edit.new else [c.digest for c in edit.new.cases])
         for edit in analysis.test_edits
@@ -46,17 +49,17 @@ def code_digest(analysis: Analysis) -> str:
 
 
 def red_step(runs: Runs, earlier: Collection[str]) -> Step:
-    """`earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new."""
+    """Run the RED checkpoint: a new test must fail on the baseline's implementation.
+
+    `earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new.
+    """
     analysis, run = runs.analysis, _red_before_green(runs)
     if run.problem:
         return Step(run, (explain.inconclusive(run, "on the baseline"),))
     failures: list[Result | LoadError] = [*run.load_errors, *filter(analysis.case_of, run.having("failed"))]
     for failure in failures:
-        if (
-            cause := "a missing package"
-            if _is_a_package(failure, analysis)
-            else explain.NOT_RED.get(failure.cause or "")
-        ):
+        cause = "a missing package" if _is_a_package(failure, analysis) else explain.NOT_RED.get(failure.cause or "")
+        if cause:
             subject = failure.id if isinstance(failure, Result) else failure.path or "The suite"
             message = f"{subject} fails with {cause}, and not for missing behaviour: {failure.message}"
             return _not_red(run, message, "Mend that, then run `kernel tdd red` again.")
@@ -70,10 +73,10 @@ def red_step(runs: Runs, earlier: Collection[str]) -> Step:
 
 
 def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
-    """RED runs again too: only now is it known whether what the tests lacked is what the change brings.
+    """Run the GREEN checkpoint, and RED again: only now is it known whether the change adds what the tests lacked.
 
     A file that cannot load on the baseline hides whether its new test would fail there. That test is believed if
-    the implementation is not that of the last cycle, whose digest is `last_code`.
+    the implementation differs from the last cycle's, whose digest is `last_code`.
     """
     analysis, change = runs.analysis, runs.analysis.change
     head = runs.workspace.fresh_tree("green", change.head, {}, change.head_commit)
@@ -84,9 +87,9 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     green = summarise(run, None)
     runs.scale_red_to(execution.usage)
     attempt = runs.with_runaways(runs.start_red(), green, execution.usage)
-    written = [result for result in run.results if analysis.case_of(result)]
+    new_results = [result for result in run.results if analysis.case_of(result)]
     red = red_in(attempt.run, analysis, green)
-    if run.load_errors or any(result.status == "failed" for result in written) or (green.failed and not red):
+    if run.load_errors or any(result.status == "failed" for result in new_results) or (green.failed and not red):
         return Step(run, (_failing(analysis, green, None, "green"),))
     were_red = [result.id for result in attempt.run.having("failed") if analysis.case_of(result)]
     if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
@@ -96,7 +99,7 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     if not red or (not own and code_digest(analysis) == last_code):
         message = "The tests pass, but no new one fails on the baseline for what the implementation has gained."
         return _not_red(run, message, _WRITE_ONE)
-    passed = [*(each.result for each in red), *written]
+    passed = [*(each.result for each in red), *new_results]
     marks = [
         mark for result in passed for mark in (_mark(result.id, analysis.case_of(result)), _case_mark(result, analysis))
     ]
@@ -145,7 +148,7 @@ def _red_before_green(runs: Runs) -> Run:
 
 
 def _failures(run: Run, analysis: Analysis) -> Iterator[tuple[str, str, str]]:
-    """The id, the kind and the mark of each test that fails, or cannot load, for want of something."""
+    """Yield the id, the kind and the mark of each test that fails, or cannot load, for want of some behaviour."""
     for result in run.having("failed"):
         if kind := "exception" if result.cause == "module" else red_kind(result, analysis):
             yield result.id, kind, _mark(result.id, analysis.case_of(result))
@@ -162,7 +165,7 @@ def _wants_a_name(error: LoadError) -> bool:
 
 
 def _is_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
-    """A module that is not there may be one that is still to be written, unless it can only be a third party's."""
+    """Tell whether a missing module can only be a third party's, and not one that is still to be written."""
     if not lacks_a_package(failure, analysis) or not (name := missing_module(failure)):
         return False
     head = analysis.change.head
@@ -182,7 +185,7 @@ def _mark(id: str, written: NewCase | None) -> str:
 
 
 def _case_mark(result: Result, analysis: Analysis) -> str:
-    """As it is marked when its file does not load, and no runner gives it an id."""
+    """Return the mark that a test has when its file does not load, so that no runner gives the test an id."""
     written = analysis.case_of(result)
     return _mark("" if written else result.id, written)
 

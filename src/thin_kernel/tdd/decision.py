@@ -19,7 +19,7 @@ TddResult = Literal[
 
 @dataclass(frozen=True)
 class Proof:
-    """`reason` says in a few words why a result needed no red test."""
+    """A proof is the decision on one change. `reason` says in a few words why the result needed no red test."""
 
     result: TddResult
     findings: tuple[Finding, ...] = ()

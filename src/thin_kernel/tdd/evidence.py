@@ -35,7 +35,7 @@ class Run(Value):
 
     @property
     def was_stopped(self) -> bool:
-        """Whether the kernel killed it for passing a limit."""
+        """Tell whether the kernel killed the run for passing a limit."""
         return self.problem in ("timeout", "memory-limit", "output-limit")
 
     @property

@@ -11,7 +11,7 @@ PRESERVING_TYPES = ("refactor", "perf", "style", "chore", "build")
 
 
 def is_inert(edit: Edit) -> bool:
-    """Whether only comments, layout, inert annotations, the project's version or inline tests differ."""
+    """Tell whether an edit touches only comments, layout, inert annotations, the project's version or inline tests."""
     file = edit.file
     if (file.old and not edit.old) or (file.new and not edit.new):
         return False
@@ -21,7 +21,7 @@ def is_inert(edit: Edit) -> bool:
 
 
 def claims_preservation(change: Change) -> bool:
-    """Whether every non-merge commit that touches implementation says that it changes no behaviour."""
+    """Tell whether every non-merge commit that touches implementation says that it changes no behaviour."""
     kinds = {file.path: file.kind for file in change.files}
     plain = [commit for commit in change.commits if len(commit.parents) == 1]
     touched = touched_paths(change.base.repo, plain)
@@ -37,7 +37,7 @@ def claims_preservation(change: Change) -> bool:
 
 
 def added_exports(edits: Sequence[Edit]) -> list[str]:
-    """Exported names that no changed file had before: moving a name adds none."""
+    """List the exported names that no changed file had before. Moving a name between files adds none."""
     old = {name for edit in edits if edit.old for name in edit.old.exports}
     public = (edit for edit in edits if not layout.conventions_of(edit.path).is_private_module(edit.path))
     return sorted({name for edit in public if edit.new for name in edit.new.exports} - old)

@@ -56,7 +56,7 @@ NOT_RED = {"syntax": "a syntax error", "network": "a network failure"}
 
 
 def problem(run: Run, where: str) -> tuple[str, str]:
-    """Why a run showed nothing, and the remedy."""
+    """Say why a run showed nothing, and what the remedy is."""
     message, remedy = (text.format(**dict(run), where=where) for text in _PROBLEMS[run.problem])
     return message.rstrip(), remedy
 

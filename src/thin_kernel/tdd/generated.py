@@ -17,7 +17,10 @@ _NOT_SOURCE = re.compile(r"(?:^|/)\.[^/]*/?\Z|\.(?:log|xml|tap|orig|swp|tmp|bak|
 
 
 def find_generated(checkout: Repository, head: Tree, *, has_setup: bool) -> list[str]:
-    """With a set-up command, only version files are lent: it builds the rest from each tree's own source."""
+    """List the checkout's git-ignored files that a fresh tree needs.
+
+    With a set-up command, only version files are listed: that command builds the rest from each tree's source.
+    """
     found = []
     for path in ignored(checkout):
         parent = posixpath.dirname(path.rstrip("/"))
@@ -38,7 +41,10 @@ def find_generated(checkout: Repository, head: Tree, *, has_setup: bool) -> list
 
 
 def lend(paths: list[str], checkout: Path, root: Path) -> None:
-    """Every tree gets the same bytes, so they cannot be why a test is red."""
+    """Copy generated files from the checkout into a fresh tree.
+
+    Every tree gets the same bytes, so these files cannot be why a test is red.
+    """
     for path in paths:
         target = root / path
         if not target.exists() and target.resolve().is_relative_to(root):

@@ -8,7 +8,7 @@ from thin_kernel.tdd.evidence import Evidence, Run
 
 @dataclass(frozen=True)
 class Green:
-    """The suite on head, over its one or two runs. A test has passed if it passed in either."""
+    """This sums up the one or two runs of the suite on head. A test has passed if it passed in either run."""
 
     run: Run  # the last
     passed: dict[str, Result]
@@ -27,7 +27,7 @@ class Green:
 
     @property
     def fails_beside_its_tests(self) -> bool:
-        """Every test passed and the command still failed: a coverage floor, a linter, a crash at exit."""
+        """Tell whether the command failed though no test did, as with a coverage floor, a linter or a crash at exit."""
         return bool(self.passed and self.run.exit_code and not self.run.having("failed") and not self.load_errors)
 
     @property

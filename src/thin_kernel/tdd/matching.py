@@ -18,7 +18,7 @@ def reported_name(result: Result) -> ReportedName:
 
 
 def scopes(path: str) -> Iterator[str]:
-    """Each path under which a runner may report a file: the file, each folder above it, and the empty root."""
+    """Yield each path under which a runner may report a file: the file, each folder above it, and the empty root."""
     while path:
         yield path
         path = path.rpartition("/")[0]
@@ -30,7 +30,7 @@ def words_in(text: str) -> tuple[str, ...]:
 
 
 class NameIndex:
-    """The names that a run reported, arranged so that a written test finds its own."""
+    """This index of the names that a run reported finds those that belong to a test in the source."""
 
     def __init__(self, names: Iterable[ReportedName]) -> None:
         self._by_path: dict[str, set[str]] = {}
@@ -38,7 +38,7 @@ class NameIndex:
             self._by_path.setdefault(path, set()).add(name)
 
     def names_of(self, path: str, case: Case) -> list[ReportedName]:
-        """The reported names that may stand for this test of this file."""
+        """List the reported names that may stand for this test of this file."""
         return [
             (scope, name)
             for scope in scopes(path)
@@ -48,7 +48,7 @@ class NameIndex:
         ]
 
     def _candidates(self, scope: str, case: Case) -> set[str]:
-        """A computed title is compared only with the names that hold its rarest fixed word."""
+        """Narrow down the names to compare. For a computed title, keep those that hold its rarest fixed word."""
         if case.literal_name:
             return self._by_path[scope] & {case.name}
         holding = (self._by_word.get((scope, word), set()) for word in _fixed_words(case))
@@ -65,5 +65,5 @@ class NameIndex:
 
 
 def _fixed_words(case: Case) -> list[str]:
-    """The words of a title that touch no hole, and so stand whole in every name that the title is given."""
+    """List the words of a title that touch no placeholder, and so stand whole in every name made from the title."""
     return re.findall(r"(?<![\w\0])\w++(?!\0)", "\0".join(case.title_pieces))

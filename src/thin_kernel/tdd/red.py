@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"""['"`]([^'"`\s]+)['"`]""")
 
 @dataclass(frozen=True)
 class Red:
-    """A test that fails on the base's implementation and passes on head. `result` is GREEN's."""
+    """A red test fails on the base's implementation and passes on head. `result` is the test's result in GREEN."""
 
     result: Result
     kind: RedKind
@@ -59,7 +59,7 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
 
 
 def first_red(evidence: Evidence, analysis: Analysis, green: Green) -> list[Red]:
-    """The tests that were red once, less any that a narrowed run would fail on head too."""
+    """List the tests that were red in the first RED run, less any that a narrowed run fails on head too."""
     found = red_in(evidence.red, analysis, green) if evidence.red else []
     control = evidence.red_on_head
     return [red for red in found if control is None or control.status_of(red.id) == "passed"]
@@ -71,7 +71,7 @@ def repeated_red(evidence: Evidence, analysis: Analysis, green: Green) -> list[R
 
 
 def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
-    """Whether the module that was not found is a third party's, and not one that the change brings."""
+    """Tell whether the module that was not found is a third party's, and not one that the change adds."""
     if failure.cause != "module":
         return False
     name = missing_module(failure)
@@ -97,7 +97,7 @@ def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
 def _missing(
     written: NewCase | None, result: Result, by_path: dict[str, list[LoadError]], analysis: Analysis
 ) -> str | None:
-    """What the base lacks, if that is why this test could not load there."""
+    """Say what the base lacks, if that is why this test could not load on the base."""
     path = written.path if written else result.path
     if written and written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
         return f"{path} does not exist on the base."

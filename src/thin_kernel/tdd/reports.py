@@ -65,7 +65,10 @@ def never_ended(result: Result) -> Result:
 
 
 def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[Report]:
-    """A known runner's own report is the richer, so `{report}` adds to it only what other commands may have run."""
+    """Read the runners' reports.
+
+    A known runner's report is the richer, so `{report}` adds only what other commands may have run.
+    """
     generic = [runner for runner in runners if runner.IS_GENERIC]
     known = [report for runner in runners if not runner.IS_GENERIC for report in runner.read(session, output)]
     if not known:
@@ -94,7 +97,7 @@ def _problem(run: Run, reports: list[Report]) -> Problem | None:
 
 
 def _distinct(results: list[Result], session: Session) -> tuple[Result, ...]:
-    """One result an id, and the worst wins."""
+    """Keep one result for each id: the worst."""
     by_id: dict[str, Result] = {}
     for result in results:
         id = _portable(result.id, session)
@@ -104,6 +107,6 @@ def _distinct(results: list[Result], session: Session) -> tuple[Result, ...]:
 
 
 def _portable(text: str, session: Session) -> str:
-    """The same in every fresh tree, and fit for JSON."""
+    """Make a text the same in every fresh tree, and fit for JSON."""
     relative = text.replace(f"{session.root}/", "").replace(str(session.root), ".")
     return relative.encode(errors="backslashreplace").decode()

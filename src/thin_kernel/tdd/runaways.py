@@ -26,7 +26,10 @@ def red_limits(green: Usage, profile: Limits) -> Limits:
 
 
 def ran_away(execution: Execution, green: Usage) -> bool:
-    """Whether a run was stopped far beyond what GREEN needed. A suite that is near a limit may pass it by chance."""
+    """Tell whether a run was stopped far beyond what GREEN needed.
+
+    A suite that is near a limit may pass that limit by chance.
+    """
     usage = execution.usage
     taken_and_needed = {
         "timeout": (usage.seconds, green.seconds),
@@ -38,7 +41,7 @@ def ran_away(execution: Execution, green: Usage) -> bool:
 
 
 def with_reported_failures(run: Run, analysis: Analysis, green: Green) -> Run | None:
-    """Take a stopped run at its word, if its runner had named a red test by then. It may be the one that ran away."""
+    """Accept a stopped run's results if they already hold a red test, which may be the test that ran away."""
     readable = run.model_copy(update={"problem": None})
     return readable if red_in(readable, analysis, green) else None
 

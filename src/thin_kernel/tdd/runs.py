@@ -39,7 +39,7 @@ def gather_evidence(
 
 @dataclass(frozen=True)
 class Attempt:
-    """One run of head's tests on the base's implementation, with the tree in which it can be repeated."""
+    """This is one run of head's tests on the base's implementation, with the tree in which the run can be repeated."""
 
     tree: FreshTree
     selection: Selection | None
@@ -54,6 +54,7 @@ class Attempt:
 
 
 class Runs:
+    """This class makes the test runs that the proof of one change needs."""
     def __init__(self, analysis: Analysis, workspace: TestWorkspace) -> None:
         self.analysis = analysis
         self.workspace = workspace

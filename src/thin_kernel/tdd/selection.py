@@ -16,7 +16,10 @@ MOST_SELECTED_NAMES = 500
 
 
 def affected_tests(analysis: Analysis) -> Selection | None:
-    """The new and edited tests; a whole file when its helpers or tables changed. None when only the suite will do."""
+    """Select the new and edited tests, or a whole file when its helpers or tables changed.
+
+    None means that only the whole suite will do.
+    """
     selection: dict[str, frozenset[str] | None] = {}
     by_path: dict[str, list[Case]] = {}
     for new in analysis.new_cases:
@@ -36,7 +39,10 @@ def affected_tests(analysis: Analysis) -> Selection | None:
 
 
 def shrunk_tests(analysis: Analysis) -> Selection | None:
-    """The base's test files that lost lines. Empty when none did; None when a fixture or a helper is among them."""
+    """Select the base's test files that lost lines.
+
+    The selection is empty when none did, and None (the whole suite) when a fixture or a helper is among them.
+    """
     shrunk = [edit for edit in analysis.test_edits if edit.file.old and _lost_lines(edit)]
     if not all(edit.old.cases if edit.old else layout.is_named_as_test(edit.path) for edit in shrunk):
         return None
@@ -44,7 +50,7 @@ def shrunk_tests(analysis: Analysis) -> Selection | None:
 
 
 def red_edits(analysis: Analysis, *, base_settings: bool) -> Edits:
-    """What turns head's tree into the base's implementation under head's tests."""
+    """Return the edits that turn head's tree into the base's implementation under head's tests."""
     kinds = (Kind.IMPLEMENTATION, Kind.SETTING) if base_settings else (Kind.IMPLEMENTATION,)
     edits = {
         edit.path: _splice(edit, edit.file.old, edit.old, edit.new) for edit in analysis.edits if edit.kind in kinds
@@ -54,7 +60,7 @@ def red_edits(analysis: Analysis, *, base_settings: bool) -> Edits:
 
 
 def old_edits(analysis: Analysis) -> Edits:
-    """What turns head's tree into its own implementation under the base's tests."""
+    """Return the edits that turn head's tree into head's implementation under the base's tests."""
     return {
         edit.path: edit.file.old if edit.kind is Kind.TEST else _splice(edit, edit.file.new, edit.new, edit.old)
         for edit in analysis.test_edits

@@ -17,7 +17,10 @@ _SHORTEST_TOKEN = 8
 
 
 def for_project(environ: Mapping[str, str], root: Path, scratch: Path) -> dict[str, str]:
-    """All but the GitHub token and the runner's command files, under whatever name."""
+    """Build the environment for a project's code.
+
+    The GitHub token and the Actions runner's command files are left out, under whatever name they appear.
+    """
     tokens = [token for name in _TOKENS if len(token := environ.get(name, "")) >= _SHORTEST_TOKEN]
     encoded = [base64.b64encode(f"x-access-token:{token}".encode()).decode() for token in tokens]
     secrets = [*tokens, *encoded, "_runner_file_commands"]

@@ -30,7 +30,10 @@ from thin_kernel.tdd.reports import read_run, tail
 
 @dataclass(frozen=True)
 class TestWorkspace:
-    """`checkout` is the user's working tree, from which installed dependencies are borrowed."""
+    """A test workspace makes the fresh trees in which tests run.
+
+    `checkout` is the user's working tree, from which installed dependencies are borrowed.
+    """
 
     change: Change
     settings: Settings
@@ -91,7 +94,7 @@ class TestWorkspace:
 
 @dataclass(frozen=True)
 class Execution:
-    """A run, and what it took. Evidence keeps the run alone."""
+    """An execution is a run with the time, memory and output that it took. Evidence keeps the run alone."""
 
     run: Run
     usage: Usage

@@ -1,4 +1,4 @@
-"""The form of code: a stream of tokens in which only differences of meaning remain."""
+"""Normalise code to a stream of tokens in which only differences of meaning remain."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ _THREE_PARTS = re.compile(r"v?\d+\.\d+\.\d+")
 
 
 def digest(tokens: Iterable[str]) -> str:
-    """Empty when there are no tokens."""
+    """Hash a stream of tokens. No tokens give the empty string."""
     joined = "".join(f"{len(token)}:{token}" for token in tokens)
     return hashlib.sha256(joined.encode("utf-8", "surrogatepass")).hexdigest() if joined else ""
 
@@ -29,14 +29,14 @@ def group(kind: str, parts: Iterable[Part]) -> list[Part]:
 
 
 def is_own_version(name: str, value: Node | None) -> bool:
-    """Whether a top-level constant with this name and value is the project's version."""
+    """Tell whether a top-level constant with this name and value is the project's version."""
     if value is None or value.type not in STRINGS or not _VERSION.fullmatch(unquoted(value)):
         return False
     return name in _VERSION_NAMES or (name == "version" and bool(_THREE_PARTS.match(unquoted(value))))
 
 
 def plain_number(written: str) -> str:
-    """A number, less the case, separators and spare zeros that formatters change."""
+    """Strip a number literal of the case, separators and spare zeros that formatters change."""
     number = written.lower().replace("_", "")
     decimal = re.fullmatch(r"(\d*)(\.\d*)?(?:e\+?(-?)0*(\d+))?([a-z]\w*)?", number)
     if decimal is None or number.startswith(("0x", "0b", "0o")):
@@ -47,7 +47,7 @@ def plain_number(written: str) -> str:
 
 
 def joined(pieces: Iterable[Part]) -> list[Part]:
-    """The pieces of a string, with neighbouring texts made one."""
+    """Merge the neighbouring texts among the pieces of a string literal."""
     merged: list[Part] = []
     for piece in pieces:
         if isinstance(piece, str) and merged and isinstance(merged[-1], str):
@@ -58,7 +58,7 @@ def joined(pieces: Iterable[Part]) -> list[Part]:
 
 
 def sorted_runs(entries: Iterable[Part | list[str]]) -> Iterator[Part]:
-    """The entries in order, except that the keys of neighbouring lists are pooled and sorted."""
+    """Yield the entries in order, but pool and sort the keys of neighbouring lists."""
     run: set[str] = set()
     for entry in entries:
         if isinstance(entry, list):
@@ -71,7 +71,10 @@ def sorted_runs(entries: Iterable[Part | list[str]]) -> Iterator[Part]:
 
 
 class Form:
-    """A method `on_<node type>` gives the parts that stand for such a node. Any other node counts in full."""
+    """A normaliser turns syntax nodes into tokens that leave out comments and layout.
+
+    A subclass's method `on_<node type>` gives the parts that stand for such a node. Any other node counts in full.
+    """
 
     # Nodes whose brackets and separators say nothing that their type and items do not. None means every node.
     lists: ClassVar[Container[str] | None] = None
@@ -107,7 +110,7 @@ class Form:
         return group(node.type, self.children(node, *dropped))
 
     def children(self, node: Node, *dropped: Node | None) -> list[Part]:
-        """Its children, and any text between them that the grammar gives no node."""
+        """List a node's children, and any text between them for which the grammar has no node."""
         parts: list[Part] = []
         listed = self.lists is None or node.type in self.lists
         end = node.start_byte
@@ -122,7 +125,7 @@ class Form:
         return parts
 
     def by_field(self, node: Node, *names: str) -> Parts:
-        """For a node in which only punctuation shows which of its fields are absent."""
+        """Group a node's children by field name, for nodes in which only punctuation shows which fields are absent."""
         return group(node.type, [part for name in names for part in group(name, node.children_by_field_name(name))])
 
     def on_tuple(self, node: Node) -> Parts:
@@ -142,5 +145,5 @@ class Form:
         return []
 
     def on_parenthesized_expression(self, node: Node) -> Parts:
-        """The shape of the tree already holds the precedence."""
+        """Drop the parentheses, since the shape of the tree already holds the precedence."""
         return items(node)

@@ -9,19 +9,22 @@ from typing import ClassVar
 
 @dataclass(frozen=True)
 class Export:
-    """A name that other code may rely on. `signature` leaves out bodies, comments and layout."""
+    """An export is a name that other code may rely on. `signature` leaves out bodies, comments and layout."""
 
     line: int
     signature: str
 
     def keeps(self, old: "Export") -> bool:
-        """Whether every use that `old` allowed still means the same."""
+        """Tell whether every use that the `old` export allowed still means the same."""
         return self.signature == old.signature
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A function, class, method, field, constant or import alias, private ones too, by its bare name."""
+    """A definition is a function, class, method, field, constant or import alias, public or private.
+
+    `name` is the bare name, without the class around it.
+    """
 
     name: str
     line: int
@@ -31,7 +34,7 @@ class Definition:
 
 @dataclass(frozen=True)
 class Case:
-    """One test as it is written. A table or a parametrised test is one case."""
+    """A case is one test as written in the source. A table or a parametrised test is one case."""
 
     name: str
     suites: tuple[str, ...]
@@ -42,7 +45,7 @@ class Case:
     literal_name: bool = True  # False when the name is computed, and so differs from what a runner reports
 
     def is_named(self, reported: str) -> bool:
-        """Whether a runner could give it this name, once a table's values have filled the holes in its title."""
+        """Tell whether a runner could report the case under this name, once a table's values fill its title."""
         if self.literal_name:
             return reported == self.name
         first, *later = self.title_pieces
@@ -59,12 +62,12 @@ class Case:
 
     @property
     def title_pieces(self) -> list[str]:
-        """The fixed text around the holes of a computed name."""
+        """List the fixed texts around the placeholders of a computed name."""
         return re.split(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.]+", self.name)
 
 
 class Source(ABC):
-    """A parsed file. Each answer is computed on first use."""
+    """A source is a parsed file in any language. Each property is computed on first use."""
 
     path: str
     data: bytes
@@ -73,27 +76,30 @@ class Source(ABC):
     @property
     @abstractmethod
     def readable(self) -> bool:
-        """Whether it parsed without an error."""
+        """Tell whether the file parsed without an error."""
 
     @property
     @abstractmethod
     def behaviour(self) -> str:
-        """A digest that ignores comments, layout, inert annotations, the project's version and inline tests.
+        """Digest the file, less comments, layout, inert annotations, the project's version and inline tests.
 
-        It is empty for a file that holds nothing else, and covers every byte of a file that is not readable.
+        The digest is empty for a file that holds nothing else, and covers every byte of a file that is not readable.
         """
 
     @property
     @abstractmethod
     def namespace(self) -> str:
-        """Where callers find its exports. Files that share one may trade exports freely."""
+        """Name the place where callers find the file's exports.
+
+        An export may move freely between files that share a namespace.
+        """
 
     @property
     @abstractmethod
     def exports(self) -> Mapping[str, Export]:
-        """By dotted name, such as `Cart.total`.
+        """Map each dotted name that the file exports, such as `Cart.total`, to its export.
 
-        Iterating gives the names that it promises. A look-up also finds those that it only forwards from another
+        Iterating gives the names that the file promises. A look-up also finds those that it forwards from another
         file, so join the exports of several files with `ChainMap`, not by copying.
         """
 
@@ -108,22 +114,25 @@ class Source(ABC):
     @property
     @abstractmethod
     def frame(self) -> Sequence[str]:
-        """A digest of each statement that is neither a case nor an import: helpers, tables and set-up."""
+        """Digest each statement that is neither a case nor an import: helpers, tables and set-up."""
 
     @abstractmethod
     def loads(self, path: str) -> bool:
-        """Whether it imports or embeds the file at this repository path, outside its inline tests."""
+        """Tell whether the file imports or embeds the file at this repository path, outside its inline tests."""
 
     @property
     def mocked_modules(self) -> frozenset[str]:
-        """The last words of the modules that it replaces with mocks for every test in the file."""
+        """Return the last word of the name of each module that is mocked for every test in the file."""
         return frozenset()
 
     @property
     def advice_on_tests(self) -> str | None:
-        """What to tell an author who may take something in this file for a test that counts."""
+        """Return advice for an author who may mistake something in this file for a test that counts."""
         return None
 
     def with_tests_of(self, other: "Source | None") -> bytes:
-        """Its own implementation with the inline tests of `other`, in languages that keep tests in the source."""
+        """Combine this file's implementation with the inline tests of `other`.
+
+        A language that keeps no tests in its source files returns the file unchanged.
+        """
         return self.data

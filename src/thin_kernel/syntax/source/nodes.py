@@ -23,7 +23,7 @@ def end_line(node: Node) -> int:
 
 
 def field(node: Node | None, *names: str) -> Node | None:
-    """Follows a chain of fields."""
+    """Follow a chain of field names down from a node."""
     for name in names:
         node = node.child_by_field_name(name) if node else None
     return node
@@ -34,19 +34,22 @@ def name_of(node: Node | None) -> str:
 
 
 def items(node: Node | None) -> list[Node]:
-    """Its named children, less comments."""
+    """List a node's named children, less comments."""
     return [child for child in node.named_children if child.type not in COMMENTS] if node else []
 
 
 def first(node: Node | None, *types: str) -> Node | None:
-    """Its first child of one of these types, or its first item."""
+    """Return a node's first child of one of these types.
+
+    With no types, return the first named child that is not a comment.
+    """
     if node is None or not types:
         return next(iter(items(node)), None)
     return next((child for child in node.children if child.type in types), None)
 
 
 def walk(node: Node | None, skip: Callable[[Node], bool] | None = None) -> Iterator[Node]:
-    """The node and the named nodes below it, in source order, less each that `skip` picks and what lies in it."""
+    """Yield a node and the named nodes below it in source order, less each subtree whose root `skip` picks."""
     pending = [node] if node else []
     while pending:
         current = pending.pop()
@@ -79,14 +82,14 @@ def identifiers(nodes: Iterable[Node | None]) -> frozenset[str]:
 
 
 def unquoted(node: Node | None) -> str:
-    """What stands between a string literal's quotes, with its escapes as written."""
+    """Return the text between a string literal's quotes, with escapes as written."""
     written = text(node).lstrip("rRbBuUfFtTc").strip("#")
     quotes = 3 if len(written) >= 6 and written[:3] in ('"""', "'''") else 1
     return written[quotes:-quotes]
 
 
 def spell(node: Node | None) -> str:
-    """A short expression or type on one line, the same whatever its layout, quotes and comments."""
+    """Write a short expression or type on one line, the same whatever its layout, quotes and comments."""
     if node is None or node.child_count == 0:
         return text(node)
     words: list[str] = []
@@ -105,7 +108,7 @@ def spell(node: Node | None) -> str:
 
 
 def header(node: Node, *left_out: str) -> str:
-    """A declaration on one line, less its body and these other fields."""
+    """Write a declaration on one line, without its body and the fields in `left_out`."""
     dropped = [child for name in ("body", *left_out) for child in node.children_by_field_name(name)]
     return " ".join(spell(child) for child in node.children if child not in dropped and child.type not in _NO_HEADER)
 

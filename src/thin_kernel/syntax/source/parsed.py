@@ -21,7 +21,7 @@ _NOT_SET_UP = frozenset({*STRINGS, "formal_parameters", "package_clause", "packa
 
 @dataclass(frozen=True)
 class Written:
-    """Where a case stands in the tree.
+    """These are the syntax nodes that make up one test case.
 
     `marks` are the decorators, attributes or modifiers of the case itself, and `suite_marks` those around it.
     """
@@ -37,6 +37,7 @@ class Written:
 
 
 class Parsed(Source):
+    """This base class answers the questions of `Source` from a tree-sitter syntax tree."""
     language: ClassVar[str]
     opening_calls: ClassVar[re.Pattern[bytes]]
 
@@ -104,7 +105,7 @@ class Parsed(Source):
                 yield node
 
     def resolve(self, relative: str) -> str:
-        """The repository path of something named relative to this file's folder."""
+        """Turn a path that is relative to this file's folder into a repository path."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
 
     @property
@@ -112,11 +113,11 @@ class Parsed(Source):
         return ()
 
     def running(self) -> Iterator[Node]:
-        """Every node outside its inline tests."""
+        """Yield every node outside the file's inline tests."""
         return walk(self.root)
 
     def opens(self, path: str) -> bool:
-        """Whether it opens files, and holds a string that is this path or ends it."""
+        """Tell whether the code opens files and holds a string that is this path, or the end of this path."""
         return any(self.resolve(name) == path or ends_path(path, name) for name in self._file_names)
 
     @cached_property
@@ -129,12 +130,12 @@ class Parsed(Source):
 
 
 class SourceReader(Protocol):
-    """A language's `syntax` package."""
+    """Each language's `syntax` package implements this protocol."""
 
     def read(self, path: str, data: bytes) -> Parsed: ...
 
 
 def ends_path(path: str, tail: str) -> bool:
-    """Whether `tail`, less any leading `/` and `..`, is the last whole words of `path`."""
+    """Tell whether `tail`, less any leading `/` and `..`, is the last whole components of `path`."""
     words = [word for word in tail.split("/") if word not in ("", ".", "..")]
     return bool(words) and path.split("/")[-len(words) :] == words

@@ -8,7 +8,10 @@ from thin_kernel.syntax.source.model import Export
 
 @dataclass(frozen=True)
 class Parameter:
-    """`default` is None when it is required, and empty when it is optional with no stated value."""
+    """This is one parameter of a function.
+
+    `default` is None for a required parameter, and empty for an optional one with no stated value.
+    """
 
     name: str
     type: str = ""
@@ -18,8 +21,11 @@ class Parameter:
     rest: bool = False
 
     def __str__(self) -> str:
-        lead = "" if not self.rest else "*" if self.positional else "**"
-        return f"{lead}{self.name}{self.type and ': '}{self.type}{'' if self.default is None else '=' + self.default}"
+        stars = "*" if self.positional else "**"
+        lead = stars if self.rest else ""
+        annotation = f": {self.type}" if self.type else ""
+        default = "" if self.default is None else f"={self.default}"
+        return f"{lead}{self.name}{annotation}{default}"
 
     def keeps(self, old: "Parameter") -> bool:
         same_name = not old.named or old.rest or (self.named and self.name == old.name)
@@ -30,7 +36,10 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Function(Export):
-    """`traits` are what else callers see, such as `async` and `static`. `returns` is empty when not stated."""
+    """This export is a function or a method.
+
+    `traits` are what else callers see, such as `async` and `static`. `returns` is empty when no type is stated.
+    """
 
     parameters: tuple[Parameter, ...] = ()
     traits: str = ""
@@ -56,7 +65,7 @@ class Overloads(Export):
 
 @dataclass(frozen=True)
 class Value(Export):
-    """A constant, variable or field. `signature` is its type, or empty when that is not stated."""
+    """This export is a constant, variable or field. `signature` is its type, or empty when none is stated."""
 
     def keeps(self, old: Export) -> bool:
         if isinstance(old, Value):
@@ -66,7 +75,10 @@ class Value(Export):
 
 @dataclass(frozen=True)
 class Shape(Export):
-    """A type. It may gain `offers`, such as a base class, but not `demands`, such as a method to implement."""
+    """This export is a type.
+
+    A type may gain `offers`, such as a base class, but not `demands`, such as a method to implement.
+    """
 
     offers: frozenset[str] = frozenset()
     demands: frozenset[str] = frozenset()
@@ -79,7 +91,7 @@ class Shape(Export):
 
 @dataclass(frozen=True)
 class Forwarded(Export):
-    """A name whose definition lies elsewhere, and is judged there."""
+    """This export is a name that another file defines. Its signature is compared in that file."""
 
     signature: str = ""
 
@@ -104,14 +116,13 @@ def overloaded(known: Export | None, new: Export) -> Export:
 
 
 def _accepts(new: Sequence[Parameter], old: Sequence[Parameter]) -> bool:
-    """Whether every call that fitted `old` binds the same way to `new`."""
+    """Tell whether every call that fitted the `old` parameters binds the same way to the `new` ones."""
     positional = iter([each for each in new if each.positional])
     named = {"**" if each.rest else each.name: each for each in new if each.named}
     matched = []
     for parameter in old:
-        match = (
-            next(positional, None) if parameter.positional else named.get("**" if parameter.rest else parameter.name)
-        )
+        key = "**" if parameter.rest else parameter.name
+        match = next(positional, None) if parameter.positional else named.get(key)
         if match is None or not match.keeps(parameter):
             return False
         matched.append(match)
@@ -119,7 +130,10 @@ def _accepts(new: Sequence[Parameter], old: Sequence[Parameter]) -> bool:
 
 
 class Exports(Mapping[str, Export]):
-    """The names that a file promises. A look-up also finds what it merely `passes` on, members included."""
+    """This mapping holds the names that a file promises to its callers.
+
+    A look-up also finds the names in `passes`, which the file only re-exports, and their members.
+    """
 
     def __init__(self) -> None:
         self.promised: dict[str, Export] = {}
