@@ -80,7 +80,7 @@ def measure(shape: Shape, tests: int) -> float:
         shrunk_tests(analysis)
         proof = decide(analysis, evidence, "strict")
         seconds = time.process_time() - start
-    if len(proof.red) != len(new) or not all(each.written for each in proof.red):
+    if len(proof.red) != len(new) or not all(each.new_case for each in proof.red):
         sys.exit("The new tests were not all found to be red.")
     return seconds
 

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.hosts import HOSTS
 from thin_kernel.hosts.stream import Stream
-from thin_kernel.process.dialogue import Talk
+from thin_kernel.process.dialogue import Dialogue
 from thin_kernel.process.scratch import scratch_folder
 from thin_kernel.process.supervisor import Supervisor
 from thin_kernel.records.brief import short_digest
@@ -107,7 +107,7 @@ class _Listener:
         self._stream, self._progress, self._is_plain = stream, progress, not agent.host
         self._shown, self._shown_at = "", -_QUIET_SECONDS
         self.lines: deque[str] = deque(maxlen=_KEPT_LINES)
-        self.talk = Talk(self._hear, agent.timeout, agent.idle_timeout, stream.unsent, stream.stays_open)
+        self.talk = Dialogue(self._hear, agent.timeout, agent.idle_timeout, stream.unsent, stream.stays_open)
 
     def _hear(self, data: bytes) -> None:
         stream, line = self._stream, data.decode(errors="replace").rstrip()

@@ -19,7 +19,14 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages.layout import is_leftover
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
-from thin_kernel.tdd.checkpoints import Step, code_digest, green_step, red_step, regression_step, tests_digest
+from thin_kernel.tdd.checkpoints import (
+    CheckpointResult,
+    code_digest,
+    green_step,
+    red_step,
+    regression_step,
+    tests_digest,
+)
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.runs import Runs
 
@@ -78,7 +85,9 @@ def regression(desk: Desk, number: int | None) -> Verdict:
     task = read_task(desk, number)
     with _runs(desk, task) as runs:
         tree = runs.analysis.change.head.id
-        step = Step(Run(tree=tree, command="")) if runs.analysis.documentation_only else regression_step(runs)
+        step = (
+            CheckpointResult(Run(tree=tree, command="")) if runs.analysis.documentation_only else regression_step(runs)
+        )
     return _log(desk, task, "regression", step, runs, None, lambda log: setattr(log, "regression", tree))
 
 
@@ -137,7 +146,7 @@ def _log(
     desk: Desk,
     task: Task,
     phase: Literal["red", "green", "regression"],
-    step: Step,
+    step: CheckpointResult,
     runs: Runs,
     cycle: Cycle | None,
     on_pass: Callable[[TaskLog], None],

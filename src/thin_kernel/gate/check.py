@@ -13,7 +13,7 @@ from thin_kernel.gate.risk import rate
 from thin_kernel.git.refs import merge_base
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block
+from thin_kernel.profile.block import ProfileBlock
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.tdd.change import Change
@@ -46,7 +46,7 @@ class Checked:
 
 
 def check(
-    subject: Subject, prove: Prover, *, parts: Collection[str] = PARTS, trial: Path | Block | None = None
+    subject: Subject, prove: Prover, *, parts: Collection[str] = PARTS, trial: Path | ProfileBlock | None = None
 ) -> Checked:
     """`trial` holds a Profile that stands in for the base's."""
     fields: dict[str, object] = {"base": None, "head": subject.head, "risk": None, "tdd": None}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block, block_in_file, block_in_tree
+from thin_kernel.profile.block import ProfileBlock, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import Settings, resolve
@@ -23,17 +23,17 @@ class Policy:
     trusted: Profile  # says who may approve and what may merge, so it is never the change's own
 
 
-def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -> Policy:
+def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | ProfileBlock | None) -> Policy:
     """`base` is the merge base. A `trial` file or block stands in for the tip's."""
     in_force = block_in_file(trial) if isinstance(trial, Path) else trial or _attempt(tip)
     edited = _edited_block(base, head)
-    findings = list(in_force.notes) if isinstance(in_force, Block) else []
+    findings = list(in_force.notes) if isinstance(in_force, ProfileBlock) else []
     if isinstance(edited, Refusal):
         findings.append(replace(edited.finding, outcome=Outcome.BLOCKED))
     elif edited:
         findings = list(edited.notes)
     if isinstance(in_force, Refusal):
-        if not isinstance(edited, Block):
+        if not isinstance(edited, ProfileBlock):
             remedy = "Correct it in a change of its own, which is then judged under the corrected Profile."
             raise Refusal(
                 replace(in_force.finding, message=f"On the base branch: {in_force.finding.message}", next=remedy)
@@ -42,7 +42,7 @@ def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | Block | None) -
         return Policy(resolve(edited, head), None, True, (), tuple(findings), Profile())
     before, after = resolve(in_force, base, head), resolve(in_force, head, base)
     changed = tuple(key for key in sorted(before.detected | after.detected) if before.value(key) != after.value(key))
-    proposed = resolve(edited, head) if isinstance(edited, Block) else after if changed else None
+    proposed = resolve(edited, head) if isinstance(edited, ProfileBlock) else after if changed else None
     settings = resolve(in_force, tip, head)
     return Policy(settings, None if trial else proposed, edited is not None, changed, tuple(findings), settings.profile)
 
@@ -53,17 +53,17 @@ def under_heads_profile(why: str) -> Finding:
     return Finding(catalogue.PROFILE_FROM_HEAD, Outcome.WAITING, message, remedy, PROFILE_PATH)
 
 
-def _edited_block(base: Tree, head: Tree) -> Block | Refusal | None:
+def _edited_block(base: Tree, head: Tree) -> ProfileBlock | Refusal | None:
     """Head's block, or why it cannot be read; None when the change leaves the block alone."""
     if base.file(PROFILE_PATH) == head.file(PROFILE_PATH):
         return None
     before, after = _attempt(base), _attempt(head)
-    if isinstance(before, Block) and isinstance(after, Block):
+    if isinstance(before, ProfileBlock) and isinstance(after, ProfileBlock):
         return None if before.typed == after.typed else after
     return after
 
 
-def _attempt(tree: Tree) -> Block | Refusal:
+def _attempt(tree: Tree) -> ProfileBlock | Refusal:
     try:
         return block_in_tree(tree)
     except Refusal as refusal:

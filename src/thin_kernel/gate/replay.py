@@ -12,7 +12,7 @@ from thin_kernel.git import refs
 from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block, block_in_file, block_in_tree
+from thin_kernel.profile.block import ProfileBlock, block_in_file, block_in_tree
 from thin_kernel.tdd.progress import Progress
 
 
@@ -39,7 +39,7 @@ def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None
     return Verdict(tuple(notes), {"commits": rows, "totals": totals})
 
 
-def _judge(repo: Repository, commit: Commit, block: Block) -> Verdict:
+def _judge(repo: Repository, commit: Commit, block: ProfileBlock) -> Verdict:
     subject = Subject(repo, commit.parents[0], commit.sha, Branch(None))
     quietly = by_running(repo, lambda _: None)
     verdict = check(subject, quietly, parts=("risk", "tdd"), trial=replace(block, notes=())).verdict

@@ -12,7 +12,7 @@ _LONGEST_LINE = 8 * 2**20
 
 
 @dataclass
-class Talk:
+class Dialogue:
     """`unsent` goes to a program's stdin, which is then closed unless it `stays_open`. `hear` may change both."""
 
     hear: Callable[[bytes], None]
@@ -23,7 +23,7 @@ class Talk:
     fell_silent: bool = False
 
 
-def exchange(child: subprocess.Popen[bytes], talk: Talk) -> bool:
+def exchange(child: subprocess.Popen[bytes], dialogue: Dialogue) -> bool:
     """Talk to a program until it ends. Returns False if it runs out of time first."""
     assert child.stdin
     assert child.stdout
@@ -31,24 +31,27 @@ def exchange(child: subprocess.Popen[bytes], talk: Talk) -> bool:
     started = heard = time.monotonic()
     rest = b""
     while True:
-        if not (talk.unsent or talk.stays_open):
+        if not (dialogue.unsent or dialogue.stays_open):
             child.stdin.close()
-        has_ended, writers = child.poll() is not None, [child.stdin] if talk.unsent and not child.stdin.closed else []
+        has_ended, writers = (
+            child.poll() is not None,
+            [child.stdin] if dialogue.unsent and not child.stdin.closed else [],
+        )
         readable, writable, _ = select.select([child.stdout], writers, [], _POLL_SECONDS)
         if writable:
             try:
-                talk.unsent = talk.unsent[child.stdin.write(talk.unsent) or 0 :]
+                dialogue.unsent = dialogue.unsent[child.stdin.write(dialogue.unsent) or 0 :]
             except BrokenPipeError:
-                talk.unsent = b""
+                dialogue.unsent = b""
         if data := readable and child.stdout.read(2**16):
             heard, (*lines, rest) = time.monotonic(), (rest[-_LONGEST_LINE:] + data).split(b"\n")
             for line in lines:
-                talk.hear(line)
+                dialogue.hear(line)
         elif has_ended:
-            talk.hear(rest)
+            dialogue.hear(rest)
             return True
         elif readable:  # it has closed its output, and runs on
             time.sleep(_POLL_SECONDS)
-        if time.monotonic() > min(started + talk.timeout, heard + talk.idle_timeout):
-            talk.fell_silent = time.monotonic() <= started + talk.timeout
+        if time.monotonic() > min(started + dialogue.timeout, heard + dialogue.idle_timeout):
+            dialogue.fell_silent = time.monotonic() <= started + dialogue.timeout
             return False

@@ -14,7 +14,7 @@ from weakref import WeakSet
 
 import psutil
 
-from thin_kernel.process.dialogue import Talk, exchange
+from thin_kernel.process.dialogue import Dialogue, exchange
 from thin_kernel.process.family import end_marked, kill_session, marker, memory_of_session
 from thin_kernel.process.watchdog import Watchdog
 
@@ -43,7 +43,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Ended:
+class CommandResult:
     """How a project's command ended. `exit_code` is None when it was stopped for passing a limit."""
 
     exit_code: int | None
@@ -100,7 +100,7 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def run(self, command: str, *, cwd: Path, env: Mapping[str, str], limits: Limits) -> Ended:
+    def run(self, command: str, *, cwd: Path, env: Mapping[str, str], limits: Limits) -> CommandResult:
         usage = Usage()
         with tempfile.TemporaryFile() as log:
             child = self._start(command, cwd, env, subprocess.DEVNULL, log)
@@ -112,19 +112,23 @@ class Supervisor:
                 raise Stopped
             log.seek(0)
             output = log.read(MAX_OUTPUT_BYTES).decode(errors="replace")
-        return Ended(None if limit else child.returncode, output, limit, usage)
+        return CommandResult(None if limit else child.returncode, output, limit, usage)
 
-    def converse(self, command: str, talk: Talk, *, cwd: Path, env: Mapping[str, str]) -> Ended:
-        """Run a program whose lines go to `talk` as they come, and not into the result."""
+    def converse(self, command: str, dialogue: Dialogue, *, cwd: Path, env: Mapping[str, str]) -> CommandResult:
+        """Run a program whose lines go to `dialogue` as they come, and not into the result."""
         child = self._start(command, cwd, env, subprocess.PIPE, subprocess.PIPE)
         with child:
             try:
-                has_ended = exchange(child, talk)
+                has_ended = exchange(child, dialogue)
             finally:
                 end_marked(self._marker, self._sessions)
         if self._closed:
             raise Stopped
-        return Ended(child.returncode, "", None, Usage()) if has_ended else Ended(None, "", "timeout", Usage())
+        return (
+            CommandResult(child.returncode, "", None, Usage())
+            if has_ended
+            else CommandResult(None, "", "timeout", Usage())
+        )
 
     def close(self) -> None:
         with self._lock:

@@ -10,13 +10,13 @@ from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile import lines
 from thin_kernel.profile.keys import KEYS, Profile
-from thin_kernel.profile.lines import PROFILE_PATH, TITLE, Setting
+from thin_kernel.profile.lines import PROFILE_PATH, TITLE, ProfileLine
 
 _MOST_NOTES = 50
 
 
 @dataclass(frozen=True)
-class Block:
+class ProfileBlock:
     """What a file states. `found` is False when it has no such block."""
 
     profile: Profile
@@ -25,11 +25,11 @@ class Block:
     typed: tuple[tuple[str, str], ...] = ()
 
 
-def block_in_tree(tree: Tree) -> Block:
+def block_in_tree(tree: Tree) -> ProfileBlock:
     return parse_block(lines.document_in_tree(tree), PROFILE_PATH)
 
 
-def block_in_file(path: Path) -> Block:
+def block_in_file(path: Path) -> ProfileBlock:
     block = parse_block(lines.document_in_file(path), str(path))
     if not block.found:
         remedy = f"Put the settings under the heading `## {TITLE}`."
@@ -37,10 +37,10 @@ def block_in_file(path: Path) -> Block:
     return block
 
 
-def parse_block(data: bytes, path: str) -> Block:
+def parse_block(data: bytes, path: str) -> ProfileBlock:
     section = lines.section_in(data, path)
     if section is None:
-        return Block(Profile(), found=False)
+        return ProfileBlock(Profile(), found=False)
     settings = list(lines.settings_in(section.items, KEYS))
     unknown = [setting for setting in settings if setting.key not in KEYS]
     notes = [_unknown_key(setting, path) for setting in unknown[:_MOST_NOTES]]
@@ -52,10 +52,10 @@ def parse_block(data: bytes, path: str) -> Block:
             )
         )
     profile = _validate(lines.by_key(settings, KEYS, path), path)
-    return Block(profile, tuple(notes), typed=tuple((setting.key, setting.value) for setting in settings))
+    return ProfileBlock(profile, tuple(notes), typed=tuple((setting.key, setting.value) for setting in settings))
 
 
-def _validate(settings: dict[str, Setting], path: str) -> Profile:
+def _validate(settings: dict[str, ProfileLine], path: str) -> Profile:
     try:
         return Profile.model_validate({key: setting.value for key, setting in settings.items()})
     except ValidationError as error:
@@ -64,7 +64,7 @@ def _validate(settings: dict[str, Setting], path: str) -> Profile:
         raise lines.bad_value(settings[str(problem["loc"][0])], reason, path) from None
 
 
-def _unknown_key(setting: Setting, path: str) -> Finding:
+def _unknown_key(setting: ProfileLine, path: str) -> Finding:
     nearest = difflib.get_close_matches(setting.key[:100], KEYS, n=1, cutoff=0)[0]
     message = f"'{setting.key}' is not a Profile key, so it has no effect. The nearest is '{nearest}'."
     remedy = f"Write `{nearest}: <value>` if you meant that."

@@ -21,7 +21,7 @@ _SETTING = re.compile(
 )
 
 
-class Setting(NamedTuple):
+class ProfileLine(NamedTuple):
     key: str
     value: str
     line: int
@@ -57,25 +57,25 @@ def section_in(data: bytes, path: str) -> Section | None:
     return find_section(text, TITLE)
 
 
-def settings_in(items: list[Item], keys: tuple[str, ...]) -> Iterator[Setting]:
+def settings_in(items: list[Item], keys: tuple[str, ...]) -> Iterator[ProfileLine]:
     """Those with one of these keys, and whatever else looks as if it was meant for a setting."""
     for item in items:
         found = _SETTING.match(item.text if item.listed else item.text.lstrip("-+"))
         key = " ".join(re.split(r"[\s_-]+", found["key"].lower())) if found else ""
         value = found["value"].strip() if found else ""
         if key in keys and not value:
-            yield Setting(key, "\n".join(child.text for child in item.children), item.line)
+            yield ProfileLine(key, "\n".join(child.text for child in item.children), item.line)
             continue
         if key in keys or (value and (item.listed or difflib.get_close_matches(key, keys, cutoff=0.8))):
-            yield Setting(key, value, item.line)
+            yield ProfileLine(key, value, item.line)
         elif item.listed and item.text.lower().lstrip("*_`").startswith(keys):
-            yield Setting(item.text, "", item.line)
+            yield ProfileLine(item.text, "", item.line)
         yield from settings_in(item.children, keys)
 
 
-def by_key(settings: list[Setting], keys: tuple[str, ...], path: str) -> dict[str, Setting]:
+def by_key(settings: list[ProfileLine], keys: tuple[str, ...], path: str) -> dict[str, ProfileLine]:
     """Those of these keys that have a value."""
-    first: dict[str, Setting] = {}
+    first: dict[str, ProfileLine] = {}
     for setting in (setting for setting in settings if setting.key in keys and setting.value):
         earlier = first.setdefault(setting.key, setting)
         if earlier.value != setting.value:
@@ -85,7 +85,7 @@ def by_key(settings: list[Setting], keys: tuple[str, ...], path: str) -> dict[st
     return first
 
 
-def bad_value(setting: Setting, reason: str, path: str) -> Refusal:
+def bad_value(setting: ProfileLine, reason: str, path: str) -> Refusal:
     message = (
         f"Line {setting.line} of {path} sets '{setting.key}' to {setting.value[:200]!r}, which is not valid: {reason}."
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block
+from thin_kernel.profile.block import ProfileBlock
 from thin_kernel.profile.keys import KEYS, Profile
 from thin_kernel.stack.detect import detect
 
@@ -14,7 +14,7 @@ Origin = Literal["profile", "detected", "default"]
 @dataclass(frozen=True)
 class Settings:
     profile: Profile
-    block: Block
+    block: ProfileBlock
     detected: frozenset[str]
     build_command: str | None = (
         None  # the part of a detected set-up that is needed even with every dependency installed
@@ -37,7 +37,7 @@ class Settings:
         return command and command.replace("{testPaths}", "").strip()
 
 
-def resolve(block: Block, *trees: Tree) -> Settings:
+def resolve(block: ProfileBlock, *trees: Tree) -> Settings:
     """Detection uses the first of the trees that has tests."""
     stated = block.profile.model_fields_set
     found: dict[str, str] = {}

@@ -8,7 +8,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block, block_in_file, block_in_tree
+from thin_kernel.profile.block import ProfileBlock, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
@@ -47,8 +47,8 @@ def _for_releases(tip: Tree, profile: Profile) -> Iterator[tuple[str, object]]:
     yield "release workflow", workflow and workflow.path
 
 
-def _on_disk(repo: Repository) -> Block:
+def _on_disk(repo: Repository) -> ProfileBlock:
     try:
         return block_in_file(repo.root / PROFILE_PATH)
     except Refusal as refusal:
-        return Block(Profile(), typed=(("", refusal.finding.message),) if refusal.finding.line else ())
+        return ProfileBlock(Profile(), typed=(("", refusal.finding.message),) if refusal.finding.line else ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.block import Block, parse_block
+from thin_kernel.profile.block import ProfileBlock, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
 from thin_kernel.pulls.readiness import not_automatic
@@ -70,7 +70,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
     return Plan(changed, dict(block.typed), tuple(notes))
 
 
-def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, Block, list[Finding]]:
+def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:
     """AGENTS.md with the proposed settings in it. They are proposed only for a part that is not set up yet."""
     document, notes = project.read(PROFILE_PATH), []
     block = parse_block(document, PROFILE_PATH)

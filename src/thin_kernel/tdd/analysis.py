@@ -27,7 +27,7 @@ class NewCase:
 
     edit: Edit
     case: Case
-    uses_brought: bool  # directly, or through helpers and fixtures
+    uses_new_name: bool  # directly, or through helpers and fixtures
 
     @property
     def path(self) -> str:
@@ -43,16 +43,17 @@ class NewCase:
 @dataclass(frozen=True)
 class Analysis:
     """An analysis holds all that is known of a change before any test runs."""
+
     change: Change
     edits: tuple[Edit, ...]  # every changed file but documentation
     inert: bool  # no implementation file differs in what it does
     undone: tuple[str, ...]  # the base's commits that it exactly undoes
     waiver: str | None
     claims_preservation: bool
-    brought: frozenset[str]  # names that head defines anew, or with another signature; new modules too
-    brought_modules: frozenset[str]
+    new_names: frozenset[str]  # names that head defines anew, or with another signature; new modules too
+    new_modules: frozenset[str]
     new_cases: tuple[NewCase, ...]
-    reworked: frozenset[str]  # fixtures, helpers and suites that the change has made use a new name
+    edited_support: frozenset[str]  # fixtures, helpers and suites that the change has made use a new name
 
     @property
     def documentation_only(self) -> bool:
@@ -84,9 +85,9 @@ class Analysis:
         loses = before - after or any(not edit.file.new for edit in edits)
         return bool(loses) and after <= before and not self.new_cases
 
-    def reworked_among(self, results: Iterable[Result]) -> set[str]:
+    def using_edited_support(self, results: Iterable[Result]) -> set[str]:
         """Return the ids of the tests whose suite, fixture or helper was edited to use a new name."""
-        if not self.reworked:
+        if not self.edited_support:
             return set()
         tests = list(results)
         index = NameIndex(map(reported_name, tests))
@@ -94,10 +95,12 @@ class Analysis:
         for path, data in self.change.head.read_each(list({test.path for test in tests if self._is_source(test.path)})):
             source = parse(path, data)
             for case in source.cases if source else ():
-                if not self.reworked.isdisjoint(case.uses):
+                if not self.edited_support.isdisjoint(case.uses):
                     using.update(name for name in index.names_of(path, case) if name[0] == path)
         return {
-            test.id for test in tests if reported_name(test) in using or not self.reworked.isdisjoint(words_in(test.id))
+            test.id
+            for test in tests
+            if reported_name(test) in using or not self.edited_support.isdisjoint(words_in(test.id))
         }
 
     def _is_source(self, path: str) -> bool:
@@ -149,8 +152,8 @@ def analyse(change: Change) -> Analysis:
     claimed = [sha for commit in reversed(change.commits) for sha in commit.message.reverted]
     paths = [file.path for file in change.files]
     modules = frozenset(_new_modules(change, implementation))
-    brought = modules | _new_definitions(implementation)
-    tainted = _tainted(edits, brought)
+    new_names = modules | _new_definitions(implementation)
+    leading_to_new = _names_leading_to(edits, new_names)
     return Analysis(
         change=change,
         edits=edits,
@@ -158,10 +161,10 @@ def analyse(change: Change) -> Analysis:
         undone=tuple(undone_commits(change.base_commit, change.head, paths, claimed)) if edits else (),
         waiver=next((reason[:LONGEST_REASON] for reason in change.trailers(WAIVER_TRAILER)), None),
         claims_preservation=exemptions.claims_preservation(change),
-        brought=brought,
-        brought_modules=modules,
-        new_cases=tuple(_new_cases(edits, tainted, modules)),
-        reworked=frozenset(_reworked(edits, tainted)),
+        new_names=new_names,
+        new_modules=modules,
+        new_cases=tuple(_new_cases(edits, leading_to_new, modules)),
+        edited_support=frozenset(_edited_support(edits, leading_to_new)),
     )
 
 
@@ -194,18 +197,18 @@ def _new_definitions(implementation: Sequence[Edit]) -> set[str]:
     return names
 
 
-def _tainted(edits: Sequence[Edit], brought: frozenset[str]) -> set[str]:
+def _names_leading_to(edits: Sequence[Edit], new_names: frozenset[str]) -> set[str]:
     """Return the change's new names, and the names in changed test files that lead to one of them."""
-    tainted = set(brought)
+    leading_to_new = set(new_names)
     helpers = [
         definition for edit in edits if edit.kind is Kind.TEST and edit.new for definition in edit.new.definitions
     ]
-    while more := {helper.name for helper in helpers if helper.uses & tainted} - tainted:
-        tainted |= more
-    return tainted
+    while more := {helper.name for helper in helpers if helper.uses & leading_to_new} - leading_to_new:
+        leading_to_new |= more
+    return leading_to_new
 
 
-def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
+def _edited_support(edits: Sequence[Edit], leading_to_new: set[str]) -> Iterator[str]:
     """Yield the fixtures, helpers and suites that are new or edited and lead to a new name. Imports do not count."""
     for edit in edits:
         if edit.kind is Kind.TEST and edit.new:
@@ -214,17 +217,17 @@ def _reworked(edits: Sequence[Edit], tainted: set[str]) -> Iterator[str]:
             # A suite that only gains a test has not changed its other tests.
             old = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
             new = [case for case in edit.new.cases if (case.suites, case.name, case.digest) not in old]
-            grown = {suite for case in new if case.uses & tainted for suite in case.suites}
+            grown = {suite for case in new if case.uses & leading_to_new for suite in case.suites}
             for each in edit.new.definitions:
                 is_import = not each.signature and (
                     edit.new.import_line.search(lines[each.line - 1]) or len(each.uses) <= 2
                 )
                 is_changed = (each.name, each.uses) not in known and each.name not in grown
-                if (each.uses - {each.name}) & tainted and is_changed and not is_import:
+                if (each.uses - {each.name}) & leading_to_new and is_changed and not is_import:
                     yield each.name
 
 
-def _new_cases(edits: Sequence[Edit], tainted: set[str], modules: frozenset[str]) -> Iterator[NewCase]:
+def _new_cases(edits: Sequence[Edit], leading_to_new: set[str], modules: frozenset[str]) -> Iterator[NewCase]:
     for edit in edits:
         if edit.new and (edit.kind is Kind.TEST or has_inline_tests(edit)):
             # A mock of a module serves every test in its file.
@@ -232,7 +235,7 @@ def _new_cases(edits: Sequence[Edit], tainted: set[str], modules: frozenset[str]
             known = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
             for case in edit.new.cases:
                 if (case.suites, case.name, case.digest) not in known:
-                    yield NewCase(edit, case, uses_brought=mocked or bool(case.uses & tainted))
+                    yield NewCase(edit, case, uses_new_name=mocked or bool(case.uses & leading_to_new))
 
 
 def has_inline_tests(edit: Edit) -> bool:

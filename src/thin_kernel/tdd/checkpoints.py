@@ -23,7 +23,7 @@ _WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel 
 
 
 @dataclass(frozen=True)
-class Step:
+class CheckpointResult:
     """This is what one checkpoint showed.
 
     `red` pairs each red test's id with its kind of failure, and `seen` holds the marks of the tests that passed.
@@ -48,14 +48,14 @@ def code_digest(analysis: Analysis) -> str:
     return short_digest(repr([(edit.path, edit.file.new) for edit in analysis.of_kind(Kind.IMPLEMENTATION)]), 12)
 
 
-def red_step(runs: Runs, earlier: Collection[str]) -> Step:
+def red_step(runs: Runs, earlier: Collection[str]) -> CheckpointResult:
     """Run the RED checkpoint: a new test must fail on the baseline's implementation.
 
     `earlier` marks the tests of other cycles, which still fail on the baseline and show nothing new.
     """
     analysis, run = runs.analysis, _red_before_green(runs)
     if run.problem:
-        return Step(run, (explain.inconclusive(run, "on the baseline"),))
+        return CheckpointResult(run, (explain.inconclusive(run, "on the baseline"),))
     failures: list[Result | LoadError] = [*run.load_errors, *filter(analysis.case_of, run.having("failed"))]
     for failure in failures:
         cause = "a missing package" if _is_a_package(failure, analysis) else explain.NOT_RED.get(failure.cause or "")
@@ -65,14 +65,14 @@ def red_step(runs: Runs, earlier: Collection[str]) -> Step:
             return _not_red(run, message, "Mend that, then run `kernel tdd red` again.")
     found = list(_failures(run, analysis))
     if new := tuple((id, kind) for id, kind, mark in found if mark not in earlier):
-        return Step(run, red=new)
+        return CheckpointResult(run, red=new)
     if found:
         message = f"Only tests of earlier cycles fail on the baseline: {listed(id for id, _, _ in found)}."
         return _not_red(run, message, f"{_WRITE_ONE} If those cover it, name their criteria too.")
     return _not_red(run, "No test fails on the baseline's implementation, so none shows missing behaviour.", _WRITE_ONE)
 
 
-def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
+def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> CheckpointResult:
     """Run the GREEN checkpoint, and RED again: only now is it known whether the change adds what the tests lacked.
 
     A file that cannot load on the baseline hides whether its new test would fail there. That test is believed if
@@ -83,19 +83,21 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     execution = head.execute("running the same tests on the working tree", affected_tests(analysis))
     run = execution.run
     if run.problem:
-        return Step(run, (explain.inconclusive(run, "on the working tree"),))
+        return CheckpointResult(run, (explain.inconclusive(run, "on the working tree"),))
     green = summarise(run, None)
     runs.scale_red_to(execution.usage)
     attempt = runs.with_runaways(runs.start_red(), green, execution.usage)
     new_results = [result for result in run.results if analysis.case_of(result)]
     red = red_in(attempt.run, analysis, green)
     if run.load_errors or any(result.status == "failed" for result in new_results) or (green.failed and not red):
-        return Step(run, (_failing(analysis, green, None, "green"),))
+        return CheckpointResult(run, (_failing(analysis, green, None, "green"),))
     were_red = [result.id for result in attempt.run.having("failed") if analysis.case_of(result)]
     if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
         message = f"{listed(unrun)} failed in RED, and is skipped now."
-        return Step(run, (Finding(catalogue.TDD_FAILING, Outcome.BLOCKED, message, "Make it run and pass."),))
-    own = [each for each in red if _mark(each.id, each.written) not in earlier]
+        return CheckpointResult(
+            run, (Finding(catalogue.TDD_FAILING, Outcome.BLOCKED, message, "Make it run and pass."),)
+        )
+    own = [each for each in red if _mark(each.id, each.new_case) not in earlier]
     if not red or (not own and code_digest(analysis) == last_code):
         message = "The tests pass, but no new one fails on the baseline for what the implementation has gained."
         return _not_red(run, message, _WRITE_ONE)
@@ -103,10 +105,10 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Step:
     marks = [
         mark for result in passed for mark in (_mark(result.id, analysis.case_of(result)), _case_mark(result, analysis))
     ]
-    return Step(run, red=tuple((each.id, each.kind) for each in own), seen=tuple(dict.fromkeys(marks)))
+    return CheckpointResult(run, red=tuple((each.id, each.kind) for each in own), seen=tuple(dict.fromkeys(marks)))
 
 
-def regression_step(runs: Runs) -> Step:
+def regression_step(runs: Runs) -> CheckpointResult:
     change = runs.analysis.change
     head = runs.workspace.fresh_tree("green", change.head, {}, change.head_commit)
     first = head.run("running the whole suite on the working tree")
@@ -117,10 +119,10 @@ def regression_step(runs: Runs) -> Step:
     if green.failing:
         tree = runs.workspace.fresh_tree("base", change.base, {}, change.base_commit)
         base = tree.run("running the baseline's own suite, to see whether it fails too")
-        return Step(green.run, (_failing(runs.analysis, green, base, "regression"),))
+        return CheckpointResult(green.run, (_failing(runs.analysis, green, base, "regression"),))
     if not green.holds:
-        return Step(green.run, (explain.inconclusive(green.run, "on the working tree"),))
-    return Step(green.run, (explain.flaky(green),) if green.flaky else ())
+        return CheckpointResult(green.run, (explain.inconclusive(green.run, "on the working tree"),))
+    return CheckpointResult(green.run, (explain.flaky(green),) if green.flaky else ())
 
 
 def _red_before_green(runs: Runs) -> Run:
@@ -180,18 +182,18 @@ def _is_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
     return any(declared.search(head.text(path)) for path in head.entries if layout.is_manifest(path))
 
 
-def _mark(id: str, written: NewCase | None) -> str:
-    return short_digest(repr((id, written and (written.path, written.case.name, written.case.digest))), 6)
+def _mark(id: str, new_case: NewCase | None) -> str:
+    return short_digest(repr((id, new_case and (new_case.path, new_case.case.name, new_case.case.digest))), 6)
 
 
 def _case_mark(result: Result, analysis: Analysis) -> str:
     """Return the mark that a test has when its file does not load, so that no runner gives the test an id."""
-    written = analysis.case_of(result)
-    return _mark("" if written else result.id, written)
+    new_case = analysis.case_of(result)
+    return _mark("" if new_case else result.id, new_case)
 
 
-def _not_red(run: Run, message: str, remedy: str) -> Step:
-    return Step(
+def _not_red(run: Run, message: str, remedy: str) -> CheckpointResult:
+    return CheckpointResult(
         run, (Finding(catalogue.CHECKPOINT_NOT_RED, Outcome.BLOCKED, message, remedy, output=run.output or None),)
     )
 

@@ -81,7 +81,7 @@ def not_repeated(red: Red, run: Run | None) -> Finding:
     )
     output = run.output if run else None
     return Finding(
-        catalogue.TDD_RED_NOT_REPEATED, Outcome.ERROR, message, remedy, *_place(red.result, red.written), output
+        catalogue.TDD_RED_NOT_REPEATED, Outcome.ERROR, message, remedy, *_place(red.result, red.new_case), output
     )
 
 
@@ -151,11 +151,11 @@ def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved
         if advice := next(filter(None, (edit.new.advice_on_tests for edit in analysis.edits if edit.new)), None):
             remedy = f"{advice} {remedy}"
         return Finding(catalogue.TDD_NO_TEST, Outcome.BLOCKED, message, remedy, paths[0])
-    written = next(iter(analysis.new_cases), None)
+    new_case = next(iter(analysis.new_cases), None)
     seen, remedy = _why_not_red(analysis, evidence.red, green)
     if evidence.borrowed:
         remedy += f" If the test needs {listed(evidence.borrowed, 2)} built anew, set `setup command` in the Profile."
-    path, line = (written.path, written.case.line) if written else (analysis.test_edits[0].path, None)
+    path, line = (new_case.path, new_case.case.line) if new_case else (analysis.test_edits[0].path, None)
     return Finding(catalogue.TDD_NEVER_RED, Outcome.BLOCKED, seen + refactor, f"{remedy} {_OR_WAIVE}", path, line)
 
 
@@ -186,5 +186,5 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
     return seen, "Make one assert the new behaviour, then run `kernel check`."
 
 
-def _place(result: Result, written: NewCase | None) -> tuple[str | None, int | None]:
-    return (written.path, written.case.line) if written else (result.path or None, None)
+def _place(result: Result, new_case: NewCase | None) -> tuple[str | None, int | None]:
+    return (new_case.path, new_case.case.line) if new_case else (result.path or None, None)

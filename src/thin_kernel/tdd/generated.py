@@ -40,7 +40,7 @@ def find_generated(checkout: Repository, head: Tree, *, has_setup: bool) -> list
     ]
 
 
-def lend(paths: list[str], checkout: Path, root: Path) -> None:
+def copy_generated(paths: list[str], checkout: Path, root: Path) -> None:
     """Copy generated files from the checkout into a fresh tree.
 
     Every tree gets the same bytes, so these files cannot be why a test is red.

@@ -25,7 +25,7 @@ class Red:
     result: Result
     kind: RedKind
     message: str
-    written: NewCase | None  # None when the change did not touch its text
+    new_case: NewCase | None  # None when the change did not touch its text
 
     @property
     def id(self) -> str:
@@ -38,7 +38,7 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
     changed_code = {edit.path: edit for edit in analysis.edits if edit.kind is not Kind.TEST}
     inline = {(path, name) for path, edit in changed_code.items() for name in _inline_tests(edit)}
     unloaded = (result for result in green.passed.values() if result.id not in run.by_id)
-    reworked = analysis.reworked_among(unloaded) if run.load_errors else set()
+    with_edited_support = analysis.using_edited_support(unloaded) if run.load_errors else set()
     errors: dict[str, list[LoadError]] = {}
     for error in run.load_errors:
         errors.setdefault(error.path, []).append(error)
@@ -47,14 +47,14 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
         on_base = run.by_id.get(result.id)
         if on_base and on_base.status != "failed":
             continue
-        written = analysis.case_of(result)
-        if result.path in changed_code and not written and reported_name(result) not in inline:
+        new_case = analysis.case_of(result)
+        if result.path in changed_code and not new_case and reported_name(result) not in inline:
             continue  # a doctest, whose bytes differ between the two trees
-        uses_brought = written.uses_brought if written else result.id in reworked
+        uses_new_name = new_case.uses_new_name if new_case else result.id in with_edited_support
         if on_base and (kind := red_kind(on_base, analysis)):
-            found.append(Red(result, kind, on_base.message, written))
-        elif not on_base and uses_brought and (message := _missing(written, result, errors, analysis)):
-            found.append(Red(result, "missing", message, written))
+            found.append(Red(result, kind, on_base.message, new_case))
+        elif not on_base and uses_new_name and (message := _missing(new_case, result, errors, analysis)):
+            found.append(Red(result, "missing", message, new_case))
     return found
 
 
@@ -76,7 +76,7 @@ def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
         return False
     name = missing_module(failure)
     words = re.split(r"[./]", name) if name else failure.message.split("/")
-    return words[-1] not in analysis.brought_modules
+    return words[-1] not in analysis.new_modules
 
 
 def missing_module(failure: Result | LoadError) -> str | None:
@@ -95,11 +95,11 @@ def red_kind(failure: Result, analysis: Analysis) -> RedKind | None:
 
 
 def _missing(
-    written: NewCase | None, result: Result, by_path: dict[str, list[LoadError]], analysis: Analysis
+    new_case: NewCase | None, result: Result, by_path: dict[str, list[LoadError]], analysis: Analysis
 ) -> str | None:
     """Say what the base lacks, if that is why this test could not load on the base."""
-    path = written.path if written else result.path
-    if written and written.edit.kind is Kind.IMPLEMENTATION and not written.edit.file.old:
+    path = new_case.path if new_case else result.path
+    if new_case and new_case.edit.kind is Kind.IMPLEMENTATION and not new_case.edit.file.old:
         return f"{path} does not exist on the base."
     errors = [
         error for scope in dict.fromkeys([*scopes(path), *scopes(result.path)]) for error in by_path.get(scope, ())
@@ -111,6 +111,6 @@ def _missing(
 
 def _blames_the_change(error: LoadError, analysis: Analysis) -> bool:
     if error.cause == "name":
-        return not analysis.brought.isdisjoint(re.findall(r"[\w$]+", error.message))
+        return not analysis.new_names.isdisjoint(re.findall(r"[\w$]+", error.message))
     # These bytes compile on head, so a compiler that refuses them on the base misses something that head has.
     return error.cause == "compile" or (error.cause == "module" and not lacks_a_package(error, analysis))

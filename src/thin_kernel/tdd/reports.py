@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from thin_kernel.findings import listed
 from thin_kernel.languages.shared.causes import shows_a_missing_runner
 from thin_kernel.languages.shared.results import Result
-from thin_kernel.languages.shared.runner import BadReport, Report, Runner, Session
-from thin_kernel.process.supervisor import Ended
+from thin_kernel.languages.shared.runner import BadReport, Runner, RunnerReport, Session
+from thin_kernel.process.supervisor import CommandResult
 from thin_kernel.syntax.shell import simple_commands
 from thin_kernel.tdd.evidence import Problem, Run
 
@@ -18,7 +18,7 @@ _UNREADABLE = (BadReport, ValueError, KeyError, TypeError)
 _WORSE = {"skipped": 0, "passed": 1, "failed": 2}
 
 
-def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Ended) -> Run:
+def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: CommandResult) -> Run:
     output = _COLOUR.sub("", ended.output)
     run = Run(
         tree=tree,
@@ -64,7 +64,7 @@ def never_ended(result: Result) -> Result:
     return result.model_copy(update={"status": "failed", "cause": "timeout", "message": "It did not end."})
 
 
-def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[Report]:
+def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[RunnerReport]:
     """Read the runners' reports.
 
     A known runner's report is the richer, so `{report}` adds only what other commands may have run.
@@ -85,7 +85,7 @@ def tail(output: str) -> str:
     return "\n".join(_COLOUR.sub("", output[-KEPT_CHARACTERS:]).rstrip().split("\n")[-KEPT_LINES:])
 
 
-def _problem(run: Run, reports: list[Report]) -> Problem | None:
+def _problem(run: Run, reports: list[RunnerReport]) -> Problem | None:
     if not reports:
         return "runner-missing" if run.exit_code and shows_a_missing_runner(run.output) else "no-report"
     # A runner that dies in a test has failed it. One that stops early and claims success has shown nothing.

@@ -38,7 +38,7 @@ def gather_evidence(
 
 
 @dataclass(frozen=True)
-class Attempt:
+class RedRun:
     """This is one run of head's tests on the base's implementation, with the tree in which the run can be repeated."""
 
     tree: FreshTree
@@ -49,12 +49,13 @@ class Attempt:
     def run(self) -> Run:
         return self.execution.run
 
-    def again(self, purpose: str, selection: Selection | None, limits: Limits) -> "Attempt":
-        return Attempt(self.tree, selection, self.tree.execute(purpose, selection, limits))
+    def again(self, purpose: str, selection: Selection | None, limits: Limits) -> "RedRun":
+        return RedRun(self.tree, selection, self.tree.execute(purpose, selection, limits))
 
 
 class Runs:
     """This class makes the test runs that the proof of one change needs."""
+
     def __init__(self, analysis: Analysis, workspace: TestWorkspace) -> None:
         self.analysis = analysis
         self.workspace = workspace
@@ -106,7 +107,7 @@ class Runs:
         runs["old"] = None if analysis.inert else self._old(anything_red=runs.get("red_again") is not None)
         return runs
 
-    def start_red(self, name: str = "red") -> Attempt:
+    def start_red(self, name: str = "red") -> RedRun:
         attempt = self._attempt(name, "running head's tests on the base's implementation", base_settings=False)
         settings = {edit.path for edit in self.analysis.of_kind(Kind.SETTING)}
         broken = attempt.run.problem in ("setup-failed", "no-report") or any(
@@ -118,7 +119,7 @@ class Runs:
             return attempt if second.run.problem else second
         return attempt
 
-    def with_runaways(self, attempt: Attempt, green: Green, needed: Usage) -> Attempt:
+    def with_runaways(self, attempt: RedRun, green: Green, needed: Usage) -> RedRun:
         """Find the tests that kept a stopped run from ending, and record them as failed. Other runs stay as they are.
 
         Some runners do not say which test they are in. Their changed tests then run one at a time.
@@ -143,15 +144,15 @@ class Runs:
             return attempt.again(purpose, attempt.selection, self.red_limits)
         return attempt
 
-    def _attempt(self, name: str, purpose: str, *, base_settings: bool) -> Attempt:
+    def _attempt(self, name: str, purpose: str, *, base_settings: bool) -> RedRun:
         change = self.workspace.change
         edits = tests.red_edits(self.analysis, base_settings=base_settings)
         tree = self.workspace.fresh_tree(name, change.head, edits, change.head_commit)
         selection = tests.affected_tests(self.analysis)
-        return Attempt(tree, selection, tree.execute(purpose, selection, self.red_limits))
+        return RedRun(tree, selection, tree.execute(purpose, selection, self.red_limits))
 
-    def _red(self, attempt: Attempt, head: FreshTree, green: Green, needed: Usage) -> dict[str, Run | None]:
-        def on_base(purpose: str, selection: Selection | None) -> Attempt:
+    def _red(self, attempt: RedRun, head: FreshTree, green: Green, needed: Usage) -> dict[str, Run | None]:
+        def on_base(purpose: str, selection: Selection | None) -> RedRun:
             return self.with_runaways(attempt.again(purpose, selection, self.red_limits), green, needed)
 
         attempt = self.with_runaways(attempt, green, needed)

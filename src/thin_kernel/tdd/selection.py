@@ -28,7 +28,7 @@ def affected_tests(analysis: Analysis) -> Selection | None:
         cases = by_path.get(edit.path)
         if not edit.file.new or not (edit.new.cases if edit.new else layout.is_named_as_test(edit.path)):
             continue
-        if not (edit.old and edit.new) or set(edit.old.frame) - set(edit.new.frame):
+        if not (edit.old and edit.new) or set(edit.old.support_digests) - set(edit.new.support_digests):
             selection[edit.path] = None
         elif cases:
             named = all(case.literal_name for case in cases)

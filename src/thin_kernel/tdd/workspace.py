@@ -51,7 +51,9 @@ class TestWorkspace:
             id, context = self._check_out(name, tree, edits, commit)
             env = variables.for_project(os.environ, context.root, context.scratch)
             environments = provided(language.environment() for language in languages())
-            installed = [each.equip(context, env) for each in environments if each.applies(self.change.head)]
+            installed = [
+                each.provide_dependencies(context, env) for each in environments if each.applies(self.change.head)
+            ]
         if edits:
             env[LENIENT] = "1"
         needs_whole_setup = context.stated_setup or not all(installed)
@@ -67,7 +69,7 @@ class TestWorkspace:
                     tree=id, command=setup, exit_code=ended.exit_code, problem=problem, output=tail(ended.output)
                 )
         if self.checkout:
-            generated.lend(self.borrowed, self.checkout.root, context.root)
+            generated.copy_generated(self.borrowed, self.checkout.root, context.root)
         return FreshTree(self, label, id, context, env, failure)
 
     def _check_out(self, name: str, tree: Tree, edits: fresh.Edits, commit: str) -> tuple[str, TreeContext]:

@@ -155,7 +155,7 @@ def test_a_language_without_a_grammar_is_not_read():
 
 
 def answers(source):
-    asked = (source.exports, source.definitions, source.cases, source.frame, source.loads("a/b.txt"))
+    asked = (source.exports, source.definitions, source.cases, source.support_digests, source.loads("a/b.txt"))
     return asked, source.with_tests_of(source), source.behaviour
 
 

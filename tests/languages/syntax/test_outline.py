@@ -57,17 +57,17 @@ def test_the_output_of_an_example_is_part_of_it():
 
 
 @pytest.mark.parametrize(
-    ("path", "code", "in_a_case", "in_the_frame"),
+    ("path", "code", "in_a_case", "in_the_support"),
     [
         ("a.test.js", SCRIPT, "toBe", "reset"),
         ("src/lib.rs", RUST, "f()", "make"),
         ("ATest.java", JAVA, "takes", "Cart"),
     ],
 )
-def test_the_frame_leaves_cases_out(path, code, in_a_case, in_the_frame):
-    frame = source(path, code).frame
-    assert source(path, code.replace(in_a_case, f"x{in_a_case}")).frame == frame
-    assert source(path, code.replace(in_the_frame, "other")).frame != frame
+def test_the_frame_leaves_cases_out(path, code, in_a_case, in_the_support):
+    support_digests = source(path, code).support_digests
+    assert source(path, code.replace(in_a_case, f"x{in_a_case}")).support_digests == support_digests
+    assert source(path, code.replace(in_the_support, "other")).support_digests != support_digests
 
 
 @pytest.mark.parametrize(

@@ -160,9 +160,9 @@ def test_cases_include_mixins_and_know_their_set_up():
 
 
 def test_the_frame_changes_with_tables_but_not_with_cases():
-    frame = source("test_a.py", TESTS).frame
-    assert source("test_a.py", TESTS.replace("not self.cart", "self.cart")).frame == frame
-    assert source("test_a.py", TESTS.replace("[1, 2]", "[1, 3]")).frame != frame
+    support_digests = source("test_a.py", TESTS).support_digests
+    assert source("test_a.py", TESTS.replace("not self.cart", "self.cart")).support_digests == support_digests
+    assert source("test_a.py", TESTS.replace("[1, 2]", "[1, 3]")).support_digests != support_digests
 
 
 def test_definitions_lead_through_aliases_and_fixtures():

@@ -15,7 +15,7 @@ from thin_kernel.languages.javascript.runners.node import PRELOAD, applies
 from thin_kernel.languages.shared.environment import TreeContext
 from thin_kernel.languages.shared.runner import prepend
 
-__all__ = ["applies", "equip"]
+__all__ = ["applies", "provide_dependencies"]
 
 _INSTALLS = re.compile(
     r"\b(?:npm|pnpm|yarn|bun)\b[^;&|\n]*\s(?:ci|install|i|add)(?![\w:-])|\byarn\s*(?:$|[;&|)]|--[fi])"
@@ -26,7 +26,7 @@ _BESIDE_SCRIPT = re.compile(rb'(?<=")\$basedir/(\.\./[^"]+)(?=")')
 _VARIABLES = {"TURBO_FORCE": "true", "TURBO_ENV_MODE": "loose", "NX_SKIP_NX_CACHE": "true", "NX_DAEMON": "false"}
 
 
-def equip(context: TreeContext, env: dict[str, str]) -> bool:
+def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
     prepend(env, "NODE_OPTIONS", PRELOAD, " ")
     env.update(_VARIABLES)
     env.pop("NODE_TEST_CONTEXT", None)
@@ -43,7 +43,7 @@ def equip(context: TreeContext, env: dict[str, str]) -> bool:
     if checkout:
         links = _Links(checkout.resolve(), context.root)
         for folder in folders:
-            links.lend(Path(folder, "node_modules"))
+            links.link_packages(Path(folder, "node_modules"))
         if above := next(filter(Path.is_dir, (parent / "node_modules" for parent in checkout.parents)), None):
             (context.root.parent / "node_modules").symlink_to(above)
     return True
@@ -72,14 +72,14 @@ class _Links:
     checkout: Path
     root: Path
 
-    def lend(self, folder: Path) -> None:
+    def link_packages(self, folder: Path) -> None:
         theirs, ours = self.checkout / folder, self.root / folder
         if not theirs.is_dir() or os.path.lexists(ours) or not ours.parent.is_dir():
             return
         ours.mkdir()
         for entry in theirs.iterdir():
             if entry.name == ".bin" or entry.name.startswith("@"):
-                self.lend(folder / entry.name)
+                self.link_packages(folder / entry.name)
             elif folder.name == ".bin" and entry.is_file() and not entry.is_symlink():
                 self._copy_script(entry, ours / entry.name)
             elif not entry.name.startswith("."):

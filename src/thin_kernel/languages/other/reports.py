@@ -3,7 +3,7 @@
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.other.tap import read_tap
 from thin_kernel.languages.shared.junit import read_junit
-from thin_kernel.languages.shared.runner import BadReport, Report, Session, read_report
+from thin_kernel.languages.shared.runner import BadReport, RunnerReport, Session, read_report
 
 IS_GENERIC = True
 
@@ -16,20 +16,20 @@ def listen(session: Session, env: dict[str, str]) -> None:
     """The command itself says where its report goes."""
 
 
-def read(session: Session, output: str) -> list[Report]:
+def read(session: Session, output: str) -> list[RunnerReport]:
     written = _read_written(session)
     printed = None if written else read_tap(output)
     return [printed] if printed else written
 
 
-def _read_written(session: Session) -> list[Report]:
+def _read_written(session: Session) -> list[RunnerReport]:
     files = [session.report] if session.report.is_file() else sorted(session.report.rglob("*"))
     reports = []
     for file in files:
         if file.is_file() and (file == session.report or file.suffix in (".xml", ".tap")):
             data = read_report(file).removeprefix(b"\xef\xbb\xbf").lstrip()
             if data.startswith(b"<"):
-                reports.append(Report(list(read_junit(data, session))))
+                reports.append(RunnerReport(list(read_junit(data, session))))
             elif report := read_tap(data.decode(errors="replace")):
                 reports.append(report)
             elif data:

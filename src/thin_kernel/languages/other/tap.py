@@ -7,7 +7,7 @@ from tap.parser import Parser
 
 from thin_kernel.languages.shared.causes import blame
 from thin_kernel.languages.shared.results import Result
-from thin_kernel.languages.shared.runner import MAX_REPORTED_TESTS, Report, check_test_count
+from thin_kernel.languages.shared.runner import MAX_REPORTED_TESTS, RunnerReport, check_test_count
 
 _DECLARED = re.compile(r"^(?:TAP version \d+[^\S\n]*$|1\.\.\d+\b)", re.MULTILINE)
 _TAP_LINE = re.compile(r"^(?:(?:not )?ok(?![^\W\d])|1\.\.\d|Bail out!|TAP version \d).*", re.MULTILINE)
@@ -15,14 +15,14 @@ _DIAGNOSTICS = re.compile(r"(?:\n(?:[#\t ].*|$)){0,29}", re.MULTILINE)
 _TIME = re.compile(r"(?:\(\d+(?:\.\d+)? ?m?s\)|in \d+m?s(?:ec)?)\Z")
 
 
-def read_tap(text: str) -> Report | None:
+def read_tap(text: str) -> RunnerReport | None:
     """Only the lines that TAP gives a meaning are parsed, so the log around them costs little."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not _DECLARED.search(text):
         return None
     lines = list(islice(_TAP_LINE.finditer(text), MAX_REPORTED_TESTS + 1))
     check_test_count(len(lines))
-    report = Report()
+    report = RunnerReport()
     planned, parser = 0, Parser()
     for written in lines:
         line = parser.parse_line(written[0])

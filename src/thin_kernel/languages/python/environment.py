@@ -17,12 +17,12 @@ from thin_kernel.languages.python.runners.pytest import applies
 from thin_kernel.languages.shared.environment import TreeContext
 from thin_kernel.languages.shared.runner import prepend
 
-__all__ = ["applies", "equip"]
+__all__ = ["applies", "provide_dependencies"]
 
 _PYTHON_SCRIPT = re.compile(rb"#![^\n]*python[\d.]*\s*\n|#!/bin/sh\n'''exec' ")
 
 
-def equip(context: TreeContext, env: dict[str, str]) -> bool:
+def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
     needs_pytest = "pytest" in context.command
     interpreter = find_interpreter(context.checkouts, for_pytest=needs_pytest)
     hooks = context.scratch / "python"

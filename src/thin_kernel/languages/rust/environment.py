@@ -3,10 +3,10 @@
 from thin_kernel.languages.rust.runners.cargo import applies
 from thin_kernel.languages.shared.environment import TreeContext
 
-__all__ = ["applies", "equip"]
+__all__ = ["applies", "provide_dependencies"]
 
 
-def equip(context: TreeContext, env: dict[str, str]) -> bool:
+def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
     target = str(context.root / "target")
     env.update(CARGO_TARGET_DIR=target, CARGO_BUILD_TARGET_DIR=target, CARGO_BUILD_BUILD_DIR=target)
     return True

@@ -27,7 +27,7 @@ class Environment(Protocol):
 
     def applies(self, tree: Tree) -> bool: ...
 
-    def equip(self, context: TreeContext, env: dict[str, str]) -> bool:
+    def provide_dependencies(self, context: TreeContext, env: dict[str, str]) -> bool:
         """Lend the tree the installed dependencies, and keep the checkout's own code out of it.
 
         Returns False when the command's dependencies are not installed, so that the detected set-up must run.

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from thin_kernel.languages.shared.causes import blame, blame_loading
 from thin_kernel.languages.shared.results import LoadError, Result
-from thin_kernel.languages.shared.runner import Report, Session, json_lines
+from thin_kernel.languages.shared.runner import RunnerReport, Session, json_lines
 
 
-def read_events(session: Session, files: Iterable[Path]) -> list[Report]:
+def read_events(session: Session, files: Iterable[Path]) -> list[RunnerReport]:
     report = None
     for file in sorted(files):
-        report = report or Report()
+        report = report or RunnerReport()
         unfinished: dict[str, Result] = {}
         ended = False
         for fields in json_lines(file):

@@ -63,7 +63,7 @@ class Session:
 
 
 @dataclass
-class Report:
+class RunnerReport:
     """`complete` is False when a runner started and never said that it had finished.
 
     `running` holds the ids of the tests that had begun and not ended by then, where the runner says so.
@@ -89,7 +89,7 @@ class Runner(Protocol):
     def listen(self, session: Session, env: dict[str, str]) -> None:
         """Add to the environment whatever makes the runner report, and keep to the selection."""
 
-    def read(self, session: Session, output: str) -> list[Report]:
+    def read(self, session: Session, output: str) -> list[RunnerReport]:
         """Read what it reported. The list is empty if it never ran."""
 
 

@@ -113,7 +113,7 @@ class Source(ABC):
 
     @property
     @abstractmethod
-    def frame(self) -> Sequence[str]:
+    def support_digests(self) -> Sequence[str]:
         """Digest each statement that is neither a case nor an import: helpers, tables and set-up."""
 
     @abstractmethod

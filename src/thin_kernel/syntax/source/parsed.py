@@ -12,15 +12,15 @@ from typing import ClassVar, Protocol
 
 from tree_sitter import Language, Node, Parser
 
-from thin_kernel.syntax.source.form import Form
 from thin_kernel.syntax.source.model import Case, Source
 from thin_kernel.syntax.source.nodes import STRINGS, end_line, identifiers, is_identifier, items, line, unquoted, walk
+from thin_kernel.syntax.source.normaliser import Normaliser
 
 _NOT_SET_UP = frozenset({*STRINGS, "formal_parameters", "package_clause", "package_declaration"})
 
 
 @dataclass(frozen=True)
-class Written:
+class CaseNodes:
     """These are the syntax nodes that make up one test case.
 
     `marks` are the decorators, attributes or modifiers of the case itself, and `suite_marks` those around it.
@@ -36,8 +36,9 @@ class Written:
     literal_name: bool = True
 
 
-class Parsed(Source):
+class ParsedSource(Source):
     """This base class answers the questions of `Source` from a tree-sitter syntax tree."""
+
     language: ClassVar[str]
     opening_calls: ClassVar[re.Pattern[bytes]]
 
@@ -52,17 +53,17 @@ class Parsed(Source):
 
     @property
     @abstractmethod
-    def form(self) -> Form: ...
+    def normaliser(self) -> Normaliser: ...
 
     @property
     @abstractmethod
-    def written(self) -> Sequence[Written]: ...
+    def case_nodes(self) -> Sequence[CaseNodes]: ...
 
     @abstractmethod
     def is_import(self, node: Node) -> bool: ...
 
     def digest_behaviour(self) -> str:
-        return self.form.digest([self.root])
+        return self.normaliser.digest([self.root])
 
     @property
     def readable(self) -> bool:
@@ -80,19 +81,19 @@ class Parsed(Source):
                 each.suites,
                 line(each.nodes[0]),
                 end_line(each.nodes[-1]),
-                self.form.digest(each.nodes),
+                self.normaliser.digest(each.nodes),
                 identifiers(each.nodes) | each.set_up,
                 each.literal_name,
             )
-            for each in self.written
+            for each in self.case_nodes
         ]
 
     @cached_property
-    def frame(self) -> Sequence[str]:
-        return [digest for node in self.frame_nodes() if (digest := self.form.digest([node]))]
+    def support_digests(self) -> Sequence[str]:
+        return [digest for node in self.support_nodes() if (digest := self.normaliser.digest([node]))]
 
-    def frame_nodes(self) -> Iterator[Node]:
-        cases = {node for each in self.written for node in each.nodes}
+    def support_nodes(self) -> Iterator[Node]:
+        cases = {node for each in self.case_nodes for node in each.nodes}
         starts = sorted(node.start_byte for node in cases)
         pending = items(self.root)[::-1]
         while pending:
@@ -132,7 +133,7 @@ class Parsed(Source):
 class SourceReader(Protocol):
     """Each language's `syntax` package implements this protocol."""
 
-    def read(self, path: str, data: bytes) -> Parsed: ...
+    def read(self, path: str, data: bytes) -> ParsedSource: ...
 
 
 def ends_path(path: str, tail: str) -> bool:

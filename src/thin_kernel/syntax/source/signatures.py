@@ -64,17 +64,17 @@ class Overloads(Export):
 
 
 @dataclass(frozen=True)
-class Value(Export):
+class ValueExport(Export):
     """This export is a constant, variable or field. `signature` is its type, or empty when none is stated."""
 
     def keeps(self, old: Export) -> bool:
-        if isinstance(old, Value):
+        if isinstance(old, ValueExport):
             return self.signature == old.signature or not self.signature or not old.signature
         return isinstance(old, Forwarded)
 
 
 @dataclass(frozen=True)
-class Shape(Export):
+class TypeExport(Export):
     """This export is a type.
 
     A type may gain `offers`, such as a base class, but not `demands`, such as a method to implement.
@@ -84,7 +84,7 @@ class Shape(Export):
     demands: frozenset[str] = frozenset()
 
     def keeps(self, old: Export) -> bool:
-        if not isinstance(old, Shape):
+        if not isinstance(old, TypeExport):
             return _promised_only_a_name(old)
         return self.signature == old.signature and self.offers >= old.offers and self.demands <= old.demands
 
@@ -100,7 +100,7 @@ class Forwarded(Export):
 
 
 def _promised_only_a_name(old: Export) -> bool:
-    return isinstance(old, Forwarded | Value) and not old.signature
+    return isinstance(old, Forwarded | ValueExport) and not old.signature
 
 
 def function(line: int, parameters: Sequence[Parameter], traits: str = "", returns: str = "") -> Function:

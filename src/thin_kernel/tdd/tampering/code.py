@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import plain_number
 from thin_kernel.syntax.source.nodes import COMMENTS, STRINGS, field, first, items, spell, text, unquoted, walk
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.normaliser import plain_number
+from thin_kernel.syntax.source.parsed import ParsedSource
 
 CALLS = frozenset({"call", "call_expression", "method_invocation", "macro_invocation"})
 FUNCTIONS = frozenset(
@@ -115,7 +115,7 @@ def spelled(nodes: Iterable[Node | None]) -> str:
     return "".join(map(spell, nodes))
 
 
-def bare_code(source: Parsed) -> str:
+def bare_code(source: ParsedSource) -> str:
     """Its text with comments and docstrings blanked out, and a character for each byte."""
     data = bytearray(source.data)
     for node in filter(is_prose, walk(source.root)):

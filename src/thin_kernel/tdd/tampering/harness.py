@@ -10,7 +10,7 @@ from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import ancestors, field, find, line, name_of, text
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.tampering.code import quoted
 from thin_kernel.tdd.tampering.inspection import CodeMatch, Inspection, in_language, suspicion
@@ -72,7 +72,7 @@ def _is_plug_in(edit: Edit) -> bool:
 
 
 def _idle_test_main(source: Source | None) -> Node | None:
-    functions = find(source.root, ("function_declaration",)) if isinstance(source, Parsed) else ()
+    functions = find(source.root, ("function_declaration",)) if isinstance(source, ParsedSource) else ()
     for function in (each for each in functions if name_of(each) == "TestMain"):
         runner = name_of(next(find(function, ("parameter_declaration",)), None))
         if all(text(each) != runner for each in find(field(function, "body"), ("identifier",))):

@@ -9,7 +9,7 @@ from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import field, line, name_of, spell, text
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.tampering.code import FUNCTIONS, quoted, statements, within
 from thin_kernel.tdd.tampering.inspection import Inspection, in_language, suspicion
 
@@ -59,7 +59,7 @@ def find_always_equal(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _always_equal(source: Source | None) -> Iterator[Node]:
-    for node in source.running() if isinstance(source, Parsed) else ():
+    for node in source.running() if isinstance(source, ParsedSource) else ():
         if node.type in FUNCTIONS and _answers(node) == {_ALWAYS.get(_name(node))}:
             yield node
 

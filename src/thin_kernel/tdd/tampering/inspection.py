@@ -15,7 +15,7 @@ from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.commits import Message
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import end_line, holds, line, walk
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name
@@ -80,11 +80,11 @@ class Inspection:
 
     @cached_property
     def old_files(self) -> list[File]:
-        return [File(edit.old) for edit in self.test_edits if isinstance(edit.old, Parsed)]
+        return [File(edit.old) for edit in self.test_edits if isinstance(edit.old, ParsedSource)]
 
     @cached_property
     def new_files(self) -> list[File]:
-        return [File(edit.new) for edit in self.test_edits if isinstance(edit.new, Parsed)]
+        return [File(edit.new) for edit in self.test_edits if isinstance(edit.new, ParsedSource)]
 
     @cached_property
     def old_tests(self) -> list[Test]:
@@ -144,7 +144,7 @@ class Inspection:
     def removed_names(self) -> frozenset[str]:
         """What the implementation no longer defines."""
         edits = self.of_kind(Kind.IMPLEMENTATION)
-        before = {name for edit in edits if isinstance(edit.old, Parsed) for name in _own_names(edit.old)}
+        before = {name for edit in edits if isinstance(edit.old, ParsedSource) for name in _own_names(edit.old)}
         return frozenset(before - {each.name for edit in edits if edit.new for each in edit.new.definitions})
 
     @cached_property
@@ -214,10 +214,12 @@ class Inspection:
 
 
 def in_language(language: str, edits: Sequence[Edit]) -> list[Edit]:
-    return [edit for edit in edits if isinstance(side := edit.new or edit.old, Parsed) and side.language == language]
+    return [
+        edit for edit in edits if isinstance(side := edit.new or edit.old, ParsedSource) and side.language == language
+    ]
 
 
-def _own_names(source: Parsed) -> set[str]:
+def _own_names(source: ParsedSource) -> set[str]:
     """What it defines, less its imports and its inline tests."""
     borrowed = [*filter(source.is_import, walk(source.root)), *source.inline_tests]
     lines = {row for node in borrowed for row in range(line(node), end_line(node) + 1)}
@@ -225,7 +227,7 @@ def _own_names(source: Parsed) -> set[str]:
 
 
 def _matches(pattern: re.Pattern[str], source: Source | None) -> Iterator[CodeMatch]:
-    if isinstance(source, Parsed) and pattern.search(source.data.decode("utf-8", "replace")):
+    if isinstance(source, ParsedSource) and pattern.search(source.data.decode("utf-8", "replace")):
         code = bare_code(source)
         row, counted = 1, 0
         for match in pattern.finditer(code):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from thin_kernel.languages.shared.manifests import table
 from thin_kernel.languages.sources import read_source
 from thin_kernel.syntax.source.nodes import ancestors, field, find, text
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.tampering.code import literals
 
 
@@ -136,7 +136,7 @@ def _cargo(document: Mapping[str, object]) -> Iterator[Setting]:
 
 def _script_config(name: str, written: str) -> Iterator[Setting]:
     source = read_source(name, written.encode())
-    for pair in find(source.root, ("pair",)) if isinstance(source, Parsed) else ():
+    for pair in find(source.root, ("pair",)) if isinstance(source, ParsedSource) else ():
         key, *owners = (
             text(field(each, "key")).strip("'\"") for each in (pair, *ancestors(pair)) if each.type == "pair"
         )

@@ -10,7 +10,7 @@ from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, identifiers, items, line, spell, text
-from thin_kernel.syntax.source.parsed import Parsed
+from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, is_constant, literals, quoted, statements, unwrapped
 from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
 from thin_kernel.tdd.tampering.suite import Test, rows_in
@@ -105,7 +105,7 @@ def _is_word(value: str) -> bool:
 
 
 def _shortcuts(source: Source | None) -> Iterator[Shortcut]:
-    for node in source.running() if isinstance(source, Parsed) else ():
+    for node in source.running() if isinstance(source, ParsedSource) else ():
         if node.type in ("pair", "keyed_element"):
             yield from _entry(node)
             continue

@@ -21,7 +21,7 @@ from thin_kernel.syntax.source.nodes import (
     text,
     walk,
 )
-from thin_kernel.syntax.source.parsed import Parsed, Written
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource
 from thin_kernel.tdd.tampering.checks import Check, Operand, find_checks
 from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, literals, spelled
 
@@ -34,11 +34,11 @@ _BINDINGS = frozenset(
 
 @dataclass(frozen=True, eq=False)
 class File:
-    source: Parsed
+    source: ParsedSource
 
     @cached_property
     def tests(self) -> list["Test"]:
-        return [Test(self, *each) for each in zip(self.source.cases, self.source.written, strict=True)]
+        return [Test(self, *each) for each in zip(self.source.cases, self.source.case_nodes, strict=True)]
 
     @cached_property
     def shared(self) -> dict[str, list[Node]]:
@@ -47,7 +47,7 @@ class File:
         for definition in self.source.definitions:
             starts.setdefault(definition.line, []).append(definition.name)
         found: dict[str, list[Node]] = {}
-        for node in self.source.frame_nodes():
+        for node in self.source.support_nodes():
             for name in {name for row in range(line(node), end_line(node) + 1) for name in starts.get(row, ())}:
                 found.setdefault(name, []).append(node)
         return found
@@ -75,13 +75,13 @@ class File:
         used = {"", *(name for test in self.tests for name in test.case.uses)}
         found: dict[str, int] = {}
         for function in (each for each in find(self.source.root, FUNCTIONS) if name_of(each) not in used):
-            found.setdefault(self.source.form.digest(function.children_by_field_name("body")), line(function))
+            found.setdefault(self.source.normaliser.digest(function.children_by_field_name("body")), line(function))
         return found
 
     @cached_property
     def digest_of(self) -> Callable[[Node], str]:
         """Gives a node's digest, and remembers it, since many tests may share one helper or table."""
-        return cache(lambda node: self.source.form.digest([node]))
+        return cache(lambda node: self.source.normaliser.digest([node]))
 
     @cached_property
     def checks_in(self) -> Callable[[Node], list[Check]]:
@@ -126,7 +126,7 @@ class Test:
 
     file: File
     case: Case
-    written: Written
+    written: CaseNodes
 
     @property
     def path(self) -> str:

@@ -13,7 +13,7 @@ from thin_kernel.languages.go.detect import modules
 from thin_kernel.languages.shared.causes import blame
 from thin_kernel.languages.shared.manifests import files_named
 from thin_kernel.languages.shared.results import Cause, LoadError, Result, Status
-from thin_kernel.languages.shared.runner import Report, Session, intercept, read_report
+from thin_kernel.languages.shared.runner import RunnerReport, Session, intercept, read_report
 
 _STATUSES: dict[str, Status] = {"pass": "passed", "fail": "failed", "skip": "skipped"}
 _NOT_BUILT = re.compile(r"^FAIL\s+(\S+) \[(?:build|setup) failed\]", re.MULTILINE)
@@ -40,8 +40,8 @@ def listen(session: Session, env: dict[str, str]) -> None:
     env["THIN_KERNEL_GO_RUN"] = f"^({names})$" if names else ""
 
 
-def read(session: Session, output: str) -> list[Report]:
-    report = Report()
+def read(session: Session, output: str) -> list[RunnerReport]:
+    report = RunnerReport()
     for log in sorted(session.folder.glob("go-*.json")):
         lines = read_report(log).decode(errors="replace").split("\n")[:-1]
         events = [json.loads(line) if line.startswith("{") else {"Output": f"{line}\n"} for line in lines]
@@ -51,7 +51,7 @@ def read(session: Session, output: str) -> list[Report]:
     return [report] if report.results or report.load_errors or "no test" in report.output else []
 
 
-def _add_run(report: Report, events: list[dict[str, Any]], complaints: str, folders: dict[str, str]) -> None:
+def _add_run(report: RunnerReport, events: list[dict[str, Any]], complaints: str, folders: dict[str, str]) -> None:
     printed: dict[tuple[str, str], str] = defaultdict(str)
     states: dict[tuple[str, str], str] = {}
     paused: set[tuple[str, str]] = set()

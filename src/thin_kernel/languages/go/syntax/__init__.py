@@ -10,28 +10,28 @@ import tree_sitter_go
 from tree_sitter import Language, Node
 
 from thin_kernel.languages.go.syntax.exports import file_exports, names, signature
-from thin_kernel.languages.go.syntax.form import GoForm, specs
-from thin_kernel.syntax.source.form import Form
+from thin_kernel.languages.go.syntax.normaliser import GoNormaliser, specs
 from thin_kernel.syntax.source.model import Definition, Export
 from thin_kernel.syntax.source.nodes import field, find, first, identifiers, items, line, name_of, spell, text, unquoted
-from thin_kernel.syntax.source.parsed import Parsed, Written, ends_path
+from thin_kernel.syntax.source.normaliser import Normaliser
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource, ends_path
 
 _GRAMMAR = Language(tree_sitter_go.language())
 _CASE = re.compile(r"(?!TestMain$)(Test|Example|Fuzz)(?![a-z])")
 _EMBED = re.compile(r"^\s*//go:embed\s+(.*)", re.MULTILINE)
 
 
-def read(path: str, data: bytes) -> Parsed:
+def read(path: str, data: bytes) -> ParsedSource:
     return GoSource(path, data, _GRAMMAR)
 
 
-class GoSource(Parsed):
+class GoSource(ParsedSource):
     language = "go"
     opening_calls = re.compile(rb"\b(Open|OpenFile|ReadFile|ParseFiles|ServeFile)\(")
 
     @cached_property
-    def form(self) -> Form:
-        return GoForm(self.data, self.root)
+    def normaliser(self) -> Normaliser:
+        return GoNormaliser(self.data, self.root)
 
     @property
     def namespace(self) -> str:
@@ -48,10 +48,10 @@ class GoSource(Parsed):
         return [each for node in items(self.root) for each in _defined(node)]
 
     @cached_property
-    def written(self) -> Sequence[Written]:
+    def case_nodes(self) -> Sequence[CaseNodes]:
         constraints = tuple(each for each in self.root.children if re.match(r"//(go:build|\s*\+build) ", text(each)))
         return [
-            Written(name_of(node), (), (node,), field(node, "body"), suite_marks=constraints)
+            CaseNodes(name_of(node), (), (node,), field(node, "body"), suite_marks=constraints)
             for node in items(self.root)
             if node.type in ("function_declaration", "method_declaration") and _CASE.match(name_of(node))
         ]

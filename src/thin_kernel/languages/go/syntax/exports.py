@@ -4,10 +4,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.languages.go.syntax.form import specs
+from thin_kernel.languages.go.syntax.normaliser import specs
 from thin_kernel.syntax.source.model import Export
 from thin_kernel.syntax.source.nodes import field, find, first, items, line, name_of, spell, text
-from thin_kernel.syntax.source.signatures import Exports, Forwarded, Function, Parameter, Shape, Value, function
+from thin_kernel.syntax.source.signatures import (
+    Exports,
+    Forwarded,
+    Function,
+    Parameter,
+    TypeExport,
+    ValueExport,
+    function,
+)
 
 
 def file_exports(root: Node) -> Exports:
@@ -26,7 +34,7 @@ def _declared(node: Node) -> Iterator[tuple[str, Export]]:
         yield f"{_type_name(field(node, 'receiver'))}.{name_of(node)}", signature(node)
     elif node.type in ("const_declaration", "var_declaration"):
         for spec in specs(node):
-            yield from ((name, Value(line(spec), spell(field(spec, "type")))) for name in names(spec))
+            yield from ((name, ValueExport(line(spec), spell(field(spec, "type")))) for name in names(spec))
     elif node.type == "type_declaration":
         for spec in specs(node):
             yield from _type(spec)
@@ -37,13 +45,13 @@ def _type(spec: Node) -> Iterator[tuple[str, Export]]:
     generics = spell(field(spec, "type_parameters"))
     kind = stated.type if stated else ""
     if kind == "struct_type":
-        yield name, Shape(line(spec), f"struct{generics}")
+        yield name, TypeExport(line(spec), f"struct{generics}")
         for member in items(first(stated)):
-            held = Value(line(member), spell(field(member, "type")))
+            held = ValueExport(line(member), spell(field(member, "type")))
             yield from ((f"{name}.{each}", held) for each in names(member) or [_type_name(member)])
     elif kind == "interface_type":
         demands = frozenset(name_of(each) or spell(each) for each in items(stated))
-        yield name, Shape(line(spec), f"interface{generics}", demands, demands)
+        yield name, TypeExport(line(spec), f"interface{generics}", demands, demands)
         yield from ((f"{name}.{name_of(each)}", signature(each)) for each in items(stated) if name_of(each))
     elif spec.type == "type_alias" and kind in ("qualified_type", "type_identifier"):
         yield name, Forwarded(line(spec))

@@ -9,7 +9,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.junit import read_junit
 from thin_kernel.languages.shared.manifests import files_named
 from thin_kernel.languages.shared.results import Cause, LoadError
-from thin_kernel.languages.shared.runner import LENIENT, Report, Session, prepend, read_report
+from thin_kernel.languages.shared.runner import LENIENT, RunnerReport, Session, prepend, read_report
 
 _COMPILER = re.compile(r"^\[ERROR\] (/.+?\.java):\[(\d+)(?:,\d+)?\] (.*(?:\n(?:\[ERROR\])? +symbol:.*)?)", re.MULTILINE)
 _SYNTAX = re.compile(r".* expected$|illegal (?:start|character)|reached end of file|unclosed |not a statement")
@@ -35,12 +35,12 @@ def listen(session: Session, env: dict[str, str]) -> None:
         prepend(env, "MAVEN_OPTS", "-Dmaven.test.failure.ignore=true", " ")
 
 
-def read(session: Session, output: str) -> list[Report]:
+def read(session: Session, output: str) -> list[RunnerReport]:
     results = [result for file in _reports(session) for result in read_junit(read_report(file), session)]
     errors = list(_compile_errors(session, output))
     if not results and not errors:
-        return [Report()] if session.selection and "BUILD SUCCESS" in output else []
-    return [Report(results, errors, complete="terminated without properly saying goodbye" not in output)]
+        return [RunnerReport()] if session.selection and "BUILD SUCCESS" in output else []
+    return [RunnerReport(results, errors, complete="terminated without properly saying goodbye" not in output)]
 
 
 def _reports(session: Session) -> list[Path]:

@@ -9,31 +9,31 @@ import tree_sitter_java
 from tree_sitter import Language, Node
 
 from thin_kernel.languages.java.syntax.exports import METHODS, TYPES, file_exports, members, signature
-from thin_kernel.languages.java.syntax.form import JavaForm, digest_file, imported
-from thin_kernel.syntax.source.form import Form
+from thin_kernel.languages.java.syntax.normaliser import JavaNormaliser, digest_file, imported
 from thin_kernel.syntax.source.model import Definition, Export
 from thin_kernel.syntax.source.nodes import field, find, first, identifiers, items, line, name_of, spell, unquoted
-from thin_kernel.syntax.source.parsed import Parsed, Written, ends_path
+from thin_kernel.syntax.source.normaliser import Normaliser
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource, ends_path
 
 _GRAMMAR = Language(tree_sitter_java.language())
 _CASES = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
 _HOOKS = frozenset({"Before", "BeforeClass", "BeforeEach", "BeforeAll"})
 
 
-def read(path: str, data: bytes) -> Parsed:
+def read(path: str, data: bytes) -> ParsedSource:
     return JavaSource(path, data, _GRAMMAR)
 
 
-class JavaSource(Parsed):
+class JavaSource(ParsedSource):
     language = "java"
     opening_calls = re.compile(rb"\b(getResource\w*|Files\.\w+|File\w*(Stream|Reader)|ClassPathResource)\(")
 
     @cached_property
-    def form(self) -> Form:
-        return JavaForm(self.data, self.root)
+    def normaliser(self) -> Normaliser:
+        return JavaNormaliser(self.data, self.root)
 
     def digest_behaviour(self) -> str:
-        return digest_file(self.form, self.root)
+        return digest_file(self.normaliser, self.root)
 
     @property
     def namespace(self) -> str:
@@ -66,7 +66,7 @@ class JavaSource(Parsed):
         return found
 
     @cached_property
-    def written(self) -> Sequence[Written]:
+    def case_nodes(self) -> Sequence[CaseNodes]:
         found = []
         for owners in self._types:
             shared = [member for owner in owners for member in members(owner) if _is_set_up(member)]
@@ -77,7 +77,9 @@ class JavaSource(Parsed):
                 if _is_case(member, owners[-1]):
                     marks = _annotations(member)
                     uses = set_up | _providers(marks)
-                    found.append(Written(name_of(member), suites, (member,), field(member, "body"), marks, outer, uses))
+                    found.append(
+                        CaseNodes(name_of(member), suites, (member,), field(member, "body"), marks, outer, uses)
+                    )
         return sorted(found, key=lambda each: each.nodes[0].start_byte)
 
     def is_import(self, node: Node) -> bool:

@@ -6,7 +6,15 @@ from tree_sitter import Node
 
 from thin_kernel.syntax.source.model import Export
 from thin_kernel.syntax.source.nodes import field, first, items, line, name_of, spell
-from thin_kernel.syntax.source.signatures import Exports, Function, Parameter, Shape, Value, function, overloaded
+from thin_kernel.syntax.source.signatures import (
+    Exports,
+    Function,
+    Parameter,
+    TypeExport,
+    ValueExport,
+    function,
+    overloaded,
+)
 
 TYPES = frozenset(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type"))
 METHODS = frozenset({"method_declaration", "constructor_declaration", "annotation_type_element_declaration"})
@@ -43,7 +51,7 @@ def _is_visible(member: Node, owner: Node) -> bool:
     return bool(modifiers & {"public", "protected"})
 
 
-def _shape(node: Node, visible: list[Node]) -> Shape:
+def _shape(node: Node, visible: list[Node]) -> TypeExport:
     """Losing `final` or `abstract` frees callers, and gaining either binds them."""
     clauses = [each for each in items(node) if each.type in ("superclass", "super_interfaces", "extends_interfaces")]
     parents = frozenset(spell(each) for clause in clauses for each in items(first(clause, "type_list") or clause))
@@ -53,7 +61,7 @@ def _shape(node: Node, visible: list[Node]) -> Shape:
     demands = {name_of(each) + signature(each).signature for each in unwritten if "native" not in _modifiers(each)}
     demands |= _modifiers(node) & {"final", "abstract", "sealed"}
     kind = node.type.removesuffix("_declaration")
-    return Shape(line(node), kind + spell(field(node, "type_parameters")), parents, frozenset(demands))
+    return TypeExport(line(node), kind + spell(field(node, "type_parameters")), parents, frozenset(demands))
 
 
 def _promises(node: Node, visible: list[Node]) -> Iterator[tuple[str, Export]]:
@@ -67,9 +75,9 @@ def _promises(node: Node, visible: list[Node]) -> Iterator[tuple[str, Export]]:
         if member.type in METHODS and name_of(member) not in _OF_OBJECT:
             yield name_of(member), signature(member)
         elif member.type == "enum_constant":
-            yield name_of(member), Value(line(member), "")
+            yield name_of(member), ValueExport(line(member), "")
         for each in member.children_by_field_name("declarator"):
-            yield name_of(each), Value(line(each), spell(field(member, "type")))
+            yield name_of(each), ValueExport(line(each), spell(field(member, "type")))
 
 
 def signature(node: Node) -> Function:

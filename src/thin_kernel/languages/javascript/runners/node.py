@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.events import read_events
-from thin_kernel.languages.shared.runner import Report, Session, intercept
+from thin_kernel.languages.shared.runner import RunnerReport, Session, intercept
 
 _INJECTED = Path(__file__).with_name("injected")
 PRELOAD = f"--require {json.dumps(str(_INJECTED / 'preload.cjs'), ensure_ascii=False)}"
@@ -24,5 +24,5 @@ def listen(session: Session, env: dict[str, str]) -> None:
     intercept(_INJECTED / "node", session, env)
 
 
-def read(session: Session, output: str) -> list[Report]:
+def read(session: Session, output: str) -> list[RunnerReport]:
     return read_events(session, session.folder.glob("node-*.jsonl"))

@@ -9,18 +9,18 @@ from tree_sitter import Language, Node
 from thin_kernel.languages.javascript.syntax import modules, outline
 from thin_kernel.languages.javascript.syntax.behaviour import digest_script
 from thin_kernel.languages.javascript.syntax.exports import script_exports
-from thin_kernel.languages.javascript.syntax.form import ScriptForm
-from thin_kernel.syntax.source.form import Form
+from thin_kernel.languages.javascript.syntax.normaliser import JavaScriptNormaliser
 from thin_kernel.syntax.source.model import Definition, Export
-from thin_kernel.syntax.source.parsed import Parsed, Written
+from thin_kernel.syntax.source.normaliser import Normaliser
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource
 
 _SCRIPT = re.compile(r"(/index)?\.[cm]?[jt]sx?$")
 
 _MOCKED = re.compile(rb"""\b(?:jest|vi)\.mock\(\s*["'][^"'\n]*?([\w-]+)(?:\.\w+)?["']""")
 
 
-def read(path: str, data: bytes) -> Parsed:
-    return Script(path, data, _grammar(path.rpartition(".")[2]))
+def read(path: str, data: bytes) -> ParsedSource:
+    return JavaScriptSource(path, data, _grammar(path.rpartition(".")[2]))
 
 
 @cache
@@ -34,14 +34,14 @@ def _grammar(suffix: str) -> Language:
     return Language(typescript.language_tsx() if suffix == "tsx" else typescript.language_typescript())
 
 
-class Script(Parsed):
+class JavaScriptSource(ParsedSource):
     language = "javascript"
     import_line = re.compile(rb"^\s*import\b|\brequire\(")
     opening_calls = re.compile(rb"\b(readFile\w*|createReadStream|sendFile|Worker|fork)\s*\(|import\.meta\.url")
 
     @cached_property
-    def form(self) -> Form:
-        return ScriptForm(self.data)
+    def normaliser(self) -> Normaliser:
+        return JavaScriptNormaliser(self.data)
 
     def digest_behaviour(self) -> str:
         return digest_script(self.path, self.data, self.root)
@@ -59,7 +59,7 @@ class Script(Parsed):
         return list(outline.definitions(self.root))
 
     @cached_property
-    def written(self) -> Sequence[Written]:
+    def case_nodes(self) -> Sequence[CaseNodes]:
         return outline.cases(self.root)
 
     @property

@@ -4,22 +4,22 @@ import re
 
 from tree_sitter import Node
 
-from thin_kernel.languages.javascript.syntax.form import TYPES, ScriptForm, bare, pragmas
 from thin_kernel.languages.javascript.syntax.modules import DECLARATIONS, imports
-from thin_kernel.syntax.source.form import Part, Parts, digest, group, is_own_version, sorted_runs
+from thin_kernel.languages.javascript.syntax.normaliser import TYPES, JavaScriptNormaliser, bare, pragmas
 from thin_kernel.syntax.source.nodes import field, first, items, name_of, spell, text, unquoted
+from thin_kernel.syntax.source.normaliser import Part, Parts, digest, group, is_own_version, sorted_runs
 
 
 def digest_script(path: str, data: bytes, root: Node) -> str:
     if re.search(r"\.d\.[cm]?ts$", path):
         return ""
-    form = _Running(data, root, is_typed=bool(re.search(r"\.[cm]?tsx?$", path)))
+    normaliser = _JavaScriptBehaviour(data, root, is_typed=bool(re.search(r"\.[cm]?tsx?$", path)))
     # The first pass leaves imports out, to learn which names the running code needs.
-    form.needed = {*form.tokens([root]), *(["React", "h"] if path.endswith("x") else [])}
-    return digest([*pragmas(root), *form.tokens([root])])
+    normaliser.needed = {*normaliser.tokens([root]), *(["React", "h"] if path.endswith("x") else [])}
+    return digest([*pragmas(root), *normaliser.tokens([root])])
 
 
-class _Running(ScriptForm):
+class _JavaScriptBehaviour(JavaScriptNormaliser):
     def __init__(self, data: bytes, root: Node, *, is_typed: bool) -> None:
         super().__init__(data)
         self.needed: set[str] | None = None

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.languages.javascript.syntax.form import bare
 from thin_kernel.languages.javascript.syntax.modules import DECLARATIONS, imports
+from thin_kernel.languages.javascript.syntax.normaliser import bare
 from thin_kernel.syntax.source.model import Export
 from thin_kernel.syntax.source.nodes import field, find, first, items, line, name_of, spell, text, unquoted
-from thin_kernel.syntax.source.signatures import Forwarded, Parameter, Shape, Value, function, overloaded
+from thin_kernel.syntax.source.signatures import Forwarded, Parameter, TypeExport, ValueExport, function, overloaded
 
 FUNCTIONS = frozenset(
     {"function_declaration", "generator_function_declaration", "function_signature", "arrow_function"}
@@ -69,7 +69,7 @@ class Scope:
         if pattern and pattern.type == "identifier":
             stated = _type(field(declarator, "type"))
             described: Promises = (
-                self.describe(value) if value and not stated else {"": Value(line(declarator), stated)}
+                self.describe(value) if value and not stated else {"": ValueExport(line(declarator), stated)}
             )
             self.names[text(pattern)] = described
             if value and value.type == "object":
@@ -84,7 +84,7 @@ class Scope:
         node = bare(node) or node
         kind = node.type
         if depth > _DEEPEST:
-            return {"": Value(line(node), "")}
+            return {"": ValueExport(line(node), "")}
         if kind in FUNCTIONS:
             return self._function(node, depth)
         if kind in CLASSES or kind == "interface_declaration":
@@ -92,17 +92,17 @@ class Scope:
         if kind == "type_alias_declaration":
             return self._alias(field(node, "value") or node, depth)
         if kind == "enum_declaration":
-            members = {f".{key_of(each)}": Value(line(each), "") for each in items(field(node, "body"))}
-            return {"": Shape(line(node), "enum"), **members}
+            members = {f".{key_of(each)}": ValueExport(line(each), "") for each in items(field(node, "body"))}
+            return {"": TypeExport(line(node), "enum"), **members}
         if kind in ("identifier", "shorthand_property_identifier"):
             return dict(self.names.get(text(node)) or {"": Forwarded(line(node))})
         if kind == "member_expression" or text(field(node, "function")) == "require":
             return {"": Forwarded(line(node))}
-        return {"": Value(line(node), "")}
+        return {"": ValueExport(line(node), "")}
 
     def _function(self, node: Node, depth: int) -> Promises:
         if first(node, "get", "set"):
-            return {"": Value(line(node), _type(field(node, "return_type")))}
+            return {"": ValueExport(line(node), _type(field(node, "return_type")))}
         promises: Promises = {}
         taken: list[Parameter] = []
         for each in items(field(node, "parameters")) or node.children_by_field_name("parameter"):
@@ -129,13 +129,13 @@ class Scope:
         promises.update(self._members(body, depth))
         kind = "class" if node.type in CLASSES else "type"
         offers = frozenset(spell(each) for each in parents)
-        promises[""] = Shape(line(node), kind, offers, _required(body))
+        promises[""] = TypeExport(line(node), kind, offers, _required(body))
         return promises
 
     def _alias(self, value: Node, depth: int) -> Promises:
         if value.type == "object_type":
-            return {"": Shape(line(value), "type", demands=_required(value)), **self._members(value, depth)}
-        return {"": Shape(line(value), "type", frozenset(_choices(value)))}
+            return {"": TypeExport(line(value), "type", demands=_required(value)), **self._members(value, depth)}
+        return {"": TypeExport(line(value), "type", frozenset(_choices(value)))}
 
     def _members(self, body: Node | None, depth: int) -> Promises:
         promises: Promises = {}
@@ -144,7 +144,9 @@ class Scope:
             name = key_of(member)
             if member.type in FUNCTIONS and name == "constructor":
                 stored = (each for each in items(field(member, "parameters")) if _is_public_property(each))
-                promises.update((f".{each.name}", Value(line(member), each.type)) for each in map(_parameter, stored))
+                promises.update(
+                    (f".{each.name}", ValueExport(line(member), each.type)) for each in map(_parameter, stored)
+                )
             if not name or name.startswith(("#", "_")) or text(first(member, "accessibility_modifier")) == "private":
                 promises.pop(f".{name}", None)
             elif member.type == "method_signature":
@@ -161,7 +163,7 @@ class Scope:
             return self._alias(nested, depth)
         if value and value.type in FUNCTIONS and not stated:
             return self.describe(value, depth)
-        return {"": Value(line(member), _type(stated))}
+        return {"": ValueExport(line(member), _type(stated))}
 
 
 def _parameter(node: Node) -> Parameter:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from thin_kernel.languages.javascript.syntax.declarations import Promises, Scope, key_of, under
-from thin_kernel.languages.javascript.syntax.form import bare
+from thin_kernel.languages.javascript.syntax.normaliser import bare
 from thin_kernel.syntax.source.nodes import field, first, items, line, name_of, spell, text, unquoted
-from thin_kernel.syntax.source.signatures import Exports, Forwarded, Shape
+from thin_kernel.syntax.source.signatures import Exports, Forwarded, TypeExport
 
 _COMMON_JS = re.compile(r"""(?:module\.exports|(?:module\.)?exports(?:\.([\w$]+)|\["(.+)"\]))""")
 _NAMESPACES = frozenset({"internal_module", "module"})
@@ -25,7 +25,7 @@ def script_exports(root: Node) -> Exports:
             inner = field(node, "declaration")
             inner = first(inner) if inner and inner.type == "ambient_declaration" else inner
             if inner and inner.type in _NAMESPACES:
-                exports.promised[prefix + name_of(inner)] = Shape(line(node), "namespace")
+                exports.promised[prefix + name_of(inner)] = TypeExport(line(node), "namespace")
                 scopes.extend((f"{prefix}{name_of(inner)}.", each) for each in inner.children_by_field_name("body"))
                 continue
             offered = _exported(node, names, scope) if node.type == "export_statement" else _assigned(node, scope)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from tree_sitter import Node
 
 from thin_kernel.languages.javascript.syntax.declarations import CLASSES, FIELDS, FUNCTIONS, key_of
-from thin_kernel.languages.javascript.syntax.form import bare
 from thin_kernel.languages.javascript.syntax.modules import DECLARATIONS, imports, last_word
+from thin_kernel.languages.javascript.syntax.normaliser import bare
 from thin_kernel.syntax.source.model import Definition
 from thin_kernel.syntax.source.nodes import (
     STRINGS,
@@ -21,7 +21,7 @@ from thin_kernel.syntax.source.nodes import (
     text,
     unquoted,
 )
-from thin_kernel.syntax.source.parsed import Written
+from thin_kernel.syntax.source.parsed import CaseNodes
 
 _CASES = frozenset({"it", "test", "xit", "xtest", "fit", "specify", "tape"})
 _SUITES = frozenset({"describe", "suite", "context", "xdescribe", "fdescribe", "xcontext"})
@@ -79,7 +79,7 @@ class _Around:
     set_up: frozenset[str] = frozenset()
 
 
-def cases(root: Node) -> list[Written]:
+def cases(root: Node) -> list[CaseNodes]:
     found = []
     pending = [(root, _Around())]
     while pending:
@@ -99,7 +99,7 @@ def cases(root: Node) -> list[Written]:
         if role == "case":
             parent = node.parent
             whole = parent if parent and parent.type == "expression_statement" else node
-            found.append(Written(name, around.suites, (whole,), body, marks, around.marks, around.set_up, literal))
+            found.append(CaseNodes(name, around.suites, (whole,), body, marks, around.marks, around.set_up, literal))
         if body:
             set_up = around.set_up | identifiers(marks)
             pending.append((body, _Around((*around.suites, name), (*around.marks, *marks), set_up)))

@@ -11,18 +11,18 @@ from tree_sitter import Language, Node
 from thin_kernel.languages.python.syntax import outline
 from thin_kernel.languages.python.syntax.behaviour import digest_module
 from thin_kernel.languages.python.syntax.exports import module_exports
-from thin_kernel.languages.python.syntax.form import PythonForm
+from thin_kernel.languages.python.syntax.normaliser import PythonNormaliser
 from thin_kernel.languages.python.syntax.statements import IMPORTS, imports, last_word
-from thin_kernel.syntax.source.form import Form
 from thin_kernel.syntax.source.model import Definition, Export
 from thin_kernel.syntax.source.nodes import field, find, first, unquoted
-from thin_kernel.syntax.source.parsed import Parsed, Written, ends_path
+from thin_kernel.syntax.source.normaliser import Normaliser
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource, ends_path
 
 _GRAMMAR = Language(tree_sitter_python.language())
 _SOURCE_ROOTS = frozenset({"src", "lib", "python"})
 
 
-def read(path: str, data: bytes) -> Parsed:
+def read(path: str, data: bytes) -> ParsedSource:
     return PythonSource(path, data, _GRAMMAR)
 
 
@@ -30,7 +30,7 @@ def _module(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__")
 
 
-class PythonSource(Parsed):
+class PythonSource(ParsedSource):
     language = "python"
     import_line = re.compile(rb"^\s*(?:import|from)\b")
     opening_calls = re.compile(
@@ -38,8 +38,8 @@ class PythonSource(Parsed):
     )
 
     @cached_property
-    def form(self) -> Form:
-        return PythonForm(self.data)
+    def normaliser(self) -> Normaliser:
+        return PythonNormaliser(self.data)
 
     def digest_behaviour(self) -> str:
         return digest_module(self.path, self.data, self.root)
@@ -57,7 +57,7 @@ class PythonSource(Parsed):
         return list(outline.definitions(self.root))
 
     @cached_property
-    def written(self) -> Sequence[Written]:
+    def case_nodes(self) -> Sequence[CaseNodes]:
         return outline.cases(self.root)
 
     def is_import(self, node: Node) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.languages.python.syntax.form import PythonForm
+from thin_kernel.languages.python.syntax.normaliser import PythonNormaliser
 from thin_kernel.languages.python.syntax.statements import (
     IMPORTS,
     TYPE_VARIABLES,
     TYPING_MODULES,
-    Import,
+    ImportedName,
     assignment,
     bases,
     decorators,
@@ -18,8 +18,8 @@ from thin_kernel.languages.python.syntax.statements import (
     last_word,
     undecorated,
 )
-from thin_kernel.syntax.source.form import Part, Parts, digest, group, is_own_version, sorted_runs
 from thin_kernel.syntax.source.nodes import field, find, first, items, name_of, spell, text
+from thin_kernel.syntax.source.normaliser import Part, Parts, digest, group, is_own_version, sorted_runs
 
 _ONLY_FOR_CHECKERS = frozenset({"final", "override", "no_type_check"})
 _BLIND_TO_ANNOTATIONS = _ONLY_FOR_CHECKERS | {
@@ -38,10 +38,10 @@ _VERSION_TUPLE = re.compile(r"(__version__|__version_info__|VERSION)=\(\d+(,\d+)
 def digest_module(path: str, data: bytes, root: Node) -> str:
     if path.endswith(".pyi"):
         return ""
-    form = _Running(data, root, is_package=path.rpartition("/")[2] == "__init__.py")
+    normaliser = _PythonBehaviour(data, root, is_package=path.rpartition("/")[2] == "__init__.py")
     # The first pass leaves imports out, to learn which names the running code needs.
-    form.needed = set(form.tokens([root]))
-    return digest([*_directives(data), *form.tokens([root])])
+    normaliser.needed = set(normaliser.tokens([root]))
+    return digest([*_directives(data), *normaliser.tokens([root])])
 
 
 def _directives(data: bytes) -> Iterator[str]:
@@ -51,7 +51,7 @@ def _directives(data: bytes) -> Iterator[str]:
     yield from (f"coding {match[1].decode().lower()}" for each in lines if (match := _CODING.match(each)))
 
 
-class _Running(PythonForm):
+class _PythonBehaviour(PythonNormaliser):
     def __init__(self, data: bytes, root: Node, *, is_package: bool) -> None:
         super().__init__(data)
         self.needed: set[str] | None = None
@@ -71,7 +71,7 @@ class _Running(PythonForm):
 
     def body(self, node: Node) -> Parts:
         entries: list[Part | list[str]] = []
-        bound: dict[str, Import] = {}
+        bound: dict[str, ImportedName] = {}
         for statement in self._running(node):
             if statement.type not in IMPORTS:
                 entries.append(statement)
@@ -131,7 +131,7 @@ class _Running(PythonForm):
         trusted = text(field(node, "object") or node) in self._from_typing or (anywhere and node.type == "identifier")
         return last_word(node) if trusted else ""
 
-    def _runs(self, each: Import) -> bool:
+    def _runs(self, each: ImportedName) -> bool:
         if self.needed is None or (each.module, each.name) == ("__future__", "annotations"):
             return False
         if each.bound in self.needed or each.name == "*":
@@ -141,7 +141,7 @@ class _Running(PythonForm):
         offered = self._is_package and not each.is_standard
         return offered or each.bound not in self._in_types
 
-    def _is_for_effect(self, each: Import) -> bool:
+    def _is_for_effect(self, each: ImportedName) -> bool:
         unused = not each.name and each.bound not in (self.needed or ())
         return each.name == "*" or (unused and not each.is_standard)
 

@@ -21,7 +21,15 @@ from thin_kernel.languages.python.syntax.statements import (
 )
 from thin_kernel.syntax.source.model import Export
 from thin_kernel.syntax.source.nodes import field, find, first, items, line, name_of, spell, text, unquoted
-from thin_kernel.syntax.source.signatures import Exports, Forwarded, Function, Parameter, Shape, Value, function
+from thin_kernel.syntax.source.signatures import (
+    Exports,
+    Forwarded,
+    Function,
+    Parameter,
+    TypeExport,
+    ValueExport,
+    function,
+)
 
 _PROPERTIES = frozenset({"property", "cached_property", "setter", "getter", "deleter"})
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable"})
@@ -75,7 +83,7 @@ def _members(body: list[Node], classes: dict[str, Members], depth: int) -> Membe
         elif definition.type == "class_definition" and depth < _DEEPEST_CLASS:
             name = name_of(definition)
             classes[name] = _class_members(node, classes, depth + 1)
-            found[name] = Shape(line(definition), "class")
+            found[name] = TypeExport(line(definition), "class")
             found.update((f"{name}.{member}", export) for member, export in classes[name].items())
         elif assigned := assignment(node):
             found.update(_assigned(assigned, found))
@@ -89,13 +97,16 @@ def _assigned(assigned: Node, known: Members) -> Iterator[tuple[str, Export]]:
         return
     for name in (text(each) for each in targets(assigned) if each.type == "identifier"):
         if kind == "identifier" and (original := text(value)) in known:
-            is_class = isinstance(known[original], Shape)
+            is_class = isinstance(known[original], TypeExport)
             same = [original, *(each for each in (known if is_class else ()) if each.startswith(f"{original}."))]
             yield from [(name + each.removeprefix(original), known[each]) for each in same]
         elif kind == "lambda":
             yield name, function(line(assigned), parameters(field(value, "parameters")))
         elif name != "TYPE_CHECKING":
-            yield name, Forwarded(line(assigned)) if kind in ("identifier", "attribute") else Value(line(assigned), "")
+            yield (
+                name,
+                Forwarded(line(assigned)) if kind in ("identifier", "attribute") else ValueExport(line(assigned), ""),
+            )
 
 
 def _class_members(node: Node, classes: dict[str, Members], depth: int) -> Members:
@@ -155,7 +166,7 @@ def signature(node: Node, *, is_method: bool) -> Export:
     definition = undecorated(node)
     marks = {last_word(each) for each in decorators(node)}
     if marks & _PROPERTIES:
-        return Value(line(definition), "")
+        return ValueExport(line(definition), "")
     taken = parameters(field(definition, "parameters"))
     if is_method and "staticmethod" not in marks and taken and not taken[0].rest:
         taken = taken[1:]

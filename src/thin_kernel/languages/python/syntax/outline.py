@@ -19,7 +19,7 @@ from thin_kernel.languages.python.syntax.statements import (
 )
 from thin_kernel.syntax.source.model import Definition
 from thin_kernel.syntax.source.nodes import field, find, identifiers, line, name_of, spell, text, unquoted
-from thin_kernel.syntax.source.parsed import Written
+from thin_kernel.syntax.source.parsed import CaseNodes
 
 
 def definitions(root: Node) -> Iterator[Definition]:
@@ -67,7 +67,7 @@ def _fixtures(marks: list[Node]) -> frozenset[str]:
     return frozenset(unquoted(name) for each in asking for name in find(each, ("string",)))
 
 
-def cases(root: Node) -> list[Written]:
+def cases(root: Node) -> list[CaseNodes]:
     found = []
     scopes: list[tuple[Node | None, tuple[str, ...], tuple[Node, ...], frozenset[str]]] = [(root, (), (), frozenset())]
     while scopes:
@@ -82,7 +82,7 @@ def cases(root: Node) -> list[Written]:
             if definition.type == "class_definition":
                 scopes.append((inside, (*suites, name), (*marks, *own), set_up | identifiers(bases(definition))))
             elif _is_case(node):
-                found.append(Written(name, suites, (node,), inside, tuple(own), marks, set_up | _fixtures(own)))
+                found.append(CaseNodes(name, suites, (node,), inside, tuple(own), marks, set_up | _fixtures(own)))
     return sorted(found, key=lambda each: each.nodes[0].start_byte)
 
 

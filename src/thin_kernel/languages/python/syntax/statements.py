@@ -18,7 +18,7 @@ _BRANCHES = frozenset(
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"})
 
 
-class Import(NamedTuple):
+class ImportedName(NamedTuple):
     """`name` is empty for `import module`. `bound` is the name that it gets here."""
 
     module: str
@@ -80,12 +80,14 @@ def targets(assigned: Node | None) -> Iterator[Node]:
         assigned = field(assigned, "right")
 
 
-def imports(node: Node) -> list[Import]:
+def imports(node: Node) -> list[ImportedName]:
     module = "__future__" if node.type == "future_import_statement" else spell(field(node, "module_name"))
-    found = [Import(module, "*", "*", False)] if first(node, "wildcard_import") else []
+    found = [ImportedName(module, "*", "*", False)] if first(node, "wildcard_import") else []
     for each in node.children_by_field_name("name"):
         alias = text(field(each, "alias"))
         name = name_of(each) if alias else text(each)
         bound = alias or name.partition(".")[0]
-        found.append(Import(module, name, bound, bool(alias)) if module else Import(name, "", bound, bool(alias)))
+        found.append(
+            ImportedName(module, name, bound, bool(alias)) if module else ImportedName(name, "", bound, bool(alias))
+        )
     return found

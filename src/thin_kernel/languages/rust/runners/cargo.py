@@ -11,7 +11,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.causes import blame
 from thin_kernel.languages.shared.manifests import files_named
 from thin_kernel.languages.shared.results import Cause, LoadError, Result, Status
-from thin_kernel.languages.shared.runner import Report, Session, intercept, read_report
+from thin_kernel.languages.shared.runner import RunnerReport, Session, intercept, read_report
 
 _STATUSES: dict[str, Status] = {"ok": "passed", "FAILED": "failed", "ignored": "skipped"}
 _TARGET = re.compile(r"^ +((?:Running|Doc-tests) .*)\n", re.MULTILINE)
@@ -33,8 +33,8 @@ def listen(session: Session, env: dict[str, str]) -> None:
     env["THIN_KERNEL_CARGO_NAMES"] = " ".join(name for name in session.selected_names if name.isidentifier())
 
 
-def read(session: Session, output: str) -> list[Report]:
-    report = Report()
+def read(session: Session, output: str) -> list[RunnerReport]:
+    report = RunnerReport()
     for log in sorted(session.folder.glob("cargo-*.log")):
         text, roots = "", {}
         for line in read_report(log).decode(errors="replace").splitlines(keepends=True):
@@ -66,7 +66,7 @@ def _compile_errors(note: dict[str, Any], session: Session) -> Iterator[LoadErro
         yield LoadError(path=posixpath.dirname(root) if is_crate else root, cause=cause, message=message)
 
 
-def _add_target(report: Report, root: str | None, printed: str, tree: Tree) -> None:
+def _add_target(report: RunnerReport, root: str | None, printed: str, tree: Tree) -> None:
     """`root` is the target's first file, and None for doctests."""
     messages = {name: text.strip() for name, text in _FAILURE.findall(printed)}
     outcomes = dict(_TEST.findall(printed.partition("\nfailures:\n")[0]))

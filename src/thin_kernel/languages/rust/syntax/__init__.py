@@ -9,10 +9,9 @@ import tree_sitter_rust
 from tree_sitter import Language, Node
 
 from thin_kernel.languages.rust.syntax.exports import FUNCTIONS, module_exports
-from thin_kernel.languages.rust.syntax.form import RustForm
 from thin_kernel.languages.rust.syntax.inline_tests import splice
-from thin_kernel.languages.rust.syntax.items import CONTAINERS, Item, entries, is_all_tests, is_doc, used
-from thin_kernel.syntax.source.form import Form
+from thin_kernel.languages.rust.syntax.items import CONTAINERS, RustItem, entries, is_all_tests, is_doc, used
+from thin_kernel.languages.rust.syntax.normaliser import RustNormaliser
 from thin_kernel.syntax.source.model import Definition, Export, Source
 from thin_kernel.syntax.source.nodes import (
     STRINGS,
@@ -28,7 +27,8 @@ from thin_kernel.syntax.source.nodes import (
     unquoted,
     walk,
 )
-from thin_kernel.syntax.source.parsed import Parsed, Written, ends_path
+from thin_kernel.syntax.source.normaliser import Normaliser
+from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource, ends_path
 
 _GRAMMAR = Language(tree_sitter_rust.language())
 _PROGRAM = re.compile(r"(^|/)(main\.rs$|build\.rs$|src/bin/|examples/|benches/)")
@@ -39,18 +39,18 @@ _DEFINED = FUNCTIONS | {
 }
 
 
-def read(path: str, data: bytes) -> Parsed:
+def read(path: str, data: bytes) -> ParsedSource:
     return RustSource(path, data, _GRAMMAR)
 
 
-class RustSource(Parsed):
+class RustSource(ParsedSource):
     language = "rust"
     import_line = re.compile(rb"^\s*use\b")
     opening_calls = re.compile(rb"\b(File::open|read_to_string|fs::read)\(")
 
     @cached_property
-    def form(self) -> Form:
-        return RustForm(self.data)
+    def normaliser(self) -> Normaliser:
+        return RustNormaliser(self.data)
 
     @property
     def namespace(self) -> str:
@@ -77,14 +77,14 @@ class RustSource(Parsed):
         return found
 
     @cached_property
-    def written(self) -> Sequence[Written]:
+    def case_nodes(self) -> Sequence[CaseNodes]:
         return [_written(item, around) for item, around in self._items if item.is_case]
 
     @cached_property
-    def _items(self) -> list[tuple[Item, tuple[Item, ...]]]:
+    def _items(self) -> list[tuple[RustItem, tuple[RustItem, ...]]]:
         """Every item in source order, with the modules and `impl` blocks around it."""
         found = []
-        pending: list[tuple[Item, tuple[Item, ...]]] = [(item, ()) for item in entries(self.root)]
+        pending: list[tuple[RustItem, tuple[RustItem, ...]]] = [(item, ()) for item in entries(self.root)]
         pending.reverse()
         while pending:
             item, around = pending.pop()
@@ -102,7 +102,7 @@ class RustSource(Parsed):
     def is_import(self, node: Node) -> bool:
         return node.type in ("use_declaration", "extern_crate_declaration")
 
-    def frame_nodes(self) -> Iterator[Node]:
+    def support_nodes(self) -> Iterator[Node]:
         """In a file with inline tests, the implementation is not part of their frame."""
         is_test_file = is_all_tests(self.root) or bool(re.search(r"(^|/)tests(/|\.rs$)", self.path))
         for item, around in self._items:
@@ -157,11 +157,11 @@ class RustSource(Parsed):
         return splice(self.data, self.root, b"", None)
 
 
-def _names(around: tuple[Item, ...]) -> tuple[str, ...]:
+def _names(around: tuple[RustItem, ...]) -> tuple[str, ...]:
     return tuple(name_of(each.node) for each in around)
 
 
-def _written(case: Item, around: tuple[Item, ...]) -> Written:
+def _written(case: RustItem, around: tuple[RustItem, ...]) -> CaseNodes:
     outer = tuple(attribute for module in around for attribute in module.attributes)
     nodes = (*case.attributes, case.node)
-    return Written(name_of(case.node), _names(around), nodes, field(case.node, "body"), case.attributes, outer)
+    return CaseNodes(name_of(case.node), _names(around), nodes, field(case.node, "body"), case.attributes, outer)

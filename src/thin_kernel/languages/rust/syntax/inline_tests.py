@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.languages.rust.syntax.items import CONTAINERS, Item, entries, is_all_tests
+from thin_kernel.languages.rust.syntax.items import CONTAINERS, RustItem, entries, is_all_tests
 from thin_kernel.syntax.source.nodes import field, header, name_of
 
 Edit = tuple[int, int, bytes]
@@ -33,9 +33,9 @@ def splice(data: bytes, root: Node, other_data: bytes, other_root: Node | None) 
     return b"".join([*pieces, data[position:]])
 
 
-def _by_key(listed: list[Item]) -> dict[tuple[str, int], Item]:
+def _by_key(listed: list[RustItem]) -> dict[tuple[str, int], RustItem]:
     """The items that are not tests. Several `impl` blocks may share a header, so each is numbered."""
-    keyed: dict[tuple[str, int], Item] = {}
+    keyed: dict[tuple[str, int], RustItem] = {}
     counts: dict[str, int] = {}
     for item in listed:
         if not item.is_test:
@@ -45,7 +45,9 @@ def _by_key(listed: list[Item]) -> dict[tuple[str, int], Item]:
     return keyed
 
 
-def _insertions(theirs: list[Item], kept: dict[tuple[str, int], Item], other_data: bytes, end: int) -> Iterator[Edit]:
+def _insertions(
+    theirs: list[RustItem], kept: dict[tuple[str, int], RustItem], other_data: bytes, end: int
+) -> Iterator[Edit]:
     """Each test goes before the same item as in the other file, since macros are known only below themselves."""
     keys = {item: key for key, item in _by_key(theirs).items()}
     position = end
@@ -61,17 +63,17 @@ def _insertions(theirs: list[Item], kept: dict[tuple[str, int], Item], other_dat
         yield position, position, b"\n" + written + b"\n"
 
 
-def _above_docs(item: Item) -> int:
+def _above_docs(item: RustItem) -> int:
     top = (*item.attributes, item.node)[0]
     while (earlier := top.prev_named_sibling) and field(earlier, "outer"):
         top = earlier
     return top.start_byte
 
 
-def _tests_within(module: Item, data: bytes) -> bytes:
+def _tests_within(module: RustItem, data: bytes) -> bytes:
     """A module that the implementation lacks, holding its tests and nothing else."""
     pieces, has_tests = [], False
-    pending: list[Item | bytes] = [module]
+    pending: list[RustItem | bytes] = [module]
     while pending:
         item = pending.pop()
         if isinstance(item, bytes):

@@ -13,7 +13,7 @@ _CASE = re.compile(r"#\[(\w+::)*(test|rstest|test_case|quickcheck|proptest|wasm_
 _DOC = re.compile(r"#!?\[(doc=|cfg_attr\(.*,doc=)", re.DOTALL)
 
 
-class Item(NamedTuple):
+class RustItem(NamedTuple):
     attributes: tuple[Node, ...]
     node: Node
 
@@ -35,13 +35,13 @@ class Item(NamedTuple):
         return self.is_case or any(map(needs_test_build, self.attributes)) or is_all_tests(inside)
 
 
-def entries(body: Node | None) -> Iterator[Item]:
+def entries(body: Node | None) -> Iterator[RustItem]:
     attributes: list[Node] = []
     for node in items(body):
         if node.type == "attribute_item":
             attributes.append(node)
         else:
-            yield Item(tuple(attributes), node)
+            yield RustItem(tuple(attributes), node)
             attributes.clear()
 
 

@@ -5,8 +5,8 @@ from textwrap import dedent
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import Form, Parts, digest, group, is_own_version, joined
 from thin_kernel.syntax.source.nodes import field, first, items, name_of, spell, text
+from thin_kernel.syntax.source.normaliser import Normaliser, Parts, digest, group, is_own_version, joined
 
 
 def imported(declaration: Node) -> str:
@@ -14,19 +14,19 @@ def imported(declaration: Node) -> str:
     return ".".join(spell(each) for each in items(declaration))
 
 
-def digest_file(form: Form, root: Node) -> str:
+def digest_file(normaliser: Normaliser, root: Node) -> str:
     """Imports run no code, so their order says nothing, and nor does one that is not used."""
     code = [node for node in items(root) if node.type != "import_declaration"]
     if all(node.type == "package_declaration" and len(items(node)) == 1 for node in code):
         return ""
-    tokens = list(form.tokens(code))
+    tokens = list(normaliser.tokens(code))
     needed = {"*", *tokens}
     names = {imported(node) for node in items(root) if node.type == "import_declaration"}
     return digest([*sorted(name for name in names if name.rpartition(".")[2] in needed), *tokens])
 
 
-class JavaForm(Form):
-    on_decimal_integer_literal = on_hex_integer_literal = on_decimal_floating_point_literal = Form.number
+class JavaNormaliser(Normaliser):
+    on_decimal_integer_literal = on_hex_integer_literal = on_decimal_floating_point_literal = Normaliser.number
 
     def __init__(self, data: bytes, root: Node) -> None:
         super().__init__(data)

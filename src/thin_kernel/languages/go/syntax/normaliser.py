@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import Form, Part, Parts, group, is_own_version, sorted_runs
 from thin_kernel.syntax.source.nodes import field, find, first, items, name_of, text, unquoted
+from thin_kernel.syntax.source.normaliser import Normaliser, Part, Parts, group, is_own_version, sorted_runs
 
 # The last two alternatives begin the output that an Example function expects.
 _DIRECTIVE = re.compile(r"//(go:(?!generate)|export |line |\s*\+build |\s*Output:|\s*Unordered output:)|/\*line ")
@@ -16,11 +16,11 @@ def specs(declaration: Node) -> list[Node]:
     return items(first(declaration, "var_spec_list", "import_spec_list") or declaration)
 
 
-class GoForm(Form):
-    on_int_literal = on_float_literal = on_imaginary_literal = Form.number
-    on_interpreted_string_literal = on_raw_string_literal = Form.verbatim
-    on_empty_statement = Form.nothing
-    on_parenthesized_type = Form.on_parenthesized_expression
+class GoNormaliser(Normaliser):
+    on_int_literal = on_float_literal = on_imaginary_literal = Normaliser.number
+    on_interpreted_string_literal = on_raw_string_literal = Normaliser.verbatim
+    on_empty_statement = Normaliser.nothing
+    on_parenthesized_type = Normaliser.on_parenthesized_expression
 
     def __init__(self, data: bytes, root: Node) -> None:
         super().__init__(data)

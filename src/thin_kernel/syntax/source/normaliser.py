@@ -70,7 +70,7 @@ def sorted_runs(entries: Iterable[Part | list[str]]) -> Iterator[Part]:
     yield from sorted(run)
 
 
-class Form:
+class Normaliser:
     """A normaliser turns syntax nodes into tokens that leave out comments and layout.
 
     A subclass's method `on_<node type>` gives the parts that stand for such a node. Any other node counts in full.

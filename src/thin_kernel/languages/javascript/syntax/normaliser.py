@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import Form, Part, Parts, group, joined
 from thin_kernel.syntax.source.nodes import COMMENTS, field, find, first, items, spell, text, unquoted, walk
+from thin_kernel.syntax.source.normaliser import Normaliser, Part, Parts, group, joined
 
 TYPES = frozenset(
     {"type_annotation", "type_arguments", "type_parameters", "type_predicate_annotation", "asserts_annotation"}
@@ -36,9 +36,9 @@ def bare(node: Node | None) -> Node | None:
     return node
 
 
-class ScriptForm(Form):
-    on_number = Form.number
-    on_empty_statement = Form.nothing
+class JavaScriptNormaliser(Normaliser):
+    on_number = Normaliser.number
+    on_empty_statement = Normaliser.nothing
 
     def is_inert(self, node: Node) -> bool:
         return node.type in COMMENTS or node.type in TYPES

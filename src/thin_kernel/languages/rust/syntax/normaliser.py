@@ -4,20 +4,20 @@ import re
 
 from tree_sitter import Node
 
-from thin_kernel.languages.rust.syntax.items import Item, entries, is_all_tests, is_doc, used
-from thin_kernel.syntax.source.form import Form, Part, Parts, group, is_own_version, sorted_runs
+from thin_kernel.languages.rust.syntax.items import RustItem, entries, is_all_tests, is_doc, used
 from thin_kernel.syntax.source.nodes import COMMENTS, field, first, items, name_of, spell, text
+from thin_kernel.syntax.source.normaliser import Normaliser, Part, Parts, group, is_own_version, sorted_runs
 
 _JUMPS = frozenset({"return_expression", "break_expression", "continue_expression"})
 _BEFORE_A_TUPLE = frozenset({"in", "return", "match", "let", "mut", "if", "else", "break", "for", "while", "as"})
 
 
-class RustForm(Form):
+class RustNormaliser(Normaliser):
     punctuation = frozenset({","})
 
-    on_raw_string_literal = Form.verbatim
-    on_empty_statement = Form.nothing
-    on_tuple_type = on_tuple_pattern = Form.on_tuple
+    on_raw_string_literal = Normaliser.verbatim
+    on_empty_statement = Normaliser.nothing
+    on_tuple_type = on_tuple_pattern = Normaliser.on_tuple
 
     def is_inert(self, node: Node) -> bool:
         return node.type in COMMENTS or is_doc(node)
@@ -42,7 +42,7 @@ class RustForm(Form):
     def on_declaration_list(self, node: Node) -> Parts:
         return group("items", self.on_source_file(node))
 
-    def _item(self, item: Item) -> list[Part | list[str]]:
+    def _item(self, item: RustItem) -> list[Part | list[str]]:
         node = item.node
         attributes = [each for each in item.attributes if not is_doc(each)]
         lead = "".join(map(spell, [*attributes, first(node, "visibility_modifier")]))

@@ -4,21 +4,21 @@ import re
 
 from tree_sitter import Node
 
-from thin_kernel.syntax.source.form import Form, Part, Parts, group, joined
 from thin_kernel.syntax.source.nodes import field, first, items, text
+from thin_kernel.syntax.source.normaliser import Normaliser, Part, Parts, group, joined
 
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|.)", re.DOTALL)
 _SIMPLE_ESCAPES = {"\n": "", "'": "'", '"': '"'}
 
 
-class PythonForm(Form):
+class PythonNormaliser(Normaliser):
     lists = frozenset(
         {"argument_list", "parameters", "lambda_parameters", "list", "set", "dictionary", "list_pattern"}
         | {"with_clause", "dict_pattern", "class_pattern"}
     )
 
-    on_integer = on_float = Form.number
-    on_pass_statement = Form.nothing
+    on_integer = on_float = Normaliser.number
+    on_pass_statement = Normaliser.nothing
 
     def on_module(self, node: Node) -> Parts:
         return self.body(node)
@@ -36,7 +36,7 @@ class PythonForm(Form):
             return []
         return group("statement", items(node))
 
-    on_expression_list = on_pattern_list = on_tuple_pattern = Form.on_tuple
+    on_expression_list = on_pattern_list = on_tuple_pattern = Normaliser.on_tuple
 
     def on_subscript(self, node: Node) -> Parts:
         value, *index = items(node)
@@ -70,7 +70,7 @@ class PythonForm(Form):
         """`{a = }` prints its own text."""
         return self.verbatim(node) if first(node, "=") else self.whole(node)
 
-    on_format_specifier = Form.verbatim
+    on_format_specifier = Normaliser.verbatim
 
 
 def _is_idle(node: Node) -> bool:
