@@ -161,6 +161,9 @@ def test_a_repository_that_forbids_squashes_gets_a_merge_commit(hosted, github, 
         ("Round totals", "fix/round", ["wip"], "fix: Round totals"),
         ("Add discounts", "feat/cart", ["test: cover them", "Add discounts"], "feat: Add discounts"),
         ("Cart: round totals", "patch-1", ["wip"], "Cart: round totals"),
+        ("deps: bump x", "feat/bump-x", ["deps: bump x"], "deps: bump x"),
+        ("deps(npm): bump x", "chore/bump-x", ["chore: update the lock"], "deps(npm): bump x"),
+        ("deps: bump x", "fix/bump-x", ["fix: follow x's new name"], "fix: bump x"),
     ],
 )
 def test_the_subject_keeps_the_type_and_the_breaking_mark(title, branch, commits, subject):

@@ -14,6 +14,7 @@ from thin_kernel.gate import slug as slugs
 from thin_kernel.render.gate import gate_facts
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
+from thin_kernel.syntax.commit_types import BRANCH_TYPES
 
 CHECK_FIELDS = ("base", "head", "risk", "tdd")
 
@@ -69,7 +70,7 @@ def _show_slug(verdict: Verdict) -> Iterator[str]:
 
 @click.command(cls=KernelCommand, fields=("slug", "branch", "worktree"), show=_show_slug)
 @click.argument("title")
-@click.option("--type", type=click.Choice(slugs.TYPES), default="feat", show_default=True, help="The kind of work.")
+@click.option("--type", type=click.Choice(BRANCH_TYPES), default="feat", show_default=True, help="The kind of work.")
 def slug(repo: Path, title: str, type: str) -> Verdict:
     """Name the branch and the worktree for a title."""
     name = slugs.slug_of(title)

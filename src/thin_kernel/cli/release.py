@@ -16,6 +16,7 @@ from thin_kernel.findings import Verdict
 from thin_kernel.render.release import commit_rows, release_facts, release_links
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 if TYPE_CHECKING:
     from thin_kernel.git.history import Commit
@@ -68,12 +69,14 @@ def _show(verdict: Verdict) -> Iterator[str]:
 
 
 def _choices(classify: tuple[str, ...], version: str | None, since: str | None = None) -> "Choices":
-    from thin_kernel.release.changes import BREAKING, TYPES
+    from thin_kernel.release.changes import BREAKING
     from thin_kernel.release.plan import Choices
 
     def ask(commit: "Commit") -> str:
         click.echo(f"{commit.sha[:12]} {one_line(commit.message.subject)}", err=True)
-        return str(click.prompt("Its type", type=click.Choice([*TYPES, BREAKING], case_sensitive=False), err=True))
+        return str(
+            click.prompt("Its type", type=click.Choice([*COMMIT_TYPES, BREAKING], case_sensitive=False), err=True)
+        )
 
     return Choices(classify, (version or "").strip() or None, since, ask=ask if is_a_person_there() else None)
 

@@ -8,7 +8,7 @@ import click
 from thin_kernel.cli.command import KernelCommand
 from thin_kernel.cli.flow import MERGED, SUBMITTED, criterion_option, desk_at, issue, number_argument, show
 from thin_kernel.findings import Verdict
-from thin_kernel.gate.slug import TYPES
+from thin_kernel.syntax.commit_types import BRANCH_TYPES
 
 _TASK = (
     *("task", "title", "url", "state", "reason", "criteria", "after", "branch", "worktree", "baseline"),
@@ -33,7 +33,7 @@ def task() -> None:
 @flow_option
 @criterion_option
 @click.option("--goal", default="", metavar="TEXT", help="What a developer needs to know beyond the criteria.")
-@click.option("--type", type=click.Choice(TYPES), default="feat", show_default=True, help="The kind of work.")
+@click.option("--type", type=click.Choice(BRANCH_TYPES), default="feat", show_default=True, help="The kind of work.")
 @click.option("--after", type=issue, multiple=True, help="A Task that must merge first. May be repeated.")
 @click.option("--replaces", type=issue, multiple=True, help="A cancelled Task, whose dependants then wait for this.")
 def create(

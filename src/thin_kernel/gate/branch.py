@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
-from thin_kernel.gate.slug import MAX_LENGTH, TYPES, branch_name, says_nothing, slug_of
+from thin_kernel.gate.slug import MAX_LENGTH, branch_name, says_nothing, slug_of
 from thin_kernel.profile.globs import name_matcher
+from thin_kernel.syntax.commit_types import BRANCH_TYPES
 from thin_kernel.syntax.commits import Message
 
-_WELL_FORMED = re.compile(rf"(?:{'|'.join(TYPES)})/(?P<slug>[a-z0-9]+(?:-[a-z0-9]+)*)")
+_WELL_FORMED = re.compile(rf"(?:{'|'.join(BRANCH_TYPES)})/(?P<slug>[a-z0-9]+(?:-[a-z0-9]+)*)")
 _NAMED_BY = {
     "a bot": r"(?:dependabot|renovate|mergify|all-contributors|changeset-release|create-pull-request)/.+"
     r"|(?:gh-readonly-queue/|release-please--|snyk-|pyup-|l10n_|weblate-).+|pre-commit-ci-update-config|imgbot",
@@ -58,7 +59,7 @@ def check_branch(branch: Branch, team_patterns: Sequence[str], messages: Sequenc
             )
         ]
     message = (
-        f"The name {branch.name} is not {'|'.join(TYPES)}/<slug>, "
+        f"The name {branch.name} is not {'|'.join(BRANCH_TYPES)}/<slug>, "
         f"where a slug is lower-case words joined by hyphens, within {MAX_LENGTH} characters."
     )
     return [Finding(catalogue.SLUG_MALFORMED, Outcome.BLOCKED, message, remedy)]
@@ -81,7 +82,7 @@ def _suggestion(messages: Sequence[Message]) -> str | None:
         title = message.subject.partition(":")[2] if message.type else message.subject
         with suppress(Refusal):
             return branch_name(
-                message.type if message.type in TYPES else "chore" if message.type else "feat", slug_of(title)
+                message.type if message.type in BRANCH_TYPES else "chore" if message.type else "feat", slug_of(title)
             )
     return None
 

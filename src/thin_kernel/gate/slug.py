@@ -5,7 +5,6 @@ import unicodedata
 
 from thin_kernel.findings import blocked, catalogue
 
-TYPES = ("feat", "fix", "chore", "docs")
 MAX_LENGTH = 60
 
 _LETTERS = str.maketrans(

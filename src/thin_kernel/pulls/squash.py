@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 from thin_kernel.syntax.commits import Message
 
-_STRONGEST_FIRST = ("feat", "fix", "perf", "revert", "refactor", "build", "chore", "ci", "style", "test", "docs")
-_TITLE = re.compile(rf"(?:{'|'.join(_STRONGEST_FIRST)})(?P<scope>\([^()]*\))?!?:\s*", re.IGNORECASE)
+_TITLE = re.compile(rf"(?:{'|'.join(COMMIT_TYPES)})(?P<scope>\([^()]*\))?!?:\s*", re.IGNORECASE)
 _KEPT = ("BREAKING CHANGE", "BREAKING-CHANGE", "Co-authored-by", "Signed-off-by")
 
 
@@ -18,7 +18,7 @@ def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
     if Message(title).type is None and stated <= {"test", "docs", None} and not all(each.type for each in messages):
         stated.add(branch.partition("/")[0])  # the commits with no type are the change itself
     type = next(
-        (name for types in (stated, {branch.partition("/")[0]}) for name in _STRONGEST_FIRST if name in types), None
+        (name for types in (stated, {branch.partition("/")[0]}) for name in COMMIT_TYPES if name in types), None
     )
     breaking = any(message.breaking for message in everything)
     if type is None and not breaking:

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from thin_kernel.git.history import Commit
 from thin_kernel.languages.base import languages
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
 
-TYPES = ("feat", "fix", "perf", "revert", "docs", "refactor", "style", "test", "build", "ci", "chore", "deps")
 BREAKING = "breaking"
 _TRAILER = f"\n{RELEASE_TRAILER}:"
 _NUMBER = r"v?\d+\.\d+\.\d+\S*"
@@ -92,11 +92,11 @@ def kept_answers(commits: Sequence[Commit]) -> dict[str, str]:
     """Those in earlier release commits, such as a prerelease's. The newest counts."""
     kept = (commit.message for commit in reversed(commits) if _TRAILER in commit.message.text)
     pairs = (line.partition("=") for message in kept for line in message.trailers(ANSWER_TRAILER))
-    return {sha: answer for sha, _, answer in pairs if answer in (*TYPES, BREAKING) and sha != "*"}
+    return {sha: answer for sha, _, answer in pairs if answer in (*COMMIT_TYPES, BREAKING) and sha != "*"}
 
 
 def _type_of(message: Message) -> str | None:
-    if (type := message.type) in TYPES:
+    if (type := message.type) in COMMIT_TYPES:
         return type
     found = _REVERT.fullmatch(message.subject)
     return "revert" if found and (found["quoted"] or message.reverted) else None
@@ -109,8 +109,8 @@ def _may_break(message: Message) -> bool:
 def _title(merge: Message) -> Message | None:
     """A merge's message from its conventional header on. GitHub puts the pull request's title on the third line."""
     body = Message(merge.text.strip().partition("\n")[2])
-    if merge.type in TYPES or body.type in TYPES:
-        return merge if merge.type in TYPES else body
+    if merge.type in COMMIT_TYPES or body.type in COMMIT_TYPES:
+        return merge if merge.type in COMMIT_TYPES else body
     return merge if merge.breaking else None
 
 

@@ -8,16 +8,11 @@ from thin_kernel.github.links import changes_url
 from thin_kernel.release.changes import Change
 from thin_kernel.release.plan import Plan
 from thin_kernel.render.text import plain
+from thin_kernel.syntax.commit_types import COMMIT_TYPES, CommitType
 
-_BREAKING, _OTHER = "### Breaking changes", "### Maintenance"
-_GROUPS = {
-    "feat": "### Features",
-    "fix": "### Fixes",
-    "perf": "### Performance",
-    "revert": "### Reverts",
-    "docs": "### Documentation",
-}
-_ORDER = (_BREAKING, *_GROUPS.values(), _OTHER)
+_BREAKING, _OTHER = "### Breaking changes", f"### {CommitType().heading}"
+_GROUPS = {name: f"### {row.heading}" for name, row in COMMIT_TYPES.items()}
+_ORDER = (_BREAKING, *(heading for heading in _GROUPS.values() if heading != _OTHER), _OTHER)
 _SUBJECT = re.compile(r"(?:(?P<type>\w+)(?:\((?P<scope>[^()]*)\))?!?:\s*)?(?P<text>.*?)(?: \(#(?P<pull>\d+)\))?")
 _COMMIT = re.compile(r"/commit/([0-9a-f]{40,})\)")
 
@@ -27,7 +22,7 @@ def section(plan: Plan, url: str, today: date) -> list[str]:
     link = changes_url(url, plan.previous_tag, plan.tag or "")
     groups: dict[str, list[str]] = {heading: [] for heading in _ORDER}
     for change in reversed(plan.changes.listed):
-        groups[_BREAKING if change.breaking else _GROUPS.get(change.type, _OTHER)].append(_entry(change, url))
+        groups[_BREAKING if change.breaking else _GROUPS[change.type]].append(_entry(change, url))
     lines = [f"## [{plan.version}]({link}) - {today}"]
     for heading, entries in groups.items():
         lines += ["", heading, "", *entries] if entries else []

@@ -15,8 +15,9 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
 from thin_kernel.release import version as versions
-from thin_kernel.release.changes import BREAKING, TYPES, Change, Changes, kept_answers, sort_out
+from thin_kernel.release.changes import BREAKING, Change, Changes, kept_answers, sort_out
 from thin_kernel.release.previous import commits_since, last_release, named_release
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 Ask = Callable[[Commit], str]
 """Has a person classify a commit."""
@@ -135,8 +136,8 @@ def _changes(repo: Repository, head: str, commits: Sequence[Commit], choices: Ch
 def _answers(given: Sequence[str], commits: Sequence[Commit]) -> Iterator[tuple[str, str]]:
     for answer in (word for each in given for word in each.replace(",", " ").split()):
         prefix, _, type = answer.strip("'\"`").lower().partition("=")
-        if type not in (*TYPES, BREAKING):
-            remedy = f"Write SHA=TYPE, where TYPE is one of {', '.join(TYPES)} or {BREAKING}."
+        if type not in (*COMMIT_TYPES, BREAKING):
+            remedy = f"Write SHA=TYPE, where TYPE is one of {', '.join(COMMIT_TYPES)} or {BREAKING}."
             raise cannot_judge(catalogue.USAGE, f"'{answer}' gives no commit type.", remedy)
         found = ["*"] if prefix == "*" else [commit.sha for commit in commits if commit.sha.startswith(prefix)]
         if len(found) != 1 or (prefix != "*" and len(prefix) < _SHORTEST_SHA):
@@ -157,7 +158,7 @@ def _unclassified(commits: Sequence[Commit]) -> Finding:
     names = listed(f"{commit.sha[:12]} ({commit.message.subject[:100]})" for commit in commits)
     remedy = (
         f"Stop and tell a person. They give each a type, such as `{commits[0].sha[:12]}=fix`, or all at once as "
-        f"`*=fix`, with --classify or the `classify` input. The types are {', '.join(TYPES)} and {BREAKING}."
+        f"`*=fix`, with --classify or the `classify` input. The types are {', '.join(COMMIT_TYPES)} and {BREAKING}."
     )
     return Finding(
         catalogue.RELEASE_UNCLASSIFIED, Outcome.WAITING, f"The kind of change is not stated for {names}.", remedy

@@ -8,6 +8,7 @@ from semver import Version
 
 from thin_kernel.findings import blocked, cannot_judge, catalogue
 from thin_kernel.release.changes import Change
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 Bump = Literal["major", "minor", "patch", "none"]
 
@@ -54,4 +55,4 @@ def check_choice(chosen: Version, previous: Version | None, taken: Collection[Ve
 
 
 def _weight(change: Change) -> int:
-    return 2 if change.breaking else int(change.type == "feat")
+    return _BUMPS.index("major" if change.breaking else COMMIT_TYPES[change.type].bump)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from thin_kernel.findings import Outcome, worst
 from thin_kernel.gate.branch import Branch, check_branch
-from thin_kernel.gate.slug import TYPES
 from thin_kernel.profile.lines import TITLE
 from thin_kernel.render.text import code
+from thin_kernel.syntax.commit_types import BRANCH_TYPES
 from thin_kernel.syntax.markdown import find_section
 
 _FAMILY = re.compile(r"[A-Z][A-Z0-9]+-(?=\d)|[\w.-]+/")
@@ -19,7 +19,9 @@ def branch_patterns(names: Iterable[str]) -> list[str]:
     """Globs for the team's habits that the slug rules would refuse."""
     refused = (name for name in set(names) if worst(check_branch(Branch(name), (), ())) is Outcome.BLOCKED)
     families = Counter(found[0] for name in refused if (found := _FAMILY.match(name)))
-    habits = [family for family, count in families.items() if count >= _SMALLEST_HABIT and family[:-1] not in TYPES]
+    habits = [
+        family for family, count in families.items() if count >= _SMALLEST_HABIT and family[:-1] not in BRANCH_TYPES
+    ]
     return sorted(f"{family}**" if family.endswith("/") else f"{family}{{*,*/**}}" for family in habits)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from thin_kernel.git.history import touched_paths
 from thin_kernel.languages import layout
 from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.commit_types import PRESERVING_TYPES
 from thin_kernel.tdd.change import Change, Edit
-
-PRESERVING_TYPES = ("refactor", "perf", "style", "chore", "build")
 
 
 def is_inert(edit: Edit) -> bool:

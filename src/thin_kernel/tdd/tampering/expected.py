@@ -6,9 +6,9 @@ from operator import ne
 from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
+from thin_kernel.syntax.commit_types import PRESERVING_TYPES
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.exemptions import PRESERVING_TYPES
 from thin_kernel.tdd.tampering.checks import Check
 from thin_kernel.tdd.tampering.code import literals, quoted
 from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
