@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support.flows import Flows
 from tests.support.killing import kill_when_stalled, stalling
 from thin_kernel.git import journal
 from thin_kernel.git.repository import Repository
@@ -42,3 +43,11 @@ def test_a_sync_that_was_killed_while_it_wrote_conflicts_reports_them_again(host
     kill_when_stalled(["sync"], hosted.repo.path, tmp_path, variables)
     assert hosted.run("sync").finding_ids == ["sync-conflict"]
     assert hosted.repo.read("c/d.md") == "In a folder.\n"
+
+
+def test_a_merge_with_nothing_left_to_clear_away_still_clears_a_dead_runs_lock(hosted, request):
+    flows = Flows(hosted)
+    flow = flows.planned()
+    lock = request.getfixturevalue("lock")
+    flows.must("flow plan merge", flow)
+    assert not lock.exists()

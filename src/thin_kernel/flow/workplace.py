@@ -52,6 +52,7 @@ def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
 def retire(desk: Desk, slug: str, branch: str, pull: PullRequest | None, confirm: Callable[[], None]) -> None:
     """`confirm` raises unless a person agrees. It is for a worktree whose commits have not all merged."""
     repo, path = desk.repo, desk.worktree(slug)
+    journal.recover(repo)  # A killed run may have deleted the branch, and still have left a lock.
     commit = refs.find_commit(repo, f"refs/heads/{branch}")
     has_merged = bool(pull and pull.merged_at and (commit is None or _merged_with(desk, commit, pull)))
     if desk.has_worktree(slug, branch):
