@@ -17,6 +17,8 @@ from thin_kernel.records.brief import short_digest
 _COMMENTS = {".md": "<!-- {} -->", ".toml": "# {}"}
 _SIGNED = re.compile(r"(?s)(.*)\n[^\n]*Written by `kernel setup --agent` \((\w+)\)[^\n]*\n?")
 
+INSTALL = "pip install 'thin-kernel[mcp]'"
+
 
 def wire(folder: Path, names: Sequence[str]) -> Verdict:
     """Write the files of each named host. Nothing is written unless every settings file can be added to."""
@@ -73,14 +75,10 @@ def _notes(hosts: Sequence[Host], kept: list[str]) -> Iterator[Finding]:
         )
     if not shutil.which("kernel"):
         message = "`kernel` is not on PATH, so the host cannot run the guard."
-        yield Finding(
-            catalogue.HOST_NOT_READY, Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`."
-        )
+        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, f"Install it with `{INSTALL}`.")
     elif any(host.uses_mcp for host in hosts) and not importlib.util.find_spec("mcp"):
         message = "The tools need the package mcp. The commands and the guard do not."
-        yield Finding(
-            catalogue.HOST_NOT_READY, Outcome.NOTE, message, "Install it with `pip install 'thin-kernel[mcp]'`."
-        )
+        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, f"Install it with `{INSTALL}`.")
     for host in hosts:
         if host.how_to_trust:
             yield Finding(

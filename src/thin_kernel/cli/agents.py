@@ -39,7 +39,9 @@ def mcp() -> int:
     try:
         from thin_kernel.agents.server import serve
     except ModuleNotFoundError as error:
-        click.echo(f"kernel: {error}. Install the extra: `pip install 'thin-kernel[mcp]'`.", err=True)
+        from thin_kernel.agents.wiring import INSTALL
+
+        click.echo(f"kernel: {error}. Install the extra: `{INSTALL}`.", err=True)
         return 2
     root = click.get_current_context().find_root().command
 

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import islice
 
 from thin_kernel.git.reverts import undone_commits
+from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.results import Result
-from thin_kernel.languages.sources import has_grammar
+from thin_kernel.languages.sources import has_grammar, source_suffixes
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Case
 from thin_kernel.tdd import exemptions
@@ -54,6 +55,7 @@ class Analysis:
     new_modules: frozenset[str]
     new_cases: tuple[NewCase, ...]
     edited_support: frozenset[str]  # fixtures, helpers and suites that the change has made use a new name
+    supported_cases: tuple[tuple[str, Case], ...]  # the tests that use one of those, each with its path
 
     @property
     def documentation_only(self) -> bool:
@@ -92,19 +94,13 @@ class Analysis:
         tests = list(results)
         index = NameIndex(map(reported_name, tests))
         using: set[ReportedName] = set()
-        for path, data in self.change.head.read_each(list({test.path for test in tests if self._is_source(test.path)})):
-            source = parse(path, data)
-            for case in source.cases if source else ():
-                if not self.edited_support.isdisjoint(case.uses):
-                    using.update(name for name in index.names_of(path, case) if name[0] == path)
+        for path, case in self.supported_cases:
+            using.update(name for name in index.names_of(path, case) if name[0] == path)
         return {
             test.id
             for test in tests
             if reported_name(test) in using or not self.edited_support.isdisjoint(words_in(test.id))
         }
-
-    def _is_source(self, path: str) -> bool:
-        return has_grammar(path) and path in self.change.head
 
     def new_cases_among(self, results: Iterable[Result]) -> list[NewCase]:
         """List the new and edited tests that have one of these results."""
@@ -154,6 +150,7 @@ def analyse(change: Change) -> Analysis:
     modules = frozenset(_new_modules(change, implementation))
     new_names = modules | _new_definitions(implementation)
     leading_to_new = _names_leading_to(edits, new_names)
+    edited_support = frozenset(_edited_support(edits, leading_to_new))
     return Analysis(
         change=change,
         edits=edits,
@@ -164,7 +161,8 @@ def analyse(change: Change) -> Analysis:
         new_names=new_names,
         new_modules=modules,
         new_cases=tuple(_new_cases(edits, leading_to_new, modules)),
-        edited_support=frozenset(_edited_support(edits, leading_to_new)),
+        edited_support=edited_support,
+        supported_cases=tuple(_cases_using(edited_support, change.head)),
     )
 
 
@@ -225,6 +223,13 @@ def _edited_support(edits: Sequence[Edit], leading_to_new: set[str]) -> Iterator
                 is_changed = (each.name, each.uses) not in known and each.name not in grown
                 if (each.uses - {each.name}) & leading_to_new and is_changed and not is_import:
                     yield each.name
+
+
+def _cases_using(names: frozenset[str], tree: Tree) -> Iterator[tuple[str, Case]]:
+    """Find the tests that use one of these names, in unchanged files too."""
+    for path, data in tree.read_each(tree.may_hold(names, source_suffixes()) if names else []):
+        source = parse(path, data)
+        yield from ((path, case) for case in (source.cases if source else ()) if not names.isdisjoint(case.uses))
 
 
 def _new_cases(edits: Sequence[Edit], leading_to_new: set[str], modules: frozenset[str]) -> Iterator[NewCase]:

@@ -10,7 +10,6 @@ from thin_kernel.languages.java.conventions import JavaPaths, JavaTools
 
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
-    from thin_kernel.languages.shared.environment import Environment as Environment
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader

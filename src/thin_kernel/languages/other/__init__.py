@@ -9,11 +9,8 @@ from thin_kernel.languages.base import Lacks, Language
 from thin_kernel.languages.other.conventions import OtherPaths, OtherTools
 
 if TYPE_CHECKING:
-    from thin_kernel.languages.shared.detection import Detector as Detector
-    from thin_kernel.languages.shared.environment import Environment as Environment
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.versions import VersionConventions
-    from thin_kernel.syntax.source.parsed import SourceReader as SourceReader
 
 
 class Other(Language):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from thin_kernel.languages.base import Lacks as Lacks
 from thin_kernel.languages.base import Language
 from thin_kernel.languages.python.conventions import PythonPaths, PythonTools
 
