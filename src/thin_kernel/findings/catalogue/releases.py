@@ -1,190 +1,258 @@
-"""The findings of the area "Releases"."""
+"""Findings about planning, preparing, tagging and publishing a release."""
 
 from thin_kernel.findings import Outcome
 from thin_kernel.findings.declaration import Area
 
-RELEASES_AREA = Area("Releases")
+RELEASES_AREA = Area(
+    "Releases",
+    "A [release](releases.md) begins as a release PR, which holds the version and its notes. The release workflow "
+    "is the project's own, and publishes from the tag.",
+)
+_DELETE_THE_TAG = "Delete the tag if it was made by hand, and dispatch the release, which makes its own."
 
 RELEASE_UNCLASSIFIED = RELEASES_AREA.declare(
     "release-unclassified",
-    Outcome.WAITING,
-    explanation="A commit does not say what kind it is",
-    remedy="A person classifies it",
+    (Outcome.WAITING,),
+    explanation="A commit's subject has no conventional type, such as `fix:`, so the next version cannot be worked "
+    "out.",
+    remedy="Have a person give each such commit a type, with `--classify SHA=TYPE` or the `classify` input.",
 )
 RELEASE_NOTHING = RELEASES_AREA.declare(
-    "release-nothing", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-nothing",
+    (Outcome.NOTE,),
+    explanation="Nothing has changed since the last release.",
+    remedy="Nothing needs doing.",
 )
 RELEASE_PREVIEW = RELEASES_AREA.declare(
-    "release-preview", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-preview",
+    (Outcome.NOTE,),
+    explanation="The plan is for a commit other than the tip of the default branch, which is what a release would "
+    "take.",
+    remedy="To plan the real release, pass the default branch as `--head`.",
 )
 RELEASE_VERSION_TAKEN = RELEASES_AREA.declare(
-    "release-version-taken", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-version-taken",
+    (Outcome.NOTE,),
+    explanation="A tag holds the natural next version already, so a later version is proposed.",
+    remedy="Nothing needs doing.",
 )
 RELEASE_LOWER_VERSION = RELEASES_AREA.declare(
-    "release-lower-version", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-lower-version",
+    (Outcome.NOTE,),
+    explanation="The chosen version is lower than the one that the commits call for.",
+    remedy="Tell whoever approves the release why.",
 )
 RELEASE_OUT_OF_STEP = RELEASES_AREA.declare(
-    "release-out-of-step", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-out-of-step",
+    (Outcome.NOTE,),
+    explanation="The version files do not hold the version of the last release's tag.",
+    remedy="If that tag was never released, have a person delete it. If the files are right, choose the version "
+    "yourself.",
 )
 RELEASE_OTHER_TAGS = RELEASES_AREA.declare(
-    "release-other-tags", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-other-tags",
+    (Outcome.NOTE,),
+    explanation="A tag with a higher version is not in the Profile's `tag format`, so it does not count as a release.",
+    remedy="Set `tag format`, or choose the version yourself.",
 )
 RELEASE_NO_VERSION_FILE = RELEASES_AREA.declare(
-    "release-no-version-file", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-no-version-file",
+    (Outcome.NOTE,),
+    explanation="No file holds the project's version, so only the tag will.",
+    remedy="If a file should hold it, name that file as `version file` in the Profile.",
 )
 RELEASE_RESUMED = RELEASES_AREA.declare(
-    "release-resumed", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-resumed",
+    (Outcome.NOTE,),
+    explanation="An earlier release is not finished, so it was resumed and no new one was prepared.",
+    remedy="For a new release, run the command again once that one is over.",
 )
 RELEASE_REPLACES = RELEASES_AREA.declare(
-    "release-replaces", Outcome.NOTE, explanation="Something to know about this release", remedy=""
+    "release-replaces",
+    (Outcome.NOTE,),
+    explanation="An earlier release PR merged but could not be released, so this release takes its place.",
+    remedy="Nothing needs doing.",
 )
 SHALLOW_CLONE = RELEASES_AREA.declare(
     "shallow-clone",
-    Outcome.ERROR,
-    explanation="The last release cannot be seen",
-    remedy="`git fetch --unshallow --tags`",
+    (Outcome.ERROR,),
+    explanation="The clone is shallow, so the last release and the commits since it cannot all be seen.",
+    remedy="Run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in the workflow.",
 )
 RELEASE_BAD_VERSION = RELEASES_AREA.declare(
     "release-bad-version",
-    Outcome.BLOCKED,
-    explanation="The chosen version is too low, taken, or not one for Python",
-    remedy="Choose another",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The chosen version is not above the last release, is taken by a tag, or is not one that Python's "
+    "tools would read as written.",
+    remedy="Choose another version, or let the kernel propose one.",
 )
 RELEASE_SEVERAL_VERSIONS = RELEASES_AREA.declare(
     "release-several-versions",
-    Outcome.BLOCKED,
-    explanation="The version files disagree",
-    remedy="Give them one version, or name one",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The repository's version files hold different versions, and a release has only one.",
+    remedy="Give them one version, or name one file as `version file` in the Profile.",
 )
 VERSION_FILE_UNUSABLE = RELEASES_AREA.declare(
     "version-file-unusable",
-    Outcome.ERROR,
-    explanation="The file cannot be read, or holds no version",
-    remedy="Correct it, or `version file`",
+    (Outcome.ERROR, Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The version file cannot be read, or holds no version. `kernel doctor` reports this as blocked.",
+    remedy="Correct the file, or name the right one as `version file` in the Profile.",
 )
 CHANGELOG_UNUSABLE = RELEASES_AREA.declare(
     "changelog-unusable",
-    Outcome.ERROR,
-    explanation="The file cannot be read, or holds no version",
-    remedy="Correct it, or `version file`",
+    (Outcome.ERROR,),
+    explanation="The changelog is not a file of UTF-8 text in the repository.",
+    remedy="Save the changelog as an ordinary UTF-8 file.",
 )
 RELEASE_PULLS_FORBIDDEN = RELEASES_AREA.declare(
     "release-pulls-forbidden",
-    Outcome.BLOCKED,
-    explanation="The release would stall, or any tag could publish",
-    remedy="Apply the patch that it prints",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The repository does not let GitHub Actions open pull requests, so the release PR cannot be opened.",
+    remedy="Have an admin turn on 'Allow GitHub Actions to create and approve pull requests' in the Actions settings.",
 )
 RELEASE_NO_WORKFLOW = RELEASES_AREA.declare(
     "release-no-workflow",
-    Outcome.BLOCKED,
-    explanation="The release would stall, or any tag could publish",
-    remedy="Apply the patch that it prints",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="No workflow publishes from a tag, so the release would stall.",
+    remedy="Run `kernel setup`, which drafts one, or name yours as `release workflow` in the Profile.",
 )
 RELEASE_NOT_DISPATCHABLE = RELEASES_AREA.declare(
     "release-not-dispatchable",
-    Outcome.BLOCKED,
-    explanation="The release would stall, or any tag could publish",
-    remedy="Apply the patch that it prints",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The kernel could not start the release workflow by dispatch, or the run would skip a part, so the "
+    "release would stall.",
+    remedy="Apply the patch that the finding prints, or make the edit that it names.",
 )
 RELEASE_UNVERIFIED = RELEASES_AREA.declare(
     "release-unverified",
-    Outcome.BLOCKED,
-    explanation="The release would stall, or any tag could publish",
-    remedy="Apply the patch that it prints",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The release workflow does not wait for the `verify-tag` job, so anyone who can push a tag can "
+    "publish.",
+    remedy="Apply the patch that the finding prints.",
 )
 RELEASE_OFF_BRANCH = RELEASES_AREA.declare(
-    "release-off-branch", Outcome.BLOCKED, explanation="It is not from the default branch", remedy="Start it there"
+    "release-off-branch",
+    (Outcome.BLOCKED,),
+    explanation="The release was started on, or merged into, a branch other than the default one.",
+    remedy="Start the release on the default branch.",
 )
 RELEASE_BRANCH_TAKEN = RELEASES_AREA.declare(
-    "release-branch-taken", Outcome.BLOCKED, explanation="Preparing would lose someone's work", remedy="Move that work"
+    "release-branch-taken",
+    (Outcome.BLOCKED,),
+    explanation="A branch that the kernel did not make has the release branch's name, so preparing would lose "
+    "someone's work.",
+    remedy="Rename that branch, or delete it.",
 )
 RELEASE_NOTES_CONFLICT = RELEASES_AREA.declare(
     "release-notes-conflict",
-    Outcome.BLOCKED,
-    explanation="Preparing would lose someone's work",
-    remedy="Move that work",
+    (Outcome.BLOCKED,),
+    explanation="Older release notes were edited on both the release branch and the default branch, so preparing "
+    "again would lose an edit.",
+    remedy="Make those notes the same on both branches, then prepare the release again.",
 )
 RELEASE_APPROVAL = RELEASES_AREA.declare(
-    "release-approval", Outcome.WAITING, explanation="It is a release", remedy="A person approves and merges it"
+    "release-approval",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The pull request is a release, which always needs a person.",
+    remedy="Ask a person to approve the release PR and merge it.",
 )
 RELEASE_STALE = RELEASES_AREA.declare(
-    "release-stale", Outcome.BLOCKED, explanation="The default branch has moved", remedy="Dispatch it again"
+    "release-stale",
+    (Outcome.BLOCKED,),
+    explanation="The default branch has moved since the release was prepared.",
+    remedy="Dispatch the release again, or run `kernel release prepare`.",
 )
 RELEASE_UNPLANNED = RELEASES_AREA.declare(
     "release-unplanned",
-    Outcome.BLOCKED,
-    explanation="It is not what was planned, approved and tested",
-    remedy="Undo that; once it has merged, dispatch a new release",
+    (Outcome.BLOCKED,),
+    explanation="The release PR holds something other than the version and the notes that were planned.",
+    remedy="Undo that on the release branch. If the release PR has merged, dispatch a new release.",
 )
 RELEASE_UNAPPROVED = RELEASES_AREA.declare(
     "release-unapproved",
-    Outcome.BLOCKED,
-    explanation="It is not what was planned, approved and tested",
-    remedy="Undo that; once it has merged, dispatch a new release",
+    (Outcome.BLOCKED,),
+    explanation="The release PR merged without the approval of a person with write access, or was not merged by a "
+    "person.",
+    remedy="Dispatch a new release, and have a person approve and merge it.",
 )
 RELEASE_CI_FAILED = RELEASES_AREA.declare(
     "release-ci-failed",
-    Outcome.BLOCKED,
-    explanation="It is not what was planned, approved and tested",
-    remedy="Undo that; once it has merged, dispatch a new release",
+    (Outcome.BLOCKED,),
+    explanation="CI is not green for the release PR that merged.",
+    remedy="Make CI pass, then dispatch the release again. If CI still fails, a new release replaces this one.",
 )
 RELEASE_TAG_ELSEWHERE = RELEASES_AREA.declare(
     "release-tag-elsewhere",
-    Outcome.BLOCKED,
-    explanation="It is not what was planned, approved and tested",
-    remedy="Undo that; once it has merged, dispatch a new release",
+    (Outcome.BLOCKED,),
+    explanation="The release's tag exists on a commit other than the approved one, and a tag is never moved.",
+    remedy="Dispatch a new release, which takes the next version.",
 )
 RELEASE_NOT_MERGED = RELEASES_AREA.declare(
-    "release-not-merged", Outcome.WAITING, explanation="That step is not over", remedy="Run it again later"
+    "release-not-merged",
+    (Outcome.WAITING,),
+    explanation="No release PR has merged, so there is nothing to tag.",
+    remedy="Dispatch the release, or have a person approve and merge the release PR that is open.",
 )
 RELEASE_CI_PENDING = RELEASES_AREA.declare(
-    "release-ci-pending", Outcome.WAITING, explanation="That step is not over", remedy="Run it again later"
+    "release-ci-pending",
+    (Outcome.WAITING,),
+    explanation="CI has not finished on the release PR.",
+    remedy="Run the command again once CI has finished.",
 )
 RELEASE_RUN_PENDING = RELEASES_AREA.declare(
-    "release-run-pending", Outcome.WAITING, explanation="That step is not over", remedy="Run it again later"
+    "release-run-pending",
+    (Outcome.WAITING,),
+    explanation="The release workflow is still running.",
+    remedy="Run `kernel release finish` again later.",
 )
 RELEASE_TAG_REFUSED = RELEASES_AREA.declare(
     "release-tag-refused",
-    Outcome.WAITING,
-    explanation="GitHub refused the tag, started no run, or holds it",
-    remedy="A person does what it says",
+    (Outcome.WAITING,),
+    explanation="GitHub refused to create the release's tag.",
+    remedy="Give the token `contents: write` and leave from any tag ruleset, or have a person run `kernel release "
+    "finish` with their own token.",
 )
 RELEASE_RUN_MISSING = RELEASES_AREA.declare(
     "release-run-missing",
-    Outcome.WAITING,
-    explanation="GitHub refused the tag, started no run, or holds it",
-    remedy="A person does what it says",
+    (Outcome.WAITING,),
+    explanation="The tag exists, and GitHub has started no run of the release workflow for it.",
+    remedy="Have a person start the workflow as the finding says, then run `kernel release finish`.",
 )
 RELEASE_RUN_HELD = RELEASES_AREA.declare(
     "release-run-held",
-    Outcome.WAITING,
-    explanation="GitHub refused the tag, started no run, or holds it",
-    remedy="A person does what it says",
+    (Outcome.WAITING,),
+    explanation="GitHub holds the release workflow's run until a person allows it.",
+    remedy="Ask a person to allow the run that the finding links to.",
 )
 RELEASE_FAILED = RELEASES_AREA.declare(
-    "release-failed", Outcome.BLOCKED, explanation="The release workflow failed", remedy="Work its Corrective Flow"
+    "release-failed",
+    (Outcome.BLOCKED,),
+    explanation="The release workflow failed. The kernel has opened an issue, called a Corrective Flow, for the fix.",
+    remedy="Merge a fix under that issue, then dispatch a new release. If the cause lay outside the code, have a "
+    "person re-run the failed run.",
 )
 TAG_NOT_A_RELEASE = RELEASES_AREA.declare(
     "tag-not-a-release",
-    Outcome.BLOCKED,
-    explanation="The tag is not an approved release",
-    remedy="Delete it, and dispatch the release",
+    (Outcome.BLOCKED,),
+    explanation="The release workflow was started from something that is not a version tag in the Profile's `tag "
+    "format`.",
+    remedy=_DELETE_THE_TAG,
 )
 TAG_OFF_BRANCH = RELEASES_AREA.declare(
     "tag-off-branch",
-    Outcome.BLOCKED,
-    explanation="The tag is not an approved release",
-    remedy="Delete it, and dispatch the release",
+    (Outcome.BLOCKED,),
+    explanation="The tag is on a commit that the default branch does not hold.",
+    remedy=_DELETE_THE_TAG,
 )
 TAG_VERSION_DIFFERS = RELEASES_AREA.declare(
     "tag-version-differs",
-    Outcome.BLOCKED,
-    explanation="The tag is not an approved release",
-    remedy="Delete it, and dispatch the release",
+    (Outcome.BLOCKED,),
+    explanation="The tag names one version, and the version files hold another.",
+    remedy=_DELETE_THE_TAG,
 )
 TAG_UNAPPROVED = RELEASES_AREA.declare(
     "tag-unapproved",
-    Outcome.BLOCKED,
-    explanation="The tag is not an approved release",
-    remedy="Delete it, and dispatch the release",
+    (Outcome.BLOCKED,),
+    explanation="The tag is not on the commit that an approved release PR made.",
+    remedy=_DELETE_THE_TAG,
 )

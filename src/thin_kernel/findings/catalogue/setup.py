@@ -1,88 +1,118 @@
-"""The findings of the area "Set-up and doctor"."""
+"""Findings of `kernel setup` and `kernel doctor`."""
 
 from thin_kernel.findings import Outcome
 from thin_kernel.findings.declaration import Area
 
-SETUP_AREA = Area("Set-up and doctor")
+SETUP_AREA = Area(
+    "Set-up and doctor",
+    "`kernel setup` prepares a repository, and `kernel doctor` [checks that it is ready](adoption.md#doctor).",
+)
 
 SETUP_UNCONFIRMED = SETUP_AREA.declare(
     "setup-unconfirmed",
-    Outcome.WAITING,
-    explanation="Nobody confirmed the Profile",
-    remedy="Read it, then pass `--yes`",
+    (Outcome.WAITING,),
+    explanation="Nothing was written, because nobody has confirmed the proposed Profile.",
+    remedy="Have a person read the Profile, then pass `--yes`.",
 )
 RULESET_TOO_EARLY = SETUP_AREA.declare(
-    "ruleset-too-early", Outcome.WAITING, explanation="The judge has not posted yet", remedy="Open a pull request first"
+    "ruleset-too-early",
+    (Outcome.WAITING,),
+    explanation="The judge has never posted its status, so requiring that status could block every merge.",
+    remedy="Merge the set-up, open any pull request, wait for its status, then run the command again.",
 )
 SETUP_OFFLINE = SETUP_AREA.declare(
-    "setup-offline", Outcome.NOTE, explanation="GitHub could not be asked", remedy="Run it again with a token"
+    "setup-offline",
+    (Outcome.NOTE,),
+    explanation="GitHub could not be asked who may write to the repository.",
+    remedy="Run the command again with a token. If you work alone, you can add `solo maintainer: <login>` to the "
+    "Profile instead.",
 )
 SETUP_UNPINNED = SETUP_AREA.declare(
-    "setup-unpinned", Outcome.NOTE, explanation="GitHub could not be asked", remedy="Run it again with a token"
+    "setup-unpinned",
+    (Outcome.NOTE,),
+    explanation="GitHub could not be asked for a commit, so the workflows name the kernel by a ref that can move.",
+    remedy="Run the command again with a token, or give `--uses` a commit.",
 )
 SETUP_NO_TESTS = SETUP_AREA.declare(
     "setup-no-tests",
-    Outcome.NOTE,
-    explanation="No runner was found; the proof has a job of your own",
-    remedy="Set `test command`; add your steps",
+    (Outcome.NOTE,),
+    explanation="No tests were found that the kernel knows how to run.",
+    remedy="Add a test, or set `test command` in the Profile.",
 )
 SETUP_OWN_JOB = SETUP_AREA.declare(
     "setup-own-job",
-    Outcome.NOTE,
-    explanation="No runner was found; the proof has a job of your own",
-    remedy="Set `test command`; add your steps",
+    (Outcome.NOTE,),
+    explanation="Your CI uses services, so the proof runs in a job of your own, with those services and no secrets.",
+    remedy="Add to that job any steps and values that your tests need.",
 )
 PUSH_WORKFLOWS_SKIPPED = SETUP_AREA.declare(
     "push-workflows-skipped",
-    Outcome.NOTE,
-    explanation="Auto merge will not start these workflows",
-    remedy="Merge as an App",
+    (Outcome.NOTE,),
+    explanation="A merge made with `GITHUB_TOKEN` starts no `push` workflow, so auto merge will not start the "
+    "workflows named.",
+    remedy="Merge as a GitHub App: give the merge job the App's `client-id` and `private-key`.",
 )
 DOCTOR_GIT = SETUP_AREA.declare(
-    "doctor-git", Outcome.BLOCKED, explanation="That [check](adoption.md#doctor) missed", remedy="Each gives its own"
+    "doctor-git",
+    (Outcome.BLOCKED,),
+    explanation="git is too old, or does not know who you are.",
+    remedy="Install git 2.38 or later, and set `user.name` and `user.email`.",
 )
 DOCTOR_GITHUB = SETUP_AREA.declare(
-    "doctor-github", Outcome.BLOCKED, explanation="That [check](adoption.md#doctor) missed", remedy="Each gives its own"
+    "doctor-github",
+    (Outcome.BLOCKED,),
+    explanation="The token cannot push to the repository.",
+    remedy="Use a token that can.",
 )
 DOCTOR_PROFILE = SETUP_AREA.declare(
     "doctor-profile",
-    Outcome.BLOCKED,
-    explanation="That [check](adoption.md#doctor) missed",
-    remedy="Each gives its own",
+    (Outcome.BLOCKED,),
+    explanation="The default branch's `AGENTS.md` has no Profile block.",
+    remedy="Run `kernel setup`, and merge what it writes.",
 )
 DOCTOR_TESTS = SETUP_AREA.declare(
-    "doctor-tests", Outcome.BLOCKED, explanation="That [check](adoption.md#doctor) missed", remedy="Each gives its own"
+    "doctor-tests",
+    (Outcome.BLOCKED,),
+    explanation="The test suite fails, or cannot be run, on the default branch.",
+    remedy="Make the suite pass, or set the Profile key that the finding names.",
 )
 DOCTOR_CI = SETUP_AREA.declare(
-    "doctor-ci", Outcome.BLOCKED, explanation="That [check](adoption.md#doctor) missed", remedy="Each gives its own"
+    "doctor-ci",
+    (Outcome.BLOCKED,),
+    explanation="No workflow of the project's own runs on pull requests.",
+    remedy="Add `pull_request` to the events of your CI. If there is no CI, the first `kernel setup` drafts one.",
 )
 DOCTOR_WORKFLOWS = SETUP_AREA.declare(
     "doctor-workflows",
-    Outcome.BLOCKED,
-    explanation="That [check](adoption.md#doctor) missed",
-    remedy="Each gives its own",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The default branch lacks the kernel's workflows. As a note, it says that the end of some workflow "
+    "does not wake the judge.",
+    remedy="Run `kernel setup`, and merge what it writes. For the note, list that workflow under the judge's "
+    "`workflow_run`.",
 )
 DOCTOR_PROTECTION = SETUP_AREA.declare(
     "doctor-protection",
-    Outcome.BLOCKED,
-    explanation="That [check](adoption.md#doctor) missed",
-    remedy="Each gives its own",
+    (Outcome.BLOCKED,),
+    explanation="The default branch does not require the judge's status, so a pull request can merge without it.",
+    remedy="Have an admin run `kernel setup --apply-ruleset`.",
 )
 DOCTOR_RELEASE = SETUP_AREA.declare(
     "doctor-release",
-    Outcome.BLOCKED,
-    explanation="That [check](adoption.md#doctor) missed",
-    remedy="Each gives its own",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The default branch lacks the workflow that starts releases.",
+    remedy="Run `kernel setup`, and merge what it writes.",
 )
 DOCTOR_SOLO_MAINTAINER = SETUP_AREA.declare(
     "doctor-solo-maintainer",
-    Outcome.NOTE,
-    explanation="A weaker setting; protection that the token cannot see",
-    remedy="",
+    (Outcome.NOTE,),
+    explanation="The Profile lets one maintainer approve their own changes. That is weaker, since an agent with "
+    "their token can too.",
+    remedy="Give agents an account of their own, then remove `solo maintainer` from the Profile.",
 )
 DOCTOR_PROTECTION_UNKNOWN = SETUP_AREA.declare(
     "doctor-protection-unknown",
-    Outcome.NOTE,
-    explanation="A weaker setting; protection that the token cannot see",
-    remedy="",
+    (Outcome.NOTE,),
+    explanation="The default branch is protected, and the token cannot see whether the protection requires the "
+    "judge's status.",
+    remedy="Run `kernel doctor` with an admin's token.",
 )

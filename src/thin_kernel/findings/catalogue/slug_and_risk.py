@@ -1,52 +1,96 @@
-"""The findings of the area "Slug and risk"."""
+"""Findings about a branch's name, and about changes that are of high risk."""
 
 from thin_kernel.findings import Outcome
 from thin_kernel.findings.declaration import Area
 
-SLUG_AND_RISK_AREA = Area("Slug and risk")
+SLUG_AND_RISK_AREA = Area(
+    "Slug and risk",
+    "A slug is the words of a title as they name a branch. [Slug and risk](slug-and-risk.md#risk) gives the rules "
+    "for each category of risk.",
+)
+_ASK_FOR_APPROVAL = "Ask a person to review the change and approve it."
 
 SLUG_MEANINGLESS = SLUG_AND_RISK_AREA.declare(
     "slug-meaningless",
-    Outcome.BLOCKED,
-    explanation="The title or name says nothing, or is in another script",
-    remedy="Say in English what changes",
+    (Outcome.BLOCKED,),
+    explanation="The title or the branch name says nothing about the work, as in `fix/stuff`.",
+    remedy="Say in English what changes and where. `kernel slug TITLE` makes a branch name from that.",
 )
 SLUG_NOT_ENGLISH = SLUG_AND_RISK_AREA.declare(
     "slug-not-english",
-    Outcome.BLOCKED,
-    explanation="The title or name says nothing, or is in another script",
-    remedy="Say in English what changes",
+    (Outcome.BLOCKED,),
+    explanation="The title has words in a script other than Latin, which a branch name would lose.",
+    remedy="Say in English what changes and where.",
 )
 SLUG_MALFORMED = SLUG_AND_RISK_AREA.declare(
-    "slug-malformed", Outcome.BLOCKED, explanation="The branch is not `type/slug`", remedy="Rename it"
+    "slug-malformed",
+    (Outcome.BLOCKED,),
+    explanation="The branch name is not of the form `type/slug`, as in `feat/cart-discounts`.",
+    remedy="Rename the branch with `git branch -m`. `kernel slug TITLE` gives a name.",
 )
 SLUG_UNCHECKED = SLUG_AND_RISK_AREA.declare(
-    "slug-unchecked", Outcome.NOTE, explanation="Someone else named the branch", remedy=""
+    "slug-unchecked",
+    (Outcome.NOTE,),
+    explanation="The branch name was not held to the rules, because someone other than the author chose it or no "
+    "branch is checked out.",
+    remedy="Nothing needs doing.",
 )
 RISK_MIGRATIONS = SLUG_AND_RISK_AREA.declare(
-    "risk-migrations", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-migrations",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because a path's words say that it holds a database migration.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_AUTH = SLUG_AND_RISK_AREA.declare(
-    "risk-auth", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-auth",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because a path's words say that it holds authentication code.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_PERMISSIONS = SLUG_AND_RISK_AREA.declare(
-    "risk-permissions", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-permissions",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because a path's words say that it holds access rules.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_WORKFLOWS = SLUG_AND_RISK_AREA.declare(
-    "risk-workflows", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-workflows",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because it edits something in `.github/` that runs, or the release "
+    "workflow.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_PUBLIC_API = SLUG_AND_RISK_AREA.declare(
-    "risk-public-api", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-public-api",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because it edits an API folder or a schema file, removes an exported "
+    "name, or changes the signature of one.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_SECRETS = SLUG_AND_RISK_AREA.declare(
-    "risk-secrets", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-secrets",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because it touches a key file or an env file, or adds a line that holds "
+    "a key.",
+    remedy="Remove any real secret and replace it. Otherwise, ask a person to review the change and approve it.",
 )
 RISK_POLICY = SLUG_AND_RISK_AREA.declare(
-    "risk-policy", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-policy",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because it edits the rules that changes are judged by, such as the "
+    "Profile, a script that the Profile runs, CODEOWNERS or an agent's settings.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_CUSTOM = SLUG_AND_RISK_AREA.declare(
-    "risk-custom", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-custom",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change is of high risk because a path matches the Profile's `risk patterns`.",
+    remedy=_ASK_FOR_APPROVAL,
 )
 RISK_DECLARED = SLUG_AND_RISK_AREA.declare(
-    "risk-declared", Outcome.WAITING, explanation="A [hazard](slug-and-risk.md#risk)", remedy="A person decides"
+    "risk-declared",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change was declared to be of high risk, by `Risk: high` in a commit message or by the label "
+    "`risk:high`.",
+    remedy=_ASK_FOR_APPROVAL,
 )

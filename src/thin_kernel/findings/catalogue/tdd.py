@@ -1,40 +1,173 @@
-"""The findings of the area "TDD"."""
+"""Findings of the proof that a test fails without the change and passes with it."""
 
 from thin_kernel.findings import Outcome
-from thin_kernel.findings.declaration import Area
+from thin_kernel.findings.declaration import Area, Example
 
-TDD_AREA = Area("TDD")
+TDD_AREA = Area(
+    "TDD",
+    "[The proof](tdd.md) asks for one red test: a test that fails without the change and passes with it. A waiver "
+    "is a commit trailer, `TDD-Waiver: <reason>`, that asks a person to accept a change without one.",
+)
 
 TDD_NO_TEST = TDD_AREA.declare(
     "tdd-no-test",
-    Outcome.BLOCKED,
-    explanation="Implementation changed, and no test did",
-    remedy="Add a test, or a waiver",
+    (Outcome.BLOCKED,),
+    explanation="The implementation changed, and no test did.",
+    remedy="Add a test that fails without the change. If none can, add the commit trailer `TDD-Waiver: <reason>`, "
+    "and a person decides.",
+    example=Example(
+        before="""
+            # cart.py gains a function, and no test changes.
+            def discounted(total, percent):
+                return total - total * percent // 100
+        """,
+        after="""
+            # tests/test_cart.py gains a test, which fails without the function.
+            def test_a_discount_lowers_the_total():
+                assert discounted(200, 10) == 180
+        """,
+    ),
 )
 TDD_NEVER_RED = TDD_AREA.declare(
     "tdd-never-red",
-    Outcome.BLOCKED,
-    explanation="The tests pass without the change",
-    remedy="Assert the new behaviour, or add a waiver",
+    (Outcome.BLOCKED,),
+    explanation="The change adds or edits tests, but they also pass without the change, so they do not prove it.",
+    remedy="Assert the new behaviour. If no test can, add the commit trailer `TDD-Waiver: <reason>`, and a person "
+    "decides.",
+    example=Example(
+        before="""
+            # The change makes total() apply a discount. This test passed already.
+            def test_discount():
+                assert total([100, 100]) == 200
+        """,
+        after="""
+            def test_discount():
+                assert total([100, 100], percent_off=10) == 180
+        """,
+    ),
 )
 TDD_FAILING = TDD_AREA.declare(
-    "tdd-failing", Outcome.BLOCKED, explanation="The suite fails on head", remedy="Make it pass"
+    "tdd-failing",
+    (Outcome.BLOCKED,),
+    explanation="The test suite fails with the change.",
+    remedy="Make the suite pass, commit, and run `kernel check`.",
+    example=Example(
+        before="""
+            # The new parameter is required, so the older tests of total(prices) fail.
+            def total(prices, percent_off): ...
+        """,
+        after="""
+            def total(prices, percent_off=0): ...
+        """,
+    ),
 )
 TDD_BASE_FAILING = TDD_AREA.declare(
-    "tdd-base-failing", Outcome.WAITING, explanation="The base fails in the same way", remedy="A person decides"
+    "tdd-base-failing",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The test suite fails with the change, and fails in the same way without it, so the change is not "
+    "the cause.",
+    remedy="Fix the suite on the base branch, or ask a person to approve the change as it is.",
+    example=Example(
+        before="""
+            # This fails on the base too, since the coupon has expired.
+            def test_coupon():
+                assert is_valid(COUPON, on=date.today())
+        """,
+        after="""
+            # A change of its own fixes the test, and merges first.
+            def test_coupon():
+                assert is_valid(COUPON, on=date(2024, 1, 1))
+        """,
+    ),
 )
 TDD_INCONCLUSIVE = TDD_AREA.declare(
-    "tdd-inconclusive", Outcome.ERROR, explanation="A run showed nothing", remedy="Set the Profile key that it names"
+    "tdd-inconclusive",
+    (Outcome.ERROR, Outcome.WAITING, Outcome.BLOCKED, Outcome.NOTE),
+    explanation="A test run showed nothing: for example, its set-up failed, it reported no test, or it passed a "
+    "limit. With a waiver, this waits for a person. In a child of `kernel cleave`, it blocks.",
+    remedy="Set the Profile key that the finding names, such as `test command` or `test timeout`.",
+    example=Example(
+        before="""
+            ## Project Profile
+            <!-- The suite takes five minutes, so every run is stopped. -->
+            - test timeout: 60
+        """,
+        after="""
+            ## Project Profile
+            <!-- This takes effect once it has merged into the base. -->
+            - test timeout: 600
+        """,
+    ),
 )
 TDD_RED_NOT_REPEATED = TDD_AREA.declare(
-    "tdd-red-not-repeated", Outcome.ERROR, explanation="A test was red only once", remedy="Make it steady"
+    "tdd-red-not-repeated",
+    (Outcome.ERROR, Outcome.WAITING, Outcome.BLOCKED, Outcome.NOTE),
+    explanation="A test failed without the change once, and passed when it ran again, so it proves nothing. With a "
+    "waiver, this waits for a person. In a child of `kernel cleave`, it blocks.",
+    remedy="Make the test give the same result each time. If two runs cannot share a machine, set `parallel test "
+    "runs: off`.",
+    example=Example(
+        before="""
+            # The change sorts the tags. Without it, they are in order only by chance.
+            def test_tags_are_sorted():
+                assert tags({"b", "a"}) == ["a", "b"]
+        """,
+        after="""
+            def test_tags_are_sorted():
+                assert tags(["b", "a"]) == ["a", "b"]
+        """,
+    ),
 )
 TDD_WAIVED = TDD_AREA.declare(
-    "tdd-waived", Outcome.WAITING, explanation="A waiver, or a refactor", remedy="A person decides"
+    "tdd-waived",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change has no test that fails without it, and a waiver gives the reason.",
+    remedy="Ask a person to read the reason and approve the change.",
+    example=Example(
+        before="""
+            fix: retry when the card reader times out
+
+            TDD-Waiver: only the real reader shows the fault
+        """,
+        after="""
+            # A person with write access approves the pull request, and the finding becomes a note.
+            gh pr review 12 --approve
+        """,
+    ),
 )
 TDD_PRESERVED = TDD_AREA.declare(
-    "tdd-preserved", Outcome.WAITING, explanation="A waiver, or a refactor", remedy="A person decides"
+    "tdd-preserved",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The change claims to keep behaviour as it is, as a refactor does, and the base's tests pass on it. "
+    "No test can prove that claim.",
+    remedy="Ask a person to review the change and approve it.",
+    example=Example(
+        before="""
+            refactor: sum the prices with sum()
+        """,
+        after="""
+            # A person with write access approves the pull request, and the finding becomes a note.
+            gh pr review 12 --approve
+        """,
+    ),
 )
 TDD_FLAKY = TDD_AREA.declare(
-    "tdd-flaky", Outcome.NOTE, explanation="A test failed once and passed once", remedy="Make it steady"
+    "tdd-flaky",
+    (Outcome.NOTE,),
+    explanation="With the change, a test failed once and passed once.",
+    remedy="Make the test give the same result each time. If two runs cannot share a machine, set `parallel test "
+    "runs: off`.",
+    example=Example(
+        before="""
+            def test_the_receipt_is_sent():
+                send_in_background(receipt)
+                time.sleep(0.1)
+                assert outbox == [receipt]
+        """,
+        after="""
+            def test_the_receipt_is_sent():
+                send_in_background(receipt).join()
+                assert outbox == [receipt]
+        """,
+    ),
 )
