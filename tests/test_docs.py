@@ -4,17 +4,17 @@ import textwrap
 
 import yaml
 
-from tests.support.surface import actions, commands, finding_ids
+from scripts import findings_page
+from tests.support.surface import actions, commands
 from tests.support.tools import PROJECT, need
-from thin_kernel.findings.catalogue import DECLARATIONS
 from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.keys import KEYS
 
 PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
 
 
-def test_the_findings_page_lists_the_ids_in_the_code_and_no_others():
-    assert finding_ids() == {id for id in DECLARATIONS if not id.startswith("risk-")}
+def test_the_findings_page_is_what_the_catalogue_generates():
+    assert findings_page.PAGE.read_text(encoding="utf-8") == findings_page.page(), "Run scripts/findings_page.py."
 
 
 def test_the_profile_page_names_every_key():

@@ -9,12 +9,13 @@ ARGUMENTS = {
     "task review": ("--head", "a", "--specification", "pass", "--quality", "pass"),
     "release bump": ("1.0.0",),
     "slug": ("Cart",),
+    "explain": ("usage",),
     "assess": ("Cart",),
     "plan": ("Cart",),
     "cleave": ("Cart",),
 }
 READING = {
-    *("check", "slug", "profile", "replay", "doctor", "context", "release plan", "release verify-tag"),
+    *("check", "slug", "profile", "explain", "replay", "doctor", "context", "release plan", "release verify-tag"),
     *("assess", "plan", "review diff", "flow status", "task status", "task next", "tdd status"),
 }
 BEYOND_READING = {

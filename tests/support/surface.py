@@ -1,7 +1,6 @@
 """All that a program or a workflow may be written against."""
 
 import inspect
-import re
 import typing
 
 import click
@@ -10,6 +9,7 @@ import yaml
 from tests.support.tools import PROJECT
 from thin_kernel.agents.tool_definitions import TOOLS
 from thin_kernel.cli.main import kernel
+from thin_kernel.findings.catalogue import DECLARATIONS
 from thin_kernel.profile.keys import KEYS
 
 
@@ -25,11 +25,6 @@ def actions():
     for path in sorted(PROJECT.glob(".github/workflows/*.yml")):
         if called := yaml.load(path.read_text(), yaml.BaseLoader)["on"].get("workflow_call"):
             yield path.name, called
-
-
-def finding_ids():
-    rows = re.findall(r"^\| (`[^|]+)", (PROJECT / "docs/findings.md").read_text(), re.MULTILINE)
-    return set(re.findall(r"`([a-z-]+)`", "".join(rows)))
 
 
 def surface():
@@ -51,4 +46,4 @@ def surface():
             f"tool {tool.__name__}: action {name}" for name in typing.get_args(tool.__annotations__.get("action"))
         )
     yield from (f"key {key}" for key in KEYS)
-    yield from (f"finding {id}" for id in finding_ids())
+    yield from (f"finding {id}" for id in DECLARATIONS)

@@ -10,12 +10,13 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import agents, cleave, flow, gate, pulls, release, replay, review, setup, task, tdd
+from thin_kernel.cli import agents, cleave, explain, flow, gate, pulls, release, replay, review, setup, task, tdd
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
 from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 
 _COMMANDS = [
     *gate.COMMANDS,
+    explain.explain,
     replay.replay,
     *pulls.COMMANDS,
     flow.flow,

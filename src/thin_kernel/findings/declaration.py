@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 from thin_kernel.findings import FindingId, Outcome
 
+AN_APPROVAL = """
+    # A person with write access approves the pull request, and the finding becomes a note.
+    gh pr review 12 --approve
+"""
+
 
 class Example(NamedTuple):
     """A few lines that draw a finding, and the lines that settle it."""
@@ -36,7 +41,7 @@ class Area:
     ) -> FindingId:
         """Add a finding to this area, and return the id by which code raises it."""
         if example:
-            example = Example(dedent(example.before).strip(), dedent(example.after).strip())
+            example = Example(*(dedent(text).strip("\n") for text in example))
         self.declarations.append(Declaration(FindingId(id), outcomes, explanation, remedy, example))
         return FindingId(id)
 

@@ -1,7 +1,7 @@
 """Findings of the proof that a test fails without the change and passes with it."""
 
 from thin_kernel.findings import Outcome
-from thin_kernel.findings.declaration import Area, Example
+from thin_kernel.findings.declaration import AN_APPROVAL, Area, Example
 
 TDD_AREA = Area(
     "TDD",
@@ -129,10 +129,7 @@ TDD_WAIVED = TDD_AREA.declare(
 
             TDD-Waiver: only the real reader shows the fault
         """,
-        after="""
-            # A person with write access approves the pull request, and the finding becomes a note.
-            gh pr review 12 --approve
-        """,
+        after=AN_APPROVAL,
     ),
 )
 TDD_PRESERVED = TDD_AREA.declare(
@@ -145,10 +142,7 @@ TDD_PRESERVED = TDD_AREA.declare(
         before="""
             refactor: sum the prices with sum()
         """,
-        after="""
-            # A person with write access approves the pull request, and the finding becomes a note.
-            gh pr review 12 --approve
-        """,
+        after=AN_APPROVAL,
     ),
 )
 TDD_FLAKY = TDD_AREA.declare(

@@ -1,0 +1,48 @@
+"""`explain`, which prints one entry of the catalogue of findings."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+import click
+
+from thin_kernel.cli.command import KernelCommand
+from thin_kernel.findings import FindingId, Refusal, Verdict, cannot_judge, catalogue, listed
+
+
+def _show(verdict: Verdict) -> Iterator[str]:
+    entry: Mapping[str, Any] = verdict.fields
+    if not entry["id"]:
+        return
+    yield f"{click.style(entry['id'], bold=True)}  ({', '.join(entry['outcomes'])})\n"
+    yield click.wrap_text(entry["explanation"])
+    if entry["example"]:
+        yield f"\n{indent(entry['example']['before'], '    ')}"
+    yield "\n" + click.wrap_text(f"Remedy: {entry['remedy']}")
+    if entry["example"]:
+        yield f"\n{indent(entry['example']['after'], '    ')}"
+
+
+@click.command(cls=KernelCommand, fields=("id", "outcomes", "explanation", "remedy", "example"), show=_show)
+@click.argument("id")
+def explain(repo: Path, id: str) -> Verdict:
+    """Say what a finding means, and what to do about it.
+
+    ID is the name that a verdict prints beside the outcome, such as tdd-never-red.
+    """
+    declaration = catalogue.DECLARATIONS.get(FindingId(id))
+    if declaration is None:
+        raise _unknown(id)
+    example = declaration.example._asdict() if declaration.example else None
+    return Verdict(fields={**declaration._asdict(), "example": example})
+
+
+def _unknown(id: str) -> Refusal:
+    """Refuse an id that is not declared, and suggest the ids that contain it or are spelled nearly like it."""
+    word = id.strip().lower()
+    containing = [known for known in catalogue.DECLARATIONS if word and word in known]
+    similar = containing or get_close_matches(word, catalogue.DECLARATIONS)
+    remedy = f"Try {listed(similar)}." if similar else "Give the id as a verdict prints it, such as tdd-never-red."
+    return cannot_judge(catalogue.USAGE, f"No finding has the id '{id}'.", remedy)
