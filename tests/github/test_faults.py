@@ -13,7 +13,7 @@ from thin_kernel.git import mirror, remote
 from thin_kernel.github import checks, issues, pulls, repository, runs
 from thin_kernel.github.access import Access
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Run, User
+from thin_kernel.github.model import User, WorkflowRun
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.release import failure
 from thin_kernel.setup import adopt
@@ -35,8 +35,8 @@ QUESTIONS = {
     "/collaborators": lambda client: adopt._only_writer(Clone(None, client)),
     "/runs": lambda client: runs.runs_of(client, "ci.yml", head_sha=SHA),
     "/permissions/workflow": repository.actions_may_open_pulls,
-    "/logs": lambda client: failure.examine(client, Run(id=1, head_sha=SHA)),
-    "/annotations": lambda client: failure.examine(client, Run(id=1, head_sha=SHA)),
+    "/logs": lambda client: failure.examine(client, WorkflowRun(id=1, head_sha=SHA)),
+    "/annotations": lambda client: failure.examine(client, WorkflowRun(id=1, head_sha=SHA)),
 }
 
 
@@ -109,7 +109,7 @@ def test_a_read_that_keeps_failing_is_an_error_after_three_tries(github, client,
 @pytest.mark.parametrize("mishap", PASSING)
 def test_a_download_is_repeated_after_a_passing_fault(github, client, mishap):
     github.upload({"id": 1}, "evidence", data := archive("{}"))
-    [artifact] = runs.artifacts_of(client, Run(id=1, head_sha=SHA))
+    [artifact] = runs.artifacts_of(client, WorkflowRun(id=1, head_sha=SHA))
     github.mishaps["GET", f"/blobs/{artifact.id}"] = [mishap]
     assert runs.download(client, artifact, 2**20) == data
 

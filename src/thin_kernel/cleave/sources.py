@@ -14,7 +14,7 @@ from thin_kernel.gate.slug import slug_of
 from thin_kernel.openspec import changes
 from thin_kernel.openspec.dependencies import dependencies
 from thin_kernel.openspec.documents import Document, read_text
-from thin_kernel.openspec.tasks import Group, Tasks
+from thin_kernel.openspec.tasks import TaskGroup, Tasks
 from thin_kernel.syntax.settings import JsonSettings
 
 JOINED = "joined"
@@ -131,7 +131,7 @@ def name_for(title: str, otherwise: str) -> str:
     return slug if len(slug) <= _LONGEST_ID else slug[: _LONGEST_ID + 1].rpartition("-")[0] or otherwise
 
 
-def _ids(groups: list[Group]) -> dict[int, str]:
+def _ids(groups: list[TaskGroup]) -> dict[int, str]:
     ids: dict[int, str] = {}
     for group in groups:
         name = name_for(group.title, f"group-{group.position}")
@@ -139,7 +139,7 @@ def _ids(groups: list[Group]) -> dict[int, str]:
     return ids
 
 
-def _child(group: Group, id: str, depends_on: list[str]) -> Child:
+def _child(group: TaskGroup, id: str, depends_on: list[str]) -> Child:
     return Child(
         id=id,
         title=group.title,

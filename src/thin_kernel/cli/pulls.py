@@ -47,11 +47,11 @@ def client_for(repo: Path, *, step: bool) -> "Client":
 @step_option
 def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
     """Judge a pull request, and post its status and its comment."""
-    from thin_kernel.github.event import Payload, WorkflowRun
+    from thin_kernel.github.event import ActionContext, Payload
     from thin_kernel.pulls.judge import judge_event
 
     remedy = "Name the pull request: `kernel judge NUMBER`."
-    payload = WorkflowRun.from_environment(remedy).payload if step or not number else Payload()
+    payload = ActionContext.from_environment(remedy).payload if step or not number else Payload()
     return judge_event(client_for(repo, step=step), payload, number, only_find=find)
 
 

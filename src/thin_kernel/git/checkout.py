@@ -6,7 +6,7 @@ from thin_kernel.git.repository import Repository
 
 
 def uncommitted(repo: Repository) -> list[str]:
-    """Paths that are modified, staged or untracked. An untracked folder ends in a slash."""
+    """List the paths that are modified, staged or untracked. An untracked folder ends in a slash."""
     if repo.bare:
         return []
     records = repo.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
@@ -14,7 +14,7 @@ def uncommitted(repo: Repository) -> list[str]:
 
 
 def ignored(repo: Repository) -> list[str]:
-    """Git-ignored paths. A folder that is ignored whole ends in a slash."""
+    """List the paths that git ignores. A folder that is ignored whole ends in a slash."""
     if repo.bare:
         return []
     records = repo.records(
@@ -24,7 +24,7 @@ def ignored(repo: Repository) -> list[str]:
 
 
 def working_trees(repo: Repository) -> list[Path]:
-    """This working tree, then the main one if this is a linked worktree: dependencies may be installed in either."""
+    """List this working tree, then the main one if that is another. Dependencies may be installed in either."""
     if repo.bare:
         return []
     common = (repo.root / repo.text("rev-parse", "--git-common-dir")).resolve()

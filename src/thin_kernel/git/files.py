@@ -13,7 +13,7 @@ _BYTES_AS_TEXT = "latin-1"
 
 
 def replace_files(repo: Repository, files: Mapping[str, bytes]) -> None:
-    """All files change or none does: a failure puts the old ones back."""
+    """Replace all of the files or none: a failure puts the old ones back."""
     if not files:
         return
     journal = repo.git_path(_JOURNAL)
@@ -63,7 +63,7 @@ def _read(path: Path) -> str | None:
 
 
 def _write(repo: Repository, contents: Mapping[str, str | None]) -> None:
-    """None stands for a file that is not there."""
+    """Write a file, or delete it when the content is None."""
     for name, text in contents.items():
         path = repo.root / name
         if text == _read(path):

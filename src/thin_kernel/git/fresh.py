@@ -32,7 +32,7 @@ _CONFIG = """\
 
 
 def create(folder: Path, *options: str) -> Repository:
-    """An empty repository that needs nothing from the user's git configuration."""
+    """Create an empty repository that needs nothing from the user's git configuration."""
     folder.mkdir(parents=True, exist_ok=True)
     repo = Repository(folder, bare="--bare" in options, variables=IDENTITY)
     repo.run("init", "--quiet", "--template=", *options)
@@ -42,7 +42,7 @@ def create(folder: Path, *options: str) -> Repository:
 
 
 def borrow(source: Repository, folder: Path) -> Repository:
-    """An empty repository that can read every object and tag of `source`."""
+    """Create an empty repository that can read every object and tag of `source`."""
     repo = create(folder, f"--object-format={source.text('rev-parse', '--show-object-format')}")
     objects = source.git_path("objects")
     (folder / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
@@ -58,7 +58,7 @@ def borrow(source: Repository, folder: Path) -> Repository:
 
 
 def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: Path | None) -> str:
-    """Write a tree, with edits, into a new folder whose history ends at `commit`. Returns the id of what was written.
+    """Write a tree, with edits, into a new folder whose history ends at `commit`. Return the written tree's id.
 
     Submodules come from `checkout`, where it has them.
     """
@@ -80,7 +80,7 @@ def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: 
 
 
 def edited_tree(tree: Tree, edits: Edits) -> str:
-    """Adds a tree with edits to its own repository, through an index that is not the user's."""
+    """Add a tree with edits to its own repository, through an index that is not the user's."""
     with scratch_folder() as folder:
         repo = replace(tree.repo, variables={**tree.repo.variables, "GIT_INDEX_FILE": f"{folder}/index"})
         repo.run("read-tree", tree.id)
@@ -100,6 +100,6 @@ def _edit_index(repo: Repository, edits: Edits, *, null_id: str) -> None:
 
 
 def _fetch_promised_blobs(tree: Tree) -> None:
-    """A partial clone fetches what it lacks when it is asked for a diff; a repository that borrows from it cannot."""
+    """Fetch the blobs that a partial clone lacks, since a repository that borrows from the clone cannot."""
     if tree.repo.answer("config", "--get-regexp", r"^remote\..*\.promisor$"):
         tree.repo.run("diff-tree", "-r", "--shortstat", tree.repo.text("hash-object", "-t", "tree", "--stdin"), tree.id)

@@ -15,7 +15,7 @@ class Commit(NamedTuple):
 
 
 def log(repo: Repository, *revisions: str) -> list[Commit]:
-    """Newest first. `revisions` are git's own, and must not come from a user unresolved."""
+    """List commits, newest first. `revisions` go to git as they are, so they must not come from a user unresolved."""
     output = repo.run("log", "-z", "--topo-order", "--no-notes", "--format=%H%n%P%n%T%n%B", *revisions, "--")
     commits = []
     for record in output.decode(errors="replace").split("\0")[:-1]:
@@ -25,7 +25,7 @@ def log(repo: Repository, *revisions: str) -> list[Commit]:
 
 
 def touched_paths(repo: Repository, commits: Sequence[Commit]) -> dict[str, set[str]]:
-    """By commit id, the paths that differ from its first parent. A commit that changes nothing is left out."""
+    """Give the paths that differ from each commit's first parent, by commit id. An empty commit is left out."""
     pairs = "".join(f"{commit.sha} {commit.parents[0]}\n" for commit in commits if commit.parents)
     records = iter(
         repo.text("diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", stdin=pairs.encode()).split("\0")

@@ -94,7 +94,7 @@ def recover(repo: Repository) -> None:
 
 
 def clear_locks(repo: Repository) -> bool:
-    """Clear the locks of a worktree that is the kernel's own. Gives False if a live process may hold one."""
+    """Clear the locks of a worktree that is the kernel's own. Give False if a live process may hold one."""
     common, own = _git_folders(repo)
     return _clear(_locks(_working_tree_patterns(common, own), since_ns=0), [repo.root.resolve()])
 
@@ -107,7 +107,7 @@ def _recover(repo: Repository, folder: Path) -> None:
 
 
 def _repair(repo: Repository, file: Path) -> None:
-    """The entry stays for a later try while a live process may hold one of its locks."""
+    """Repair what one dead command left. Its entry stays for a later try while a live process may hold a lock."""
     if text := file.read_text():  # An empty entry's command never began.
         entry = _parse(text, file)
         processes.kill_marked(_mark(file))
@@ -132,7 +132,7 @@ def _undo_merge(repo: Repository, file: Path, entry: _Entry) -> None:
 
 
 def _locks(patterns: Iterable[str], since_ns: int) -> list[Path]:
-    """A lock from before the command began, or another user's, is not the command's."""
+    """List the locks that the command left. A lock from before it began, or another user's, does not count."""
     found = []
     for lock in {Path(name) for pattern in patterns for name in glob(pattern)}:
         with suppress(FileNotFoundError):

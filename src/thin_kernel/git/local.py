@@ -21,14 +21,14 @@ def locked(repo: Repository, name: str, *, wait: bool = True) -> AbstractContext
 
 @contextmanager
 def locked_file(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """Waits its turn, or raises BlockingIOError. The system frees the lock of a process that dies."""
+    """Lock a file, waiting for it or raising BlockingIOError. The system frees the lock of a process that dies."""
     with path.open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         yield
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """A reader sees the old bytes or the new, even after a kill. A link stays a link, and the mode stays."""
+    """Replace a file so that a reader sees the old bytes or the new, even after a kill. Links and modes stay."""
     draft = draft_of(path)
     draft.unlink(missing_ok=True)
     try:
@@ -44,6 +44,6 @@ def replace_file(path: Path, data: bytes) -> None:
 
 
 def draft_of(path: Path) -> Path:
-    """The name is always the same, so a second try takes away the draft that a killed one left."""
+    """Name a file's draft. The name never varies, so a second try takes away the draft that a killed one left."""
     target = path.resolve()
     return target.with_name(f".{target.name}.kernel-draft")

@@ -16,7 +16,7 @@ def is_ancestor(repo: Repository, older: str, newer: str) -> bool:
 
 
 def same_but_for_clean_merges(repo: Repository, head: str, tip: str) -> Iterator[str]:
-    """Head, then each earlier commit that it differs from only by merges of the base with nothing added by hand."""
+    """Give head, then each earlier commit that differs from head only by unedited merges of the base."""
     for _ in range(_MOST_MERGES):
         yield head
         [commit] = log(repo, "--max-count=1", head)
@@ -28,7 +28,7 @@ def same_but_for_clean_merges(repo: Repository, head: str, tip: str) -> Iterator
 
 
 def trial_merge(repo: Repository, ours: str, theirs: str) -> tuple[str, list[str]]:
-    """The tree that a merge would give, and the paths that conflict in it."""
+    """Give the tree that a merge would give, and the paths that conflict in it."""
     done = repo.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
     if done.returncode > 1 or not done.stdout:
         raise cannot_judge(

@@ -35,7 +35,7 @@ def authorised(repo: Repository, server: str, token: str) -> Repository:
 
 
 def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> None:
-    """From the first of these places that has them all."""
+    """Fetch commits from the first of these places that has them all."""
     complaints = []
     for url in urls:
         done = attempt_read(

@@ -86,7 +86,7 @@ def _differing_from_index(repo: Repository) -> list[str]:
 
 
 def _is_cut_short(repo: Repository, tree: str, path: str) -> bool:
-    """A write that is stopped leaves whole pages of the right bytes, or none at all."""
+    """Say whether a file looks like a stopped write, which leaves whole pages of the right bytes, or none at all."""
     file = repo.root / path
     if file.is_symlink() or not file.is_file() or file.stat().st_size % _PAGE_BYTES:
         return False

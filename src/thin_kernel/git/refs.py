@@ -12,7 +12,7 @@ def find_commit(repo: Repository, ref: str) -> str | None:
 
 
 def resolve(repo: Repository, ref: str) -> str:
-    """The commit that a ref names. A branch that only the remote has needs no `origin/`."""
+    """Find the commit that a ref names. A branch that only the remote has needs no `origin/`."""
     commit = find_commit(repo, ref) or (ref != "HEAD" and find_commit(repo, f"refs/remotes/origin/{ref}"))
     if commit:
         return commit
@@ -36,7 +36,7 @@ def is_shallow(repo: Repository) -> bool:
 
 
 def default_branch(repo: Repository) -> str:
-    """The ref of the default branch: the remote's copy where there is one, since the local one may lag."""
+    """Find the default branch's ref. The remote's copy is preferred, since the local one may lag."""
     remotes = repo.text("remote").split()
     prefixes = [f"refs/remotes/{remote}/" for remote in (["origin"] if "origin" in remotes else remotes)]
     for prefix in prefixes:
@@ -60,7 +60,7 @@ def default_branch(repo: Repository) -> str:
 
 
 def branch_of(repo: Repository, ref: str) -> str | None:
-    """The branch that a ref names; None for a detached head, a tag or a commit id."""
+    """Give the branch that a ref names. The result is None for a detached head, a tag or a commit id."""
     for spelling in (ref, f"refs/remotes/origin/{ref}"):
         full = repo.answer("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", spelling)
         if full is not None:
@@ -69,5 +69,5 @@ def branch_of(repo: Repository, ref: str) -> str | None:
 
 
 def short_name(ref: str) -> str:
-    """A branch's name, without `refs/heads/` or its remote."""
+    """Give a branch's name, without `refs/heads/` or its remote."""
     return ref.split("/", 3)[3] if ref.startswith("refs/remotes/") else ref.removeprefix("refs/heads/")

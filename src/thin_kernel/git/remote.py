@@ -21,7 +21,7 @@ def origin_url(repo: Repository) -> str | None:
 
 
 def fetch_branches(repo: Repository, *branches: str) -> None:
-    """Those of these branches that origin has."""
+    """Fetch those of these branches that origin has."""
     heads = _talk(repo, "ls-remote", "--heads", "origin").split()
     wanted = [f"+refs/heads/{name}:refs/remotes/origin/{name}" for name in branches if f"refs/heads/{name}" in heads]
     if wanted:
@@ -30,7 +30,7 @@ def fetch_branches(repo: Repository, *branches: str) -> None:
 
 
 def fetch_pull(repo: Repository, number: int) -> None:
-    """GitHub keeps a pull request's commits after its branch is gone."""
+    """Fetch a pull request's commits, which GitHub keeps after the branch is gone."""
     _talk(repo, "fetch", "--quiet", "--no-recurse-submodules", "origin", f"refs/pull/{number}/head")
 
 
@@ -39,7 +39,7 @@ def remote_commit(repo: Repository, branch: str) -> str | None:
 
 
 def push(repo: Repository, commit: str, branch: str) -> None:
-    """Never by force."""
+    """Push a branch, never by force."""
     pushing = journaled(repo, f"refs/remotes/origin/{branch}")
     done = pushing.attempt("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}", hooks=True)
     said = done.stderr.decode(errors="replace")
@@ -54,7 +54,7 @@ def push(repo: Repository, commit: str, branch: str) -> None:
 
 
 def refuse_if_rewritten(repo: Repository, branch: str) -> None:
-    """After an amend or a rebase, a merge of the remote branch would bring back what was taken out."""
+    """Refuse after an amend or a rebase, when merging the remote branch would bring back what was taken out."""
     theirs = remote_commit(repo, branch)
     once_ours = (repo.answer("log", "--walk-reflogs", "--format=%H", f"refs/heads/{branch}", "--") or "").split()
     if theirs in once_ours and not is_ancestor(repo, theirs, f"refs/heads/{branch}"):
@@ -69,7 +69,7 @@ def track(repo: Repository, branch: str) -> None:
 
 
 def attempt_read(repo: Repository, *args: str) -> subprocess.CompletedProcess[bytes]:
-    """Runs a git command that only reads from a remote, and repeats it after a fault that may pass."""
+    """Run a git command that only reads from a remote, and repeat it after a fault that may pass."""
     done = repo.attempt(*args)
     for seconds in RETRY_WAITS:
         if not done.returncode or _LASTING_FAULT.search(done.stderr):

@@ -69,7 +69,7 @@ class Repository:
         return cls(Path(inside.text("rev-parse", "--absolute-git-dir")), bare=True)
 
     def attempt(self, *args: str, stdin: bytes = b"", hooks: bool = False) -> subprocess.CompletedProcess[bytes]:
-        """`hooks` is for what the kernel does in the user's name: Git LFS, for one, uploads from a hook."""
+        """Run git, which may fail. Set `hooks` for work in the user's name: Git LFS, for one, uploads from a hook."""
         try:
             return process.capture(
                 [*(["git"] if hooks else _GIT), *args], cwd=self.root, env=self._environment(), stdin=stdin
@@ -90,19 +90,19 @@ class Repository:
         return os.fsdecode(self.run(*args, stdin=stdin)).removesuffix("\n")
 
     def answer(self, *args: str) -> str | None:
-        """The output of a question to which git may have no answer."""
+        """Give the output of a question to which git may have no answer."""
         done = self.attempt(*args)
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def records(self, *args: str) -> list[str]:
-        """The output of a command that was given -z."""
+        """Split the output of a command that was given -z."""
         return os.fsdecode(self.run(*args)).split("\0")[:-1]
 
     def git_path(self, name: str) -> Path:
         return self.root / self.text("rev-parse", "--git-path", name)
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes]:
-        """The content of each blob in turn, from one process."""
+        """Yield the content of each blob in turn, from one process."""
         wanted = list(ids)
         if not wanted:
             return

@@ -14,7 +14,7 @@ _MOST_TRIALS = 10
 
 
 def undone_commits(base: str, head: Tree, paths: Collection[str], claimed: Sequence[str]) -> list[str]:
-    """The commits whose reversal turns `base` into `head`. A claim in a message only says where to look."""
+    """Find the commits whose reversal turns `base` into `head`. A claim in a message only says where to look."""
     repo = head.repo
     recent = log(repo, "--first-parent", f"--max-count={SEARCHED_COMMITS}", base)
     for position, commit in enumerate(recent):

@@ -45,7 +45,7 @@ class Tree:
 
     @cached_property
     def folders(self) -> frozenset[str]:
-        """Every folder that holds a file at any depth, the root as an empty string."""
+        """List every folder that holds a file at any depth, the root as an empty string."""
         found = {""}
         for path in self.entries:
             while (path := path.rpartition("/")[0]) not in found:
@@ -56,7 +56,7 @@ class Tree:
         return path in self.entries
 
     def target(self, path: str) -> str:
-        """Where a path leads, through any symbolic links."""
+        """Find where a path leads, through any symbolic links."""
         for _ in range(_MOST_LINKS):
             if (entry := self.entries.get(path)) and entry.mode == SYMLINK:
                 link = self.repo.text("cat-file", "blob", entry.id)
@@ -64,7 +64,7 @@ class Tree:
         return path
 
     def file(self, path: str) -> Entry | None:
-        """The file that a path leads to, if that is inside the tree."""
+        """Find the file that a path leads to, if that is inside the tree."""
         entry = self.entries.get(self.target(path))
         return entry if entry and entry.is_file else None
 
@@ -73,7 +73,7 @@ class Tree:
         return int(self.repo.text("cat-file", "-s", entry.id)) if entry else 0
 
     def read(self, path: str) -> bytes:
-        """A file's content; empty when there is no such file."""
+        """Read a file's content, which is empty when there is no such file."""
         entry = self.file(path)
         return self.repo.run("cat-file", "blob", entry.id) if entry else b""
 
@@ -85,7 +85,7 @@ class Tree:
         return zip(files, self.repo.blobs(self.entries[path].id for path in files), strict=True)
 
     def may_hold(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
-        """The files with these suffixes that hold one of these whole words, and perhaps a few that do not.
+        """List the files with these suffixes that hold one of these whole words, and perhaps a few that do not.
 
         Unpacking a file costs several times as much as reading it, so files that are checked out are searched there.
         """
@@ -98,7 +98,7 @@ class Tree:
         return sorted(self.entries.keys() & {*self._grep(*patterns, "--", *globs), *differing})
 
     def _is_checked_out_in_full(self) -> bool:
-        """Whether there is a working tree, and git looks at every file of it, as it does not in a sparse checkout."""
+        """Say whether there is a working tree in which git looks at every file. A sparse checkout is not one."""
         if self.repo.bare:
             return False
         listing = b"\0" + self.repo.run("ls-files", "-z", "-v")
@@ -117,12 +117,12 @@ class Tree:
 
 @lru_cache(maxsize=4)
 def _shared(repo: Repository, id: str) -> Tree:
-    """A tree never changes, so those who ask for the same one can share its listing."""
+    """Share one Tree, and so one listing, among all who ask for it. A tree never changes."""
     return Tree(repo, id)
 
 
 def diff(old: Tree, new: Tree) -> Iterator[tuple[str, Entry | None, Entry | None]]:
-    """Each path that differs, with its entry on either side. A rename is a deletion and an addition."""
+    """Give each path that differs, with its entry on either side. A rename is a deletion and an addition."""
     options = ("-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
     records = old.repo.records("diff-tree", *options, old.id, new.id)
     for details, path in zip(records[::2], records[1::2], strict=True):

@@ -76,7 +76,7 @@ def being_removed(repo: Repository, path: Path) -> Iterator[None]:
 
 
 def _lacks_files(metadata: Path) -> bool:
-    """Git writes the index after the last file of a checkout."""
+    """Say whether a checkout is unfinished. Git writes the index after the last file."""
     return _is_initializing(metadata) or (metadata / _INCOMPLETE).exists() or not (metadata / "index").exists()
 
 
@@ -85,7 +85,7 @@ def _is_initializing(metadata: Path) -> bool:
 
 
 def _is_broken(metadata: Path) -> bool:
-    """At first HEAD is missing, and then all zeros."""
+    """Say whether a worktree has no HEAD yet. While git makes one, HEAD is first missing and then all zeros."""
     return not (_text(metadata / "HEAD").strip("0") and _text(metadata / "commondir"))
 
 
@@ -100,7 +100,7 @@ def _forget(metadata: Path, path: Path) -> None:
 
 
 def _forget_nameless(repo: Repository, path: Path) -> None:
-    """Git names this folder after the worktree, and writes the path into it a moment later."""
+    """Forget a worktree with no path. Git names its folder first, and writes the path into it a moment later."""
     metadata = local_folder(repo).parent / "worktrees" / path.name
     if metadata.is_dir() and _path_of(metadata) is None and not (path / ".git").exists():
         shutil.rmtree(metadata)

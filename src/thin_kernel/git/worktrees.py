@@ -15,14 +15,14 @@ from thin_kernel.git.repository import Repository
 
 
 class Worktree(NamedTuple):
-    """`branch` is None for a detached head."""
+    """This is one working tree of a clone. `branch` is None for a detached head."""
 
     path: Path
     branch: str | None
 
 
 def worktrees(repo: Repository) -> list[Worktree]:
-    """The main one first, and those too whose folder is gone."""
+    """List the worktrees, the main one first, including those whose folder is gone."""
     found = []
     for record in repo.records("worktree", "list", "--porcelain", "-z"):
         key, _, value = record.partition(" ")
@@ -38,12 +38,12 @@ def find(repo: Repository, path: Path) -> Worktree | None:
 
 
 def is_ready(repo: Repository, path: Path) -> bool:
-    """A worktree counts only once its checkout has finished, and until its removal begins."""
+    """Say whether a worktree's checkout has finished, and its removal has not begun."""
     return (path / ".git").exists() and not unfinished.is_unfinished(repo, path)
 
 
 def attach(repo: Repository, path: Path, branch: str, start: str) -> Repository:
-    """The worktree of a branch, made or finished if need be. `start` is where a branch that is new begins."""
+    """Give a branch's worktree, made or finished if need be. `start` is where a new branch begins."""
     with locked(repo, unfinished.LOCK):
         unfinished.repair(repo, path)
         known = find(repo, path)
@@ -60,7 +60,7 @@ def attach(repo: Repository, path: Path, branch: str, start: str) -> Repository:
 
 
 def _add(repo: Repository, path: Path, branch: str, start: str) -> None:
-    """The checkout is a step of its own: an interrupted `git worktree add` deletes its folder, perhaps by half."""
+    """Add a worktree, then check it out: an interrupted `git worktree add` deletes its folder, perhaps by half."""
     _refuse_strange_files(path)
     if other := next((each for each in worktrees(repo) if each.branch == branch), None):
         remedy = "Switch that checkout to another branch, then run this again."
@@ -75,7 +75,7 @@ def _add(repo: Repository, path: Path, branch: str, start: str) -> None:
 
 
 def exclude(repo: Repository, pattern: str) -> None:
-    """Has this clone ignore a path, with no change to a file that is committed."""
+    """Have this clone ignore a path, with no change to a file that is committed."""
     file = repo.git_path("info/exclude")
     file.parent.mkdir(exist_ok=True)
     with file.open("a+b") as lines:
@@ -84,38 +84,38 @@ def exclude(repo: Repository, pattern: str) -> None:
             lines.write(f"\n{pattern}\n".encode())
 
 
-def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
-    """Git would delete ignored files without a word, so any that is not litter counts."""
+def refuse_if_dirty(repo: Repository, path: Path, branch: str, is_disposable: Callable[[str], bool]) -> None:
+    """Refuse a worktree that holds work. Git deletes ignored files silently, so any that is not disposable counts."""
     if known := find(repo, path):
         refuse_other_branch(known, branch)
     if not (known and (path / ".git").exists()):
         return
     inside = replace(repo, root=path, bare=False)
     status = inside.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    work = [record[3:] for record in status if not (record.startswith("??") and is_litter(record[3:]))]
-    work += [name for name in ignored(inside) if not is_litter(name)]
+    work = [record[3:] for record in status if not (record.startswith("??") and is_disposable(record[3:]))]
+    work += [name for name in ignored(inside) if not is_disposable(name)]
     if work:
         remedy = "Move what is wanted elsewhere, delete or restore the rest, then run this again."
         raise blocked(catalogue.WORKTREE_DIRTY, f"{path} is kept, since it holds {listed(work, 20)}.", remedy)
 
 
-def remove(repo: Repository, path: Path, branch: str, is_litter: Callable[[str], bool]) -> None:
-    """The branch stays. `repo` must be another worktree than this one."""
+def remove(repo: Repository, path: Path, branch: str, is_disposable: Callable[[str], bool]) -> None:
+    """Remove a worktree and keep its branch. `repo` must be another worktree than this one."""
     with locked(repo, unfinished.LOCK):
         unfinished.repair(repo, path)
-        refuse_if_dirty(repo, path, branch, is_litter)
+        refuse_if_dirty(repo, path, branch, is_disposable)
         if not find(repo, path):
             return
         if (path / ".git").exists():
             for name in replace(repo, root=path).records("ls-files", "-z", "--others", "--exclude-standard"):
-                if is_litter(name):
+                if is_disposable(name):
                     (path / name).unlink()
         with unfinished.being_removed(repo, path):
             journaled(repo).run("worktree", "remove", str(path))
 
 
 def delete_branch(repo: Repository, branch: str, commit: str) -> None:
-    """Only while it is at a commit that is known to be kept elsewhere, and is checked out nowhere."""
+    """Delete a branch, only if it is checked out nowhere and is at a commit that is known to be kept elsewhere."""
     if all(each.branch != branch for each in worktrees(repo)):
         if find_commit(repo, f"refs/heads/{branch}") == commit:  # first, since no later run would come back for it
             journaled(repo, "config").attempt("config", "--remove-section", f"branch.{branch}")

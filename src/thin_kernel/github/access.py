@@ -19,7 +19,7 @@ _OTHER_FORGES = re.compile(r"gitlab|bitbucket|codeberg|gitea|azure|sr\.ht")
 
 @dataclass(frozen=True)
 class Access:
-    """`name` is OWNER/REPO."""
+    """This names a repository on a GitHub server, with the token for it. `name` is OWNER/REPO."""
 
     server: str
     name: str
@@ -27,7 +27,7 @@ class Access:
 
     @classmethod
     def to(cls, remote: str | None) -> Self:
-        """The repository that a remote's URL names; without one, that of the workflow run."""
+        """Find the repository that a remote's URL names, or without a URL, the repository of the workflow run."""
         place = parse_remote(remote) if remote else None
         if place is None and (name := os.environ.get("GITHUB_REPOSITORY")):
             place = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/"), name
@@ -51,7 +51,7 @@ class Access:
 
 
 def parse_remote(url: str) -> tuple[str, str] | None:
-    """The server's address and OWNER/REPO."""
+    """Read the server's address and OWNER/REPO from a remote's URL."""
     found = _REMOTE.fullmatch(url)
     if not found:
         return None
@@ -66,7 +66,7 @@ def parse_remote(url: str) -> tuple[str, str] | None:
 
 
 def environment_token() -> str:
-    """The actions pass their `token` input as KERNEL_TOKEN."""
+    """Read a token from the environment. The actions pass their `token` input as KERNEL_TOKEN."""
     return next(filter(None, map(os.environ.get, ("KERNEL_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"))), "").strip()
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Run, Status
+from thin_kernel.github.model import Status, WorkflowRun
 from thin_kernel.github.runs import runs_at
 
 FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
@@ -85,12 +85,12 @@ def post_status(client: Client, sha: str, context: str, state: str, description:
 
 
 def statuses(client: Client, sha: str) -> list[Status]:
-    """The latest of each context."""
+    """Give the latest status of each context."""
     return list(rest.every(client, Status, f"commits/{sha}/status", "statuses"))
 
 
-def check_states(client: Client, sha: str, only: Collection[Run] | None = None) -> dict[str, set[str]]:
-    """By name, how the checks stand: `success`, or whatever else GitHub calls it.
+def check_states(client: Client, sha: str, only: Collection[WorkflowRun] | None = None) -> dict[str, set[str]]:
+    """Give the state of each check by name: `success`, or whatever else GitHub calls it.
 
     A job's result gives way only to a later one from the same workflow and event. With `only`, the jobs of other
     workflow runs are left out.
@@ -111,14 +111,14 @@ def check_states(client: Client, sha: str, only: Collection[Run] | None = None) 
 
 
 def latest_checks(client: Client, sha: str) -> list[Status]:
-    """As `check_states`, for a request less: the latest of each name, whichever workflow it came from."""
+    """Give the latest check of each name, from any workflow. This takes one request less than `check_states`."""
     found = _check_runs(client, sha)
     jobs = {check.name: check.conclusion or "pending" for check in found if check.conclusion != "skipped"}
     return [*(Status(context=name, state=state) for name, state in jobs.items()), *statuses(client, sha)]
 
 
 def _check_runs(client: Client, sha: str) -> list[_CheckRun]:
-    """Returns a commit's check runs, oldest first."""
+    """Return a commit's check runs, oldest first."""
     return sorted(rest.every(client, _CheckRun, f"commits/{sha}/check-runs", "check_runs"), key=lambda check: check.id)
 
 

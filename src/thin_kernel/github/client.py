@@ -7,6 +7,6 @@ from thin_kernel.github.access import Access
 
 @dataclass(frozen=True, eq=False)
 class Client:
-    """One command's connection to one repository. It has no method that makes a request: only `rest` does."""
+    """A client is one command's connection to one repository. Only `rest` makes requests with it."""
 
     access: Access

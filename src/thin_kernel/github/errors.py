@@ -26,22 +26,22 @@ class GitHubError(Refusal):
 
     @property
     def lacks_right(self) -> bool:
-        """Whether GitHub said that the token or the plan lacks a right. Any other 403 may be throttling."""
+        """Say whether GitHub said that the token or the plan lacks a right. Any other 403 may be throttling."""
         return self.status == 403 and bool(_LACKS_RIGHT.search(self.explanation))
 
     @property
     def is_denial(self) -> bool:
-        """Whether the token may not see this. GitHub says 404 of some things that a token may not see."""
+        """Say whether the token may not see this. GitHub says 404 of some things that a token may not see."""
         return self.lacks_right or self.status == 404
 
     @property
     def is_unreachable(self) -> bool:
-        """Whether no connection was made, so that the request was never sent."""
+        """Say whether no connection was made, so that the request was never sent."""
         return self.finding.id == catalogue.GITHUB_UNREACHABLE
 
     @property
     def is_transient(self) -> bool:
-        """Whether another try may succeed. A write that failed in this way may have been carried out."""
+        """Say whether another try may succeed. A write that failed in this way may have been carried out."""
         return self.status is None or self.status >= 500
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.github.access import Access, environment_token
-from thin_kernel.github.model import Issue, PullRequest, Repo, Run
+from thin_kernel.github.model import Issue, PullRequest, Repo, WorkflowRun
 
 
 class MergeGroup(BaseModel):
@@ -19,14 +19,14 @@ class MergeGroup(BaseModel):
 class Payload(BaseModel):
     pull_request: PullRequest | None = None
     merge_group: MergeGroup | None = None
-    workflow_run: Run | None = None
+    workflow_run: WorkflowRun | None = None
     issue: Issue | None = None
     after: str | None = None  # of a push
     repository: Repo = Repo()
 
 
 @dataclass(frozen=True)
-class WorkflowRun:
+class ActionContext:
     payload: Payload
     access: Access
     sha: str
@@ -34,7 +34,7 @@ class WorkflowRun:
 
     @classmethod
     def from_environment(cls, remedy: str) -> Self:
-        """`remedy` says what to do outside GitHub Actions."""
+        """Read the workflow run from its variables. `remedy` says what to do outside GitHub Actions."""
         try:
             payload = Payload.model_validate_json(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
             repository = os.environ["GITHUB_REPOSITORY"]

@@ -9,12 +9,12 @@ from thin_kernel.github.model import Comment, Issue
 
 
 def labelled(client: Client, label: str, state: str = "all") -> list[Issue]:
-    """Newest first."""
+    """List the issues that have a label, newest first."""
     return [issue for issue in rest.every(client, Issue, "issues", labels=label, state=state) if not issue.pull_request]
 
 
 def open_if_visible(client: Client, label: str) -> list[Issue]:
-    """The list is empty where GitHub says that issues are turned off, or that the token has no right to them."""
+    """List the open issues. There are none where issues are turned off, or the token has no right to them."""
     try:
         return labelled(client, label, "open")
     except GitHubError as error:
@@ -36,7 +36,7 @@ def edit_issue_body(client: Client, number: int, body: str) -> None:
 
 
 def add_label(client: Client, number: int, label: str) -> None:
-    """Labels an issue or a pull request."""
+    """Label an issue or a pull request."""
     rest.write(client, "POST", f"issues/{number}/labels", labels=[label])
 
 
@@ -47,7 +47,7 @@ def close_issue(client: Client, issue: Issue, *, completed: bool) -> None:
 
 
 def comments_on(client: Client, number: int) -> list[Comment]:
-    """Oldest first."""
+    """List the comments on an issue, oldest first."""
     return list(rest.every(client, Comment, f"issues/{number}/comments"))
 
 

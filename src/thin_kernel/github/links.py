@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 
 def changes_url(repository_url: str, previous_tag: str | None, tag: str) -> str:
-    """Returns the page that lists a tag's commits since the previous tag, or all of them when it is the first."""
+    """Return the page that lists a tag's commits since the previous tag, or all of them when it is the first."""
     if previous_tag:
         return f"{repository_url}/compare/{quote(previous_tag)}...{quote(tag)}"
     return f"{repository_url}/commits/{quote(tag)}"

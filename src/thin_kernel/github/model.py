@@ -32,7 +32,7 @@ class Permissions(BaseModel):
 
 
 class RepoDetails(BaseModel):
-    """The repository as it is read by itself. `permissions` are the token's, and an App's token shows none."""
+    """These details come when a repository is read by itself. `permissions` are the token's; an App's has none."""
 
     full_name: str
     default_branch: str
@@ -52,7 +52,7 @@ class Label(BaseModel):
     name: str
 
 
-class Side(BaseModel):
+class PullRequestBranch(BaseModel):
     ref: str
     sha: str = ""
     repo: Repo | None = None  # null when the fork is gone
@@ -65,8 +65,8 @@ class PullRequest(BaseModel):
     html_url: str = ""
     state: str = "open"
     draft: bool = False
-    head: Side
-    base: Side
+    head: PullRequestBranch
+    base: PullRequestBranch
     user: User | None = None
     labels: list[Label] = []
     mergeable: bool | None = None  # null while GitHub works it out
@@ -118,7 +118,7 @@ class Issue(BaseModel):
         return not self.is_open and self.state_reason in (None, "completed")
 
 
-class Review(BaseModel):
+class PullRequestReview(BaseModel):
     user: User | None = None  # null when the account is gone
     state: str
     commit_id: str | None = None
@@ -134,15 +134,15 @@ class Comment(BaseModel):
     updated_at: datetime
 
 
-class Event(BaseModel):
+class IssueEvent(BaseModel):
     event: str
     actor: User | None = None
     label: Label | None = None
     created_at: datetime
 
 
-class Run(BaseModel):
-    """The latest attempt of a workflow run."""
+class WorkflowRun(BaseModel):
+    """This is the latest attempt of a workflow run."""
 
     id: int = 0
     run_attempt: int = 1
@@ -160,7 +160,7 @@ class Run(BaseModel):
 
     @property
     def is_held(self) -> bool:
-        """Whether it waits for a person's click."""
+        """Say whether the run waits for a person's click."""
         return self.conclusion == "action_required" or self.status in ("waiting", "action_required")
 
     @property
@@ -190,5 +190,5 @@ class Status(BaseModel):
 
 
 def status_context(base_branch: str) -> str:
-    """A status belongs to a commit, so its name must say which base it was judged against."""
+    """Name the kernel's status. A status belongs to a commit, so the name says which base it was judged against."""
     return f"kernel/{base_branch}"

@@ -11,23 +11,23 @@ from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import comments_on
-from thin_kernel.github.model import Comment, Event, GitObject, Permissions, PullRequest, Review, User
+from thin_kernel.github.model import Comment, GitObject, IssueEvent, Permissions, PullRequest, PullRequestReview, User
 from thin_kernel.github.repository import get_repository, raise_unless_absent
 
 
 @dataclass(frozen=True)
 class Activity:
-    """Each list is oldest first."""
+    """This holds what people have done on a pull request. Each list is oldest first."""
 
     pull: PullRequest
-    reviews: list[Review]
+    reviews: list[PullRequestReview]
     comments: list[Comment]
-    events: list[Event]
+    events: list[IssueEvent]
 
 
 @dataclass(frozen=True)
 class MergeCommit:
-    """How a pull request is to be merged, and what its commit says."""
+    """This says how a pull request is to be merged, and what its commit says."""
 
     method: Literal["squash", "merge", "rebase"]
     title: str
@@ -49,18 +49,18 @@ def get_pull(client: Client, number: int) -> PullRequest:
 def get_activity(client: Client, pull: PullRequest) -> Activity:
     return Activity(
         pull,
-        list(rest.every(client, Review, f"pulls/{pull.number}/reviews")),
+        list(rest.every(client, PullRequestReview, f"pulls/{pull.number}/reviews")),
         comments_on(client, pull.number),
         get_events(client, pull),
     )
 
 
-def get_events(client: Client, pull: PullRequest) -> list[Event]:
-    return list(rest.every(client, Event, f"issues/{pull.number}/events"))
+def get_events(client: Client, pull: PullRequest) -> list[IssueEvent]:
+    return list(rest.every(client, IssueEvent, f"issues/{pull.number}/events"))
 
 
 def siblings_of(client: Client, pull: PullRequest) -> list[PullRequest]:
-    """Other pull requests from the same branch or with the same head, open or not."""
+    """List other pull requests from the same branch or with the same head, open or not."""
     found = pulls_from(client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
     holding = rest.every(client, PullRequest, f"commits/{pull.head.sha}/pulls")
     found += [other for other in holding if other.head.sha == pull.head.sha]
@@ -72,7 +72,7 @@ def open_pulls(client: Client) -> list[PullRequest]:
 
 
 def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:
-    """Newest first."""
+    """List the pull requests from a branch, newest first."""
     owner = repository.partition("/")[0]
     found = list(rest.every(client, PullRequest, "pulls", head=f"{owner}:{branch}", state=state))
     if not found and repository == client.access.name:
@@ -96,14 +96,14 @@ def edit_pull_body(client: Client, pull: PullRequest, body: str) -> None:
 
 
 def close_pull(client: Client, pull: PullRequest, *, body: str | None = None) -> None:
-    """Closes a pull request and leaves its branch. `body` replaces its description in the same request."""
+    """Close a pull request and leave its branch. `body` replaces its description in the same request."""
     if pull.state == "open":
         edit = {} if body is None else {"body": body}
         rest.write(client, "PATCH", f"pulls/{pull.number}", state="closed", **edit)
 
 
 def merge_head(client: Client, pull: PullRequest, commit: MergeCommit) -> str:
-    """Merges a pull request only if its head has not moved, and returns the new commit."""
+    """Merge a pull request only if its head has not moved, and return the new commit."""
     how = {"merge_method": commit.method, "commit_title": commit.title, "commit_message": commit.message}
     return rest.send(client, GitObject, "PUT", f"pulls/{pull.number}/merge", sha=pull.head.sha, **how).sha
 

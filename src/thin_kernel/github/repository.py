@@ -17,19 +17,19 @@ class _WorkflowPermissions(BaseModel):
 
 @lru_cache(maxsize=16)
 def get_repository(client: Client) -> RepoDetails:
-    """Reads the repository, once for each client."""
+    """Read the repository, once for each client."""
     return rest.get(client, RepoDetails, "")
 
 
 def raise_unless_absent(client: Client, error: GitHubError) -> None:
-    """GitHub also says 404 when a token has lost sight of the repository, so the repository is read afresh."""
+    """Raise a 404 again if the token has lost sight of the repository, which is read afresh to find that out."""
     if error.status != 404:
         raise error
     rest.get(client, RepoDetails, "")
 
 
 def actions_may_open_pulls(client: Client) -> bool | None:
-    """Returns None for a token that may not read the setting, which only an admin's may."""
+    """Say whether workflows may open pull requests. The result is None unless the token is an admin's."""
     try:
         return rest.get(client, _WorkflowPermissions, "actions/permissions/workflow").can_approve_pull_request_reviews
     except GitHubError as error:
@@ -39,12 +39,12 @@ def actions_may_open_pulls(client: Client) -> bool | None:
 
 
 def commit_of(client: Client, repository: str, ref: str) -> str:
-    """Returns the commit that a ref names in any repository on the same server."""
+    """Return the commit that a ref names in any repository on the same server."""
     return rest.get(client, GitObject, f"/repos/{repository}/commits/{quote(ref)}").sha
 
 
 def create_tag(client: Client, name: str, commit: str, message: str, tagger: Identity | None) -> None:
-    """Makes an annotated tag. With no tagger, GitHub names the token's owner."""
+    """Make an annotated tag. With no tagger, GitHub names the token's owner."""
     who = {"tagger": tagger.model_dump()} if tagger else {}
     tag = rest.send(
         client, GitObject, "POST", "git/tags", tag=name, message=message, object=commit, type="commit", **who

@@ -35,24 +35,24 @@ def get(client: Client, model: type[Model], path: str, **query: str | int) -> Mo
 
 
 def every(client: Client, model: type[Model], path: str, key: str = "items", **query: str) -> Iterator[Model]:
-    """Yields the items of every page. `key` names the list in a reply that wraps it."""
+    """Yield the items of every page. `key` names the list in a reply that wraps it."""
     for item in PaginatedList(_ListItem, _transport(client), _url(client, path), query, list_item=key):
         yield _parsed(model, item.raw_data, f"GET {path}")
 
 
 def send(client: Client, model: type[Model], verb: str, path: str, **body: object) -> Model:
-    """Makes a write, and returns its reply."""
+    """Make a write, and returns its reply."""
     _, data = _transport(client).requestJsonAndCheck(verb, _url(client, path), input=body or None)
     return _parsed(model, data, f"{verb} {path}")
 
 
 def write(client: Client, verb: str, path: str, **body: object) -> None:
-    """Makes a write whose reply is not needed."""
+    """Make a write whose reply is not needed."""
     _transport(client).write(verb, _url(client, path), body or None)
 
 
 def download(client: Client, path: str, most_bytes: int, is_whole: Callable[[bytes], bool]) -> bytes:
-    """Returns a file, up to one byte past the limit. It is fetched again while `is_whole` refuses it."""
+    """Return a file, up to one byte past the limit. It is fetched again while `is_whole` refuses it."""
     return _transport(client).download(_url(client, path), most_bytes, is_whole)
 
 

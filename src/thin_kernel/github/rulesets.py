@@ -17,7 +17,7 @@ _REVIEWS = {
 
 
 def ruleset(default_branch: str, server: str | None) -> dict[str, Any]:
-    """It asks for no review and no up-to-date branch: the kernel decides when a change needs either."""
+    """Build the ruleset. It asks for no review and no up-to-date branch: the kernel decides on both."""
     check = {"context": status_context(default_branch)} | (
         {"integration_id": _ACTIONS_APP} if server == "https://github.com" else {}
     )

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Artifact, Job, Run
+from thin_kernel.github.model import Artifact, Job, WorkflowRun
 from thin_kernel.github.repository import raise_unless_absent
 
 _MOST_LOG_BYTES = 64 * 2**20
@@ -26,39 +26,39 @@ class _Annotation(BaseModel):
     message: str | None
 
 
-def runs_of(client: Client, workflow: str, *, head_sha: str, event: str | None = None) -> list[Run]:
-    """Newest first; none when GitHub knows no such workflow."""
+def runs_of(client: Client, workflow: str, *, head_sha: str, event: str | None = None) -> list[WorkflowRun]:
+    """List a workflow's runs, newest first. There are none when GitHub knows no such workflow."""
     path = f"actions/workflows/{quote(posixpath.basename(workflow))}/runs"
     filters = {"head_sha": head_sha, "event": event} if event else {"head_sha": head_sha}
     try:
-        return sorted(rest.every(client, Run, path, "workflow_runs", **filters), key=lambda run: -run.id)
+        return sorted(rest.every(client, WorkflowRun, path, "workflow_runs", **filters), key=lambda run: -run.id)
     except GitHubError as error:
         raise_unless_absent(client, error)
         return []
 
 
-def runs_at(client: Client, sha: str) -> list[Run]:
-    """Newest first."""
-    found = rest.every(client, Run, "actions/runs", "workflow_runs", head_sha=sha)
+def runs_at(client: Client, sha: str) -> list[WorkflowRun]:
+    """List the runs at a commit, newest first."""
+    found = rest.every(client, WorkflowRun, "actions/runs", "workflow_runs", head_sha=sha)
     return sorted(found, key=lambda run: -run.id)
 
 
-def dispatch(client: Client, workflow: str, tag: str, sha: str) -> Run:
+def dispatch(client: Client, workflow: str, tag: str, sha: str) -> WorkflowRun:
     path = f"actions/workflows/{quote(posixpath.basename(workflow))}/dispatches"
     started = rest.send(client, _Dispatched, "POST", path, ref=f"refs/tags/{tag}", return_run_details=True)
-    return Run(id=started.workflow_run_id, html_url=started.html_url, head_sha=sha)
+    return WorkflowRun(id=started.workflow_run_id, html_url=started.html_url, head_sha=sha)
 
 
-def rerun_failed_jobs(client: Client, run: Run) -> None:
+def rerun_failed_jobs(client: Client, run: WorkflowRun) -> None:
     rest.write(client, "POST", f"actions/runs/{run.id}/rerun-failed-jobs")
 
 
-def jobs_of(client: Client, run: Run) -> list[Job]:
+def jobs_of(client: Client, run: WorkflowRun) -> list[Job]:
     return list(rest.every(client, Job, f"actions/runs/{run.id}/jobs", "jobs"))
 
 
 def end_of_log(client: Client, job: Job) -> str:
-    """The text is empty when there is no log: it has expired, or its runner was lost."""
+    """Give the end of a job's log. The text is empty when the log has expired, or its runner was lost."""
     try:
         log = rest.download(client, f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES, is_whole=bool)
     except GitHubError as error:
@@ -69,7 +69,7 @@ def end_of_log(client: Client, job: Job) -> str:
 
 
 def failure_annotations(client: Client, job: Job) -> list[str]:
-    """The list is empty for a token that has no right to checks."""
+    """List the annotations of a job's failures. The list is empty for a token that has no right to checks."""
     try:
         found = rest.get(client, list[_Annotation], f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")
     except GitHubError as error:
@@ -79,11 +79,11 @@ def failure_annotations(client: Client, job: Job) -> list[str]:
     return [each.message or "" for each in found if each.annotation_level == "failure"]
 
 
-def get_run(client: Client, id: int) -> Run:
-    return rest.get(client, Run, f"actions/runs/{id}")
+def get_run(client: Client, id: int) -> WorkflowRun:
+    return rest.get(client, WorkflowRun, f"actions/runs/{id}")
 
 
-def artifacts_of(client: Client, run: Run) -> list[Artifact]:
+def artifacts_of(client: Client, run: WorkflowRun) -> list[Artifact]:
     return list(rest.every(client, Artifact, f"actions/runs/{run.id}/artifacts", "artifacts"))
 
 

@@ -58,7 +58,7 @@ class Transport(Requester):
         input: Any | None = None,
         follow_302_redirect: bool = False,
     ) -> tuple[dict[str, Any], Any]:
-        """Returns a reply's headers and its JSON. PyGithub's lists fetch each page through this method."""
+        """Return a reply's headers and its JSON. PyGithub's lists fetch each page through this method."""
         path = url if url.startswith("/") else self._path_on_this_server(url)
 
         def attempt() -> tuple[dict[str, Any], Any]:
@@ -68,7 +68,7 @@ class Transport(Requester):
         return _repeated(attempt, is_read=verb == "GET")
 
     def write(self, verb: str, path: str, body: object) -> None:
-        """Makes a write whose reply is not needed, and may be empty."""
+        """Make a write whose reply is not needed, and may be empty."""
 
         def attempt() -> None:
             if (reply := self._follow(verb, path, None, body)).text:
@@ -77,7 +77,7 @@ class Transport(Requester):
         _repeated(attempt, is_read=False)
 
     def download(self, path: str, most_bytes: int, is_whole: Callable[[bytes], bool]) -> bytes:
-        """Returns a file, up to one byte past the limit. One that never arrives whole is for the caller to refuse."""
+        """Return a file, up to one byte past the limit. One that never arrives whole is for the caller to refuse."""
 
         def attempt() -> bytes:
             reply = self._follow("GET", path, None, None)
@@ -94,7 +94,10 @@ class Transport(Requester):
         return data
 
     def _follow(self, verb: str, path: str, query: dict[str, Any] | None, body: object) -> Reply:
-        """A renamed repository answers a read with 301, which PyGithub follows, and a write with 307."""
+        """Follow a write's redirect.
+
+        A renamed repository answers a write with 307; PyGithub follows only a read's 301.
+        """
         request = f"{verb} {path}"
         for _ in range(_MOST_REDIRECTS):
             reply = self._exchange(verb, path, query, body)
@@ -162,7 +165,7 @@ def _repeated(attempt: Callable[[], Result], *, is_read: bool) -> Result:
 
 
 def _file_at(url: str, most_bytes: int, request: str) -> bytes:
-    """The file lies on another host, which gets no token."""
+    """Download a file from another host, which gets no token."""
     try:
         with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as reply:
             if not reply.ok:

@@ -17,7 +17,7 @@ env_vars = ["GH_TOKEN", "GITHUB_TOKEN"]
 
 class CodexStream(Stream):
     def read(self, event: Event) -> None:
-        """An item of the type `error` is only a warning."""
+        """Update the state from one event. An item of the type `error` is only a warning."""
         item = event.get("item") or {}
         if item.get("type") == "agent_message":
             self.text = item["text"]

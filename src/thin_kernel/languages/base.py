@@ -33,13 +33,13 @@ REGISTERED = (
 
 
 class Lacks(NamedTuple):
-    """A language's declaration that it does not have a capability."""
+    """With this, a language declares that it does not have a capability."""
 
     reason: str
 
 
 class Language(Protocol):
-    """What the kernel asks of a language. Its folder's `__init__.py` offers one as `LANGUAGE`.
+    """This is what the kernel asks of a language. Each folder's `__init__.py` offers one as `LANGUAGE`.
 
     Every command reads `paths` and `tools`, so they must be quick to import. Each method imports its capability when
     it is called, and has no default: a language either provides the capability or says why it lacks it.

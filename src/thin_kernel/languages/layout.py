@@ -48,7 +48,7 @@ _IMPORTED_SUFFIX = re.compile(rf"{_any_of(lambda each: each.imported_suffixes)}\
 
 
 def is_test(path: str) -> bool:
-    """Whether a path is a test, or a fixture or helper that lies with the tests."""
+    """Say whether a path is a test, or a fixture or helper that lies with the tests."""
     for conventions in _CONVENTIONS:
         if (answer := conventions.overrules_test(path, _in_test_folder)) is not None:
             return answer
@@ -64,12 +64,12 @@ def is_named_as_test(path: str) -> bool:
 
 
 def is_manifest(path: str) -> bool:
-    """Whether a path is a manifest or a lock file."""
+    """Say whether a path is a manifest or a lock file."""
     return bool(_MANIFEST.search(path))
 
 
 def is_about_the_project(path: str) -> bool:
-    """Whether a path is a README, a licence or the like, which is documentation wherever it lies."""
+    """Say whether a path is a README, a licence or the like, which is documentation wherever it lies."""
     return bool(_ABOUT_THE_PROJECT.search(path))
 
 
@@ -78,17 +78,17 @@ def is_document(path: str) -> bool:
 
 
 def is_setting(path: str) -> bool:
-    """Whether a path is a manifest, a lock, a CI or tool setting, or code that is not shipped, such as an example."""
+    """Say whether a path is a manifest, a lock, a CI or tool setting, or unshipped code such as an example."""
     return is_manifest(path) or bool(_TOOL_SETTING.search(path))
 
 
 def is_leftover(path: str) -> bool:
-    """Whether a path is a cache or an installed dependency, which is nobody's work."""
+    """Say whether a path is a cache or an installed dependency, which is nobody's work."""
     return bool(_LEFTOVER.search(path))
 
 
 def is_build_cache(path: str) -> bool:
-    """Whether a path is what a build keeps to go faster next time. A folder ends in a slash."""
+    """Say whether a path is what a build keeps to go faster next time. A folder ends in a slash."""
     return bool(_BUILD_CACHE.search(path))
 
 

@@ -25,7 +25,7 @@ def open_changes(root: Path) -> list[Path]:
 
 
 def progress_of(change: Path) -> dict[str, object]:
-    """The counts are null when its tasks cannot be read."""
+    """Count a change's tasks. The counts are null when the tasks cannot be read."""
     try:
         counts = Tasks.read(change / TASKS).counts if (change / TASKS).exists() else {"total": 0, "done": 0}
     except Refusal:
@@ -34,7 +34,7 @@ def progress_of(change: Path) -> dict[str, object]:
 
 
 def matching(root: Path, directive: str) -> Path | None:
-    """The change that the directive names, or whose name's words it holds with little else."""
+    """Find the change that the directive names, or whose name's words the directive holds with little else."""
     changes, words = open_changes(root), _words(directive)
     if exact := [change for change in changes if _words(change.name) == words]:
         return exact[0]
@@ -48,7 +48,7 @@ def matching(root: Path, directive: str) -> Path | None:
 
 
 def scenarios_of(change: Path) -> Iterator[Scenario]:
-    """Less those of requirements that it removes."""
+    """List a change's scenarios, without those of the requirements that the change removes."""
     for path in sorted((change / "specs").rglob("*.md")):
         document, domain = Document.of(read_text(path)), path.relative_to(change / "specs").with_suffix("").as_posix()
         section = requirement = ""

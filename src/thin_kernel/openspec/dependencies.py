@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from thin_kernel.findings import cannot_judge, catalogue
-from thin_kernel.openspec.tasks import Group, Tasks
+from thin_kernel.openspec.tasks import TaskGroup, Tasks
 
 _VERBS = "depend(?:s|ent)? (?:up)?on|blocked by|prerequisites?(?=:)|after|requires?|needs|builds on"
 _VERB = rf"(?<!not )(?<!n't )\b(?P<verb>{_VERBS})\b:?\s*"
@@ -15,8 +15,8 @@ _ENDS = re.compile(r"\s*(?:[),;&+]|\.(?!\d)|and\b|\Z)")
 
 
 def dependencies(tasks: Tasks) -> dict[int, set[int]]:
-    """By position. Raises a Refusal for a group that is named and is not there."""
-    names = _Names(tasks.groups)
+    """Give the groups that each group waits for, by position. Raise a Refusal if a named group is not there."""
+    names = _GroupFinder(tasks.groups)
     needs: dict[int, set[int]] = {group.position: set() for group in tasks.groups}
     for group in tasks.groups:
         if stated := " ".join(re.findall(r"(?is)<!--\s*depends(?:[ _-]on)?\s*:(.*?)-->", group.text)).strip():
@@ -35,16 +35,16 @@ def dependencies(tasks: Tasks) -> dict[int, set[int]]:
     return needs
 
 
-class _Names:
-    def __init__(self, groups: Sequence[Group]) -> None:
+class _GroupFinder:
+    def __init__(self, groups: Sequence[TaskGroup]) -> None:
         self._groups = groups
         is_numbered = any(group.number is not None for group in groups)
         self._by_number = {group.number if is_numbered else group.position: group for group in reversed(groups)}
         words = "|".join({"group", "section", *(group.word for group in groups if group.word)})
         self._word = rf"(?:{words})s?\s+#?"
 
-    def stated(self, text: str, group: Group) -> set[int]:
-        """Of an annotation, in which each item must name a group."""
+    def stated(self, text: str, group: TaskGroup) -> set[int]:
+        """Read the groups that an annotation lists. Each of its items must name a group."""
         found: set[int] = set()
         for item in re.split(r",|(?<=\d)\s+(?=\d)", text):
             named = list(self.objects(item.strip(), group, is_strong=True))
@@ -53,7 +53,7 @@ class _Names:
             found |= {each.position for each in named}
         return found
 
-    def subjects(self, before: str) -> list[Group]:
+    def subjects(self, before: str) -> list[TaskGroup]:
         more = rf"(?:\s*(?:[,&\u2013\u2014-]|,? and|to|through)\s*(?:{self._word})?\d+)*"
         found = re.search(
             rf"(?i)\b{self._word}\d+{more}(?: \([^()]*\))?:? (?:is |are |comes? |all |both )?\Z", before[-200:]
@@ -68,8 +68,11 @@ class _Names:
             else []
         )
 
-    def objects(self, text: str, subject: Group, *, is_strong: bool) -> Iterator[Group]:
-        """A bare number counts after `depends on`, and not in `after 3 retries`."""
+    def objects(self, text: str, subject: TaskGroup, *, is_strong: bool) -> Iterator[TaskGroup]:
+        """Find the groups that a phrase names.
+
+        A bare number counts after `depends on`, and not in `after 3 retries`.
+        """
         if _ALL_ABOVE.match(text):
             yield from self._groups[: subject.position - 1]
         has_word = False
@@ -102,8 +105,8 @@ class _Names:
         group, length = self._titled(bare, is_strong=True)
         return bare[length:].removeprefix(")") if group else text
 
-    def _titled(self, text: str, *, is_strong: bool) -> tuple[Group | None, int]:
-        """In plain prose, a title of one word must stand alone, spelled as its heading spells it."""
+    def _titled(self, text: str, *, is_strong: bool) -> tuple[TaskGroup | None, int]:
+        """Find groups by title. In plain prose, a title of one word must stand alone, spelled as in its heading."""
         for group in sorted(self._groups, key=lambda group: -len(group.title)):
             is_sure = is_strong or " " in group.title
             title = re.escape(group.title.replace("`", ""))
@@ -112,7 +115,7 @@ class _Names:
                 return group, found.end()
         return None, 0
 
-    def _numbered(self, first: str, last: str | None) -> Iterator[Group]:
+    def _numbered(self, first: str, last: str | None) -> Iterator[TaskGroup]:
         for number in (first, last or first):
             if int(number) not in self._by_number:
                 raise _unknown(number)

@@ -33,7 +33,7 @@ def read_text(path: Path) -> str:
 
 @dataclass(frozen=True)
 class Document:
-    """Each of `lines` keeps its ending."""
+    """A document is held as `lines`, each of which keeps its line ending."""
 
     lines: tuple[str, ...]
 
@@ -57,7 +57,7 @@ class Document:
 
     @property
     def prose(self) -> list[str]:
-        """Line for line, with front matter and code fences blank."""
+        """Give the document line for line, with front matter and code fences made blank."""
         return self._parsed[0]
 
     @property

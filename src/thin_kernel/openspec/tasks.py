@@ -18,21 +18,24 @@ _LABEL = re.compile(
 _ANNOTATION = re.compile(r"<!--\s*([a-zA-Z][\w -]*?)\s*:(.*?)-->", re.DOTALL)
 
 
-class Box(NamedTuple):
+class Checkbox(NamedTuple):
     line: int
     text: str
     done: bool
 
 
 @dataclass(frozen=True)
-class Group:
-    """`position` counts groups from 1. `number` is the one in its heading, and `word` what comes before that."""
+class TaskGroup:
+    """A group is a heading with the checkboxes under it.
+
+    `position` counts groups from 1. `number` is the one in the heading, and `word` is what comes before that number.
+    """
 
     position: int
     heading: str
     lines: range
     text: str
-    boxes: tuple[Box, ...]
+    boxes: tuple[Checkbox, ...]
 
     @cached_property
     def _label(self) -> re.Match[str] | None:
@@ -48,7 +51,7 @@ class Group:
 
     @property
     def title(self) -> str:
-        """Without its number, or a remark in brackets."""
+        """Give the group's title without its number, and without a remark in brackets."""
         rest = self.heading[self._label.end() :] if self._label else self.heading
         return re.sub(r"\s*(?:\(.*\)|<!--.*)\s*\Z", "", rest).strip("*_ ") or self.heading
 
@@ -66,35 +69,37 @@ class Tasks:
         return cls(Document.of(read_text(path)))
 
     @cached_property
-    def boxes(self) -> list[Box]:
+    def boxes(self) -> list[Checkbox]:
         found = ((at, line, _BOX.match(line)) for at, line in enumerate(self.document.prose))
-        return [Box(at, line[box.end() :].strip(), box["mark"] in ("x", "X")) for at, line, box in found if box]
+        return [Checkbox(at, line[box.end() :].strip(), box["mark"] in ("x", "X")) for at, line, box in found if box]
 
     @property
     def counts(self) -> dict[str, int]:
-        return {"total": len(self.boxes), "done": sum(box.done for box in self.boxes)}
+        return {"total": len(self.boxes), "done": sum(1 for box in self.boxes if box.done)}
 
     @cached_property
-    def groups(self) -> list[Group]:
-        """A heading with no box under it is no group. Boxes before the first heading make one, so none is lost."""
+    def groups(self) -> list[TaskGroup]:
+        """List the headings that have boxes under them.
+
+        Boxes before the first heading make a group, so none is lost.
+        """
         document = self.document
         level = 2 if any(heading.level == 2 for heading in document.headings) else 3
         headings = [Heading(0, 0, "Tasks"), *(heading for heading in document.headings if heading.level <= level)]
-        groups: list[Group] = []
+        groups: list[TaskGroup] = []
         for heading, after in pairwise([*headings, Heading(len(document.lines), 0, "")]):
             lines = range(heading.line, after.line)
             if boxes := tuple(box for box in self.boxes if box.line in lines):
                 text = "\n".join(document.prose[lines.start : lines.stop])
-                groups.append(Group(len(groups) + 1, heading.text, lines, text, boxes))
+                groups.append(TaskGroup(len(groups) + 1, heading.text, lines, text, boxes))
         return groups
 
     def marked(self, lines: Collection[int], *, done: bool) -> bytes:
-        """The file with these boxes ticked or opened, and every other byte as it was."""
+        """Give the file with these boxes ticked or opened, and every other byte as it was."""
         edited = list(self.document.lines)
         for box in self.boxes:
             if box.line in lines and box.done != done and (found := _BOX.match(line := edited[box.line])):
                 at = found.start("mark") if found["mark"] else line.index("[") + 1
-                edited[box.line] = (
-                    line[:at] + ("x" if done else " ") + line[at + bool(found["mark"] or found["blank"]) :]
-                )
+                end = at + 1 if found["mark"] or found["blank"] else at
+                edited[box.line] = line[:at] + ("x" if done else " ") + line[end:]
         return "".join(edited).encode()

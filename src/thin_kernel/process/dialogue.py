@@ -24,7 +24,7 @@ class Dialogue:
 
 
 def exchange(child: subprocess.Popen[bytes], dialogue: Dialogue) -> bool:
-    """Talk to a program until it ends. Returns False if it runs out of time first."""
+    """Talk to a program until it ends. Return False if it runs out of time first."""
     assert child.stdin
     assert child.stdout
     os.set_blocking(child.stdin.fileno(), False)

@@ -27,7 +27,7 @@ Limit = Literal["timeout", "memory-limit", "output-limit"]
 
 @dataclass
 class Limits:
-    """How long a command may run, and how many bytes it may hold. Another thread may change them while it runs."""
+    """Limits bound a command's time and memory. Another thread may change them while the command runs."""
 
     seconds: float
     memory: int
@@ -35,7 +35,7 @@ class Limits:
 
 @dataclass
 class Usage:
-    """What a command took: its time, the most bytes that it was seen to hold, and the bytes that it printed."""
+    """Usage holds a command's time, the most bytes that it was seen to hold, and the bytes that it printed."""
 
     seconds: float = 0
     memory: int = 0
@@ -44,7 +44,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class CommandResult:
-    """How a project's command ended. `exit_code` is None when it was stopped for passing a limit."""
+    """This tells how a project's command ended. `exit_code` is None when it was stopped for passing a limit."""
 
     exit_code: int | None
     output: str
@@ -62,7 +62,7 @@ def default_memory_limit() -> int:
 
 
 class Supervisor:
-    """Runs a project's shell commands. Closing it, or the death of the kernel, ends every process that they started.
+    """A supervisor runs a project's shell commands. Closing it, or the kernel's death, ends all their processes.
 
     Until then, what a command leaves in the background lives on: a set-up command may start a server.
     """

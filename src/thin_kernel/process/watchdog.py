@@ -20,7 +20,7 @@ _CLEAN_UP = (
 
 
 class Watchdog:
-    """Watches over the processes that have a marker variable, and over the sessions that it is told of."""
+    """A watchdog watches the processes that have a marker variable, and the sessions that it is told of."""
 
     def __init__(self, variable: str) -> None:
         python = [sys.executable, "-I", "-B", "-c", _CLEAN_UP, json.dumps(sys.path), variable]

@@ -17,7 +17,7 @@ _MOST_NOTES = 50
 
 @dataclass(frozen=True)
 class ProfileBlock:
-    """What a file states. `found` is False when it has no such block."""
+    """This holds the settings that a file states. `found` is False when the file has no `Project Profile` block."""
 
     profile: Profile
     notes: tuple[Finding, ...] = ()

@@ -8,14 +8,14 @@ _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NEGATE | glob.FORCEUNI
 
 
 def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """As in .gitignore, a glob with no slash matches at any depth, and one that names a folder takes all of it."""
+    """Match paths as .gitignore does: a glob with no slash matches at any depth, and a folder takes all in it."""
     if not patterns:
         return lambda _: False
     return glob.compile([spelling for pattern in patterns for spelling in _spellings(pattern)], flags=_FLAGS).match
 
 
 def name_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """For branch names, where a glob matches the whole name."""
+    """Match branch names, where a glob must match the whole name."""
     return glob.compile(list(patterns), flags=_FLAGS).match if patterns else lambda _: False
 
 

@@ -16,7 +16,7 @@ _ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2}
 
 
 class Profile(BaseModel):
-    """Validated from the values as they were typed."""
+    """A Profile holds a repository's settings, validated from the values as they were typed."""
 
     model_config = ConfigDict(frozen=True, alias_generator=lambda name: name.replace("_", " "))
 

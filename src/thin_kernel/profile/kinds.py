@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 
 class Kinds:
-    """The kinds of paths under one Profile."""
+    """This tells the kind of each path under one Profile."""
 
     def __init__(self, profile: Profile) -> None:
         self._is_test = path_matcher(profile.test_file_patterns) if profile.test_file_patterns else layout.is_test
@@ -42,7 +42,7 @@ class Kinds:
         return Kind.SETTING if self._is_implementation or layout.is_setting(path) else Kind.IMPLEMENTATION
 
     def hidden_implementation(self, tree: Tree, paths: Collection[str]) -> set[str]:
-        """Those of these paths that are implementation despite their names, because it ships or loads them."""
+        """Find the paths that are implementation despite their names, because the project ships or loads them."""
         suspects = {
             path
             for path in paths
@@ -57,7 +57,7 @@ class Kinds:
         return shipped | self._loaded(tree, suspects - shipped)
 
     def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:
-        """Works backwards from the suspects, so that only the files which mention one are parsed."""
+        """Find the suspects that the implementation loads. Only the files that mention a suspect are parsed."""
         loads: dict[str, set[str]] = {}
         seen, frontier = set(suspects), set(suspects)
         while frontier:
@@ -84,14 +84,14 @@ class Kinds:
 
 
 def _code_holding(tree: Tree, texts: set[str]) -> list[str]:
-    """The source files that may hold one of these texts."""
+    """List the source files that may hold one of these texts."""
     if len(texts) > _MOST_SEARCHED_WORDS:
         return [path for path in tree.entries if has_grammar(path)]
     return tree.may_hold(texts, source_suffixes()) if texts else []
 
 
 def _mentions(path: str) -> set[str]:
-    """Texts of which any file that loads this path must hold one. Only code and JSON load without their suffix."""
+    """Give texts of which any file that loads this path must hold one. Only code and JSON load without a suffix."""
     folder, name = posixpath.split(path)
     stem = name.lstrip(".").partition(".")[0]
     by_folder = layout.conventions_of(path).is_imported_by_folder(path) or name == "index.json"

@@ -45,7 +45,7 @@ def document_in_file(path: Path) -> bytes:
 
 @lru_cache(maxsize=4)
 def section_in(data: bytes, path: str) -> Section | None:
-    """The Profile block of a document. One that never uses the word is not parsed."""
+    """Find the Profile block of a document. A document that never uses the word is not parsed."""
     if b"\0" in data:
         raise invalid(f"{path} is not UTF-8 text; it may have been saved as UTF-16.", "Save it as UTF-8.", path)
     text = data.decode("utf-8-sig", errors="replace").replace("\u00a0", " ").replace("\u200b", "")
@@ -58,7 +58,7 @@ def section_in(data: bytes, path: str) -> Section | None:
 
 
 def settings_in(items: list[Item], keys: tuple[str, ...]) -> Iterator[ProfileLine]:
-    """Those with one of these keys, and whatever else looks as if it was meant for a setting."""
+    """List the lines that have one of these keys, and any other line that looks meant for a setting."""
     for item in items:
         found = _SETTING.match(item.text if item.listed else item.text.lstrip("-+"))
         key = " ".join(re.split(r"[\s_-]+", found["key"].lower())) if found else ""
@@ -74,7 +74,7 @@ def settings_in(items: list[Item], keys: tuple[str, ...]) -> Iterator[ProfileLin
 
 
 def by_key(settings: list[ProfileLine], keys: tuple[str, ...], path: str) -> dict[str, ProfileLine]:
-    """Those of these keys that have a value."""
+    """Index the lines by key, for those of these keys that have a value."""
     first: dict[str, ProfileLine] = {}
     for setting in (setting for setting in settings if setting.key in keys and setting.value):
         earlier = first.setdefault(setting.key, setting)

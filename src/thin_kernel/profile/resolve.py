@@ -38,7 +38,7 @@ class Settings:
 
 
 def resolve(block: ProfileBlock, *trees: Tree) -> Settings:
-    """Detection uses the first of the trees that has tests."""
+    """Work out the Profile in force. Detection uses the first of the trees that has tests."""
     stated = block.profile.model_fields_set
     found: dict[str, str] = {}
     build = None

@@ -36,7 +36,7 @@ def profile_in_force(repo: Repository, base: str | None, trial: Path | None) -> 
 
 
 def _for_releases(tip: Tree, profile: Profile) -> Iterator[tuple[str, object]]:
-    """The gate has no need of these, so they are detected only where they are used."""
+    """Detect the settings that only releases use. The gate has no need of them, so `resolve` leaves them out."""
     with suppress(Refusal):
         found = VersionFiles.find(files_of(tip), profile.version_file)
         yield "version file", found.locations and found.entries

@@ -23,7 +23,7 @@ class TagFormat:
         return self.text.replace("{version}", str(version))
 
     def version(self, tag: str) -> Version | None:
-        """None for a floating tag, or one in another format."""
+        """Read the version in a tag. The result is None for a floating tag, or for a tag in another format."""
         before, _, after = self.text.partition("{version}")
         inner = tag.removeprefix(before).removesuffix(after)
         return Version.parse(inner) if self.tag(inner) == tag and Version.is_valid(inner) else None
@@ -32,7 +32,7 @@ class TagFormat:
         return {tag: version for tag in tags if (version := self.version(tag))}
 
     def released_by(self, branch: str | None) -> Version | None:
-        """The version of a release branch."""
+        """Read the version in the name of a release branch."""
         return self.version(branch[len(BRANCH_PREFIX) :]) if branch and branch.startswith(BRANCH_PREFIX) else None
 
 
@@ -41,7 +41,7 @@ def tag_names(repo: Repository, *filters: str) -> list[str]:
 
 
 def tag_format(tree: Tree, tags: Collection[str]) -> TagFormat:
-    """The stated one. Otherwise the default, unless every version tag lacks its `v`."""
+    """Give the stated format, or else the default. Where every version tag lacks its `v`, the format does too."""
     if stated := _stated(tree):
         return stated
     bare = TagFormat("{version}")
@@ -49,14 +49,14 @@ def tag_format(tree: Tree, tags: Collection[str]) -> TagFormat:
 
 
 def commonest_format(tags: Collection[str]) -> TagFormat:
-    """A guess, for a person to confirm. A version after `v` or by itself comes before one after any other prefix."""
+    """Guess the format, for a person to confirm. The prefix `v`, or no prefix, comes before any other."""
     prefixes = Counter(found[1] for tag in tags if (found := re.fullmatch(r"(.*?)\d+\.\d+\.\d+", tag)))
     best = max(prefixes, key=lambda prefix: (prefix == "v", prefix == "", prefixes[prefix]), default="v")
     return TagFormat(f"{best}{{version}}")
 
 
 def _stated(tree: Tree) -> TagFormat | None:
-    """Only this key is checked, so that a plan does not wait for the whole Profile to load."""
+    """Read `tag format` alone, so that a plan does not wait for the whole Profile to load."""
     section = lines.section_in(lines.document_in_tree(tree), lines.PROFILE_PATH)
     settings = list(lines.settings_in(section.items, (_KEY,))) if section else []
     setting = lines.by_key(settings, (_KEY,), lines.PROFILE_PATH).get(_KEY)

@@ -18,7 +18,7 @@ _LEAST_MEGABYTES = 32
 
 
 def text(typed: str) -> str:
-    """The value without its backticks, or a remark after them."""
+    """Read a value without its backticks, and without a remark after them."""
     if not typed.startswith("`"):
         return typed
     span = _CODE.match(typed)
@@ -81,7 +81,7 @@ def megabytes(typed: str) -> int:
 
 
 def items(typed: str) -> tuple[str, ...]:
-    """A list, split on commas and semicolons outside braces, and between backticked items."""
+    """Read a list, split on commas and semicolons outside braces, and between backticked items."""
     without_remarks = re.sub(r"(?<=`)\s+(?:\([^()]*\)|[#\u2013\u2014-]\s.*)|(?<=`)\.$", "", typed)
     separated = _CODE.sub(r",\2,", re.sub(r"(?<=`),?\s+(?:and|or)\s+(?=`)", ",", without_remarks))
     if "`" in separated:
@@ -90,7 +90,10 @@ def items(typed: str) -> tuple[str, ...]:
         separated = separated.strip(", ")[1:-1]
     found, depth = [""], 0
     for character in separated:
-        depth += (character == "{") - (character == "}")
+        if character == "{":
+            depth += 1
+        elif character == "}":
+            depth -= 1
         if character in ",;\n" and depth == 0:
             found.append("")
         else:
@@ -123,7 +126,7 @@ def tag_format(typed: str) -> str:
 
 
 def version_files(typed: str) -> tuple[str, ...]:
-    """Each as `path` or `path $.key.path`."""
+    """Read a list of version files, each written as `path` or `path $.key.path`."""
     from thin_kernel.syntax.data import parse_key
 
     entries: list[str] = []
@@ -140,7 +143,7 @@ def version_files(typed: str) -> tuple[str, ...]:
 
 
 def tiers(typed: str) -> tuple[str, ...]:
-    """Each as `tier=model`."""
+    """Read a list of model tiers, each written as `tier=model`."""
     joined = re.sub(r"`?[ \t]*(?:=|->|\u2192|:(?=[ `]))[ \t]*`?", "=", typed).replace("`", ",")
     pairs = [
         re.fullmatch(r"([\w-]+)[=:](\S+)", item) for item in items(joined) if item.lower() not in ("none", "and", ".")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate.risk import HIGH_LABEL, is_high_label
-from thin_kernel.github.model import Review, User
+from thin_kernel.github.model import PullRequestReview, User
 from thin_kernel.github.pulls import Activity
 from thin_kernel.records.verdict import Waiver
 from thin_kernel.tdd.analysis import LONGEST_REASON
@@ -81,7 +81,7 @@ def labels_in_force(activity: Activity, may_write: MayWrite) -> tuple[str, ...]:
     return (*(label.name for label in activity.pull.labels), *([HIGH_LABEL] if is_high else []))
 
 
-def _latest_reviews(activity: Activity) -> list[tuple[User, Review]]:
+def _latest_reviews(activity: Activity) -> list[tuple[User, PullRequestReview]]:
     deciding = [(review.user, review) for review in activity.reviews if review.user and review.state in _DECIDING]
     return list({user.login: (user, review) for user, review in deciding}.values())
 

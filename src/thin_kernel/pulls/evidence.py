@@ -12,7 +12,7 @@ from thin_kernel.git import mirror
 from thin_kernel.git.repository import Repository
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Artifact, Job, PullRequest, Run
+from thin_kernel.github.model import Artifact, Job, PullRequest, WorkflowRun
 from thin_kernel.github.pulls import Activity
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
 from thin_kernel.tdd.analysis import Analysis, analyse
@@ -44,7 +44,7 @@ class EvidenceProver:
         if analysis.documentation_only:
             return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), "strict")
         workflow = posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW)
-        unstarted: list[Run] = []
+        unstarted: list[WorkflowRun] = []
         try:
             return self._proof(change, analysis, policy, *self._find(workflow, unstarted))
         except Refusal as refusal:
@@ -52,7 +52,7 @@ class EvidenceProver:
                 raise _pending(unstarted[0]) from None
             raise
 
-    def _proof(self, change: Change, analysis: Analysis, policy: Policy, run: Run, envelope: Envelope) -> Proof:
+    def _proof(self, change: Change, analysis: Analysis, policy: Policy, run: WorkflowRun, envelope: Envelope) -> Proof:
         evidence = envelope.evidence
         matches = {
             "base branch": envelope.base_branch == self.activity.pull.base.ref,
@@ -69,7 +69,7 @@ class EvidenceProver:
             return replace(proof, findings=(*proof.findings, unverified))
         return proof
 
-    def _find(self, workflow: str, unstarted: list[Run]) -> tuple[Run, Envelope]:
+    def _find(self, workflow: str, unstarted: list[WorkflowRun]) -> tuple[WorkflowRun, Envelope]:
         """Returns the evidence of the newest run for this head whose proof was not skipped.
 
         A run that has no jobs yet may be there only to wake the judge, so it is added to `unstarted` and passed over.
@@ -96,10 +96,10 @@ class EvidenceProver:
         )
         raise cannot_judge(catalogue.EVIDENCE_MISSING, f"No run of {workflow} has left evidence for this head.", remedy)
 
-    def _runs(self, workflow: str) -> list[Run]:
+    def _runs(self, workflow: str) -> list[WorkflowRun]:
         return runs.runs_of(self.client, workflow, event="pull_request", head_sha=self.subject.head)
 
-    def _may_prove(self, run: Run) -> bool:
+    def _may_prove(self, run: WorkflowRun) -> bool:
         head = self.activity.pull.head
         # A run from before a change of base ran a workflow that the old base had a hand in.
         retargeted = [event.created_at for event in self.activity.events if event.event == "base_ref_changed"]
@@ -110,7 +110,7 @@ class EvidenceProver:
             and run.conclusion != "skipped"
         )
 
-    def _artifact(self, run: Run) -> Artifact | None:
+    def _artifact(self, run: WorkflowRun) -> Artifact | None:
         """A run that succeeded with no evidence skipped the proof, or took it over from an earlier attempt."""
         by_name = {artifact.name: artifact for artifact in runs.artifacts_of(self.client, run)}
         attempts = range(run.run_attempt, 0, -1) if run.conclusion == "success" else [run.run_attempt]
@@ -121,7 +121,7 @@ class EvidenceProver:
             raise cannot_judge(catalogue.EVIDENCE_MISSING, "The evidence has expired.", _re_run(run))
         return artifact
 
-    def _open(self, run: Run, artifact: Artifact) -> Envelope:
+    def _open(self, run: WorkflowRun, artifact: Artifact) -> Envelope:
         try:
             return open_envelope(runs.download(self.client, artifact, MAX_BYTES))
         except ValueError as error:
@@ -150,7 +150,7 @@ def _only_wakes(jobs: list[Job]) -> bool:
     return {job.name for job in jobs if job.conclusion != "skipped"} == {WAKE_JOB}
 
 
-def _pending(run: Run) -> Refusal:
+def _pending(run: WorkflowRun) -> Refusal:
     if run.is_held:
         remedy = f"Tell a person: a writer must allow {run.html_url} to run."
         return waiting(PENDING, "The evidence run is held.", remedy)
@@ -161,5 +161,5 @@ def _github_folder(repo: Repository, commit: str) -> str | None:
     return repo.answer("rev-parse", "--verify", "--quiet", f"{commit}:.github")
 
 
-def _re_run(run: Run) -> str:
+def _re_run(run: WorkflowRun) -> str:
     return f"Choose 'Re-run all jobs' at {run.html_url}, or push a commit."

@@ -16,7 +16,7 @@ from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.event import WorkflowRun
+from thin_kernel.github.event import ActionContext
 from thin_kernel.github.pulls import Activity, get_activity, get_pull, may_write
 from thin_kernel.pulls.approvals import needs_consent, with_consent
 from thin_kernel.pulls.consent import labels_in_force
@@ -39,7 +39,7 @@ class Inputs:
 def check_step(
     workspace: Path, inputs: Inputs, *, parts: Collection[str], trial: Path | None, progress: Progress
 ) -> Verdict:
-    run = WorkflowRun.from_environment("Use --pull-request only in GitHub Actions.")
+    run = ActionContext.from_environment("Use --pull-request only in GitHub Actions.")
     checkout = None
     with suppress(Refusal):
         checkout = Repository.open(workspace)
@@ -72,7 +72,7 @@ def _activity(client: Client, number: int) -> Activity | Finding:
         return Finding(catalogue.APPROVALS_UNREAD, Outcome.NOTE, message, "Give the job `pull-requests: read`.")
 
 
-def _save_evidence(run: WorkflowRun, checked: Checked) -> str | None:
+def _save_evidence(run: ActionContext, checked: Checked) -> str | None:
     pull, change, proof = run.payload.pull_request, checked.change, checked.proof
     if not (pull and change and proof and proof.evidence):
         return None
@@ -86,7 +86,7 @@ def _save_evidence(run: WorkflowRun, checked: Checked) -> str | None:
     return str(envelope.save())
 
 
-def _fetch_subject(run: WorkflowRun, repo: Repository, checkout: Repository | None, inputs: Inputs) -> Subject:
+def _fetch_subject(run: ActionContext, repo: Repository, checkout: Repository | None, inputs: Inputs) -> Subject:
     pull, queue, base, head = run.payload.pull_request, run.payload.merge_group, inputs.base, inputs.head
     default = run.payload.repository.default_branch
     base_branch = pull.base.ref if pull else queue.base_ref.removeprefix("refs/heads/") if queue else default
@@ -116,7 +116,7 @@ def _fetch_subject(run: WorkflowRun, repo: Repository, checkout: Repository | No
     )
 
 
-def _branch_name(run: WorkflowRun, repo: Repository, head: str | None) -> str | None:
+def _branch_name(run: ActionContext, repo: Repository, head: str | None) -> str | None:
     if head and not head.startswith("HEAD") and (named := refs.branch_of(repo, head)):
         return named
     if run.payload.pull_request:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from thin_kernel.github import issues, runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, Job, Run
+from thin_kernel.github.model import Issue, Job, WorkflowRun
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.render.text import block
 
@@ -31,7 +31,7 @@ class Failure:
     output: str
 
 
-def examine(client: Client, run: Run) -> Failure:
+def examine(client: Client, run: WorkflowRun) -> Failure:
     """A job that another's failure cancelled does not count."""
     ended = [job for job in runs.jobs_of(client, run) if job.conclusion in ("failure", "timed_out", "cancelled")]
     jobs = ([job for job in ended if job.conclusion != "cancelled"] or ended)[:_MOST_JOBS]
@@ -48,7 +48,7 @@ def corrective_flow(client: Client, tag: str) -> Issue | None:
     return next((issue for issue, record in flows if record and record.corrects_release == tag), None)
 
 
-def open_corrective_flow(client: Client, tag: str, run: Run, failure: Failure) -> Issue:
+def open_corrective_flow(client: Client, tag: str, run: WorkflowRun, failure: Failure) -> Issue:
     where = f" in {', '.join(failure.jobs)}" if failure.jobs else ""
     goal = (
         f"The release workflow of {tag} ended in {run.conclusion}{where[:1000]}, at attempt {run.run_attempt}: "

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, Run
+from thin_kernel.github.model import Issue, WorkflowRun
 from thin_kernel.release import failure
 from thin_kernel.release.tag import Tag
 from thin_kernel.stack.workflows import Workflow
@@ -36,7 +36,7 @@ class Patience:
             yield
 
 
-def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> Run | None:
+def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> WorkflowRun | None:
     """One that succeeded, or else the newest."""
     found = [run for run in runs.runs_of(client, workflow.path, head_sha=tag.commit) if run.head_branch == name]
     return min(found, key=lambda run: run.conclusion != "success", default=None)
@@ -77,7 +77,7 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         attempt = run.run_attempt + 1
 
 
-def failed(name: str, issue: Issue, run: Run | None, output: str = "") -> Verdict:
+def failed(name: str, issue: Issue, run: WorkflowRun | None, output: str = "") -> Verdict:
     message = f"The release workflow failed for {name}. #{issue.number} is its Corrective Flow."
     remedy = (
         f"Merge a fix under {issue.html_url}, then dispatch the release: it ships as a new version. "
@@ -87,7 +87,7 @@ def failed(name: str, issue: Issue, run: Run | None, output: str = "") -> Verdic
     return Verdict((finding,), {"step": "failed", "run_url": run and run.html_url, "issue_url": issue.html_url})
 
 
-def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> Run | None:
+def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> WorkflowRun | None:
     """Either the tag's push starts it or a dispatch does, and never both."""
     if tag.silent or not workflow.runs_for_tag(name):
         return runs.dispatch(client, workflow.path, name, tag.commit)
@@ -95,7 +95,7 @@ def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
     return next(filter(None, looks), None)
 
 
-def _await(client: Client, run: Run, attempt: int, patience: Patience) -> Run:
+def _await(client: Client, run: WorkflowRun, attempt: int, patience: Patience) -> WorkflowRun:
     for _ in patience.turns():
         run = runs.get_run(client, run.id)
         if run.run_attempt >= attempt and (run.status == "completed" or run.is_held):

@@ -10,7 +10,7 @@ from thin_kernel.git.history import log
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import check_states, protection
-from thin_kernel.github.model import PullRequest, Run
+from thin_kernel.github.model import PullRequest, WorkflowRun
 from thin_kernel.github.pulls import get_activity, get_pull, may_write, pulls_from
 from thin_kernel.github.runs import runs_at
 from thin_kernel.profile.block import block_in_tree
@@ -70,7 +70,7 @@ def flaws(site: Site, merged: Merged) -> list[Finding]:
     return [*_unplanned(site, merged), *_unapproved(site, merged)]
 
 
-def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[Run]]:
+def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[WorkflowRun]]:
     """What is not green on the approved head, and the runs that are held. What the merge itself started is no part."""
     client, pull = site.client, merged.pull
     runs = runs_at(client, pull.head.sha)

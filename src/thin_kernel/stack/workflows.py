@@ -23,13 +23,15 @@ class Workflow:
 
     @property
     def name(self) -> str:
-        """What `workflow_run` knows it by."""
+        """Give the name by which a `workflow_run` trigger knows this workflow."""
         return str(self.document.get("name") or self.path)
 
     @property
     def events(self) -> dict[str, Any]:
         events = self.document.get("on") or {}
-        return events if isinstance(events, dict) else dict.fromkeys([events] if isinstance(events, str) else events)
+        if isinstance(events, dict):
+            return events
+        return dict.fromkeys([events] if isinstance(events, str) else events)
 
     @property
     def follows_merges(self) -> bool:
@@ -46,12 +48,12 @@ class Workflow:
 
     @property
     def verifiers(self) -> list[str]:
-        """The jobs that run the kernel's verify-tag."""
+        """List the jobs that run the kernel's verify-tag."""
         return [name for name, job in self.named_jobs.items() if _VERIFIES.search(str(job))]
 
     @property
     def verified_jobs(self) -> set[str]:
-        """Those, and the jobs that wait for one of them, however indirectly."""
+        """List the jobs that verify the tag, and the jobs that wait for one of those, however indirectly."""
         found = {*self.verifiers}
         while more := {name for name, job in self.named_jobs.items() if found & {*needs_of(job)}} - found:
             found |= more
@@ -59,7 +61,7 @@ class Workflow:
 
     @property
     def is_mixed(self) -> bool:
-        """Whether it runs for more than tags."""
+        """Say whether the workflow runs for more than tags."""
         return self.follows_merges or "pull_request" in self.events
 
     def runs_for_tag(self, tag: str) -> bool:
@@ -71,7 +73,7 @@ class Workflow:
         return "push" in self.events and push.keys().isdisjoint({"branches", "branches-ignore"})
 
     def runs_for_any_change(self, base: str) -> bool:
-        """Whether every pull request that is opened for this branch starts it."""
+        """Say whether every pull request that is opened for this branch starts the workflow."""
         filters = table(self.events, "pull_request")
         if not filters.keys() <= {"branches", "types"}:
             return False
@@ -79,7 +81,7 @@ class Workflow:
 
 
 def own_workflows(tree: Tree) -> list[Workflow]:
-    """All but the kernel's callers. One that is not YAML does not run on GitHub either."""
+    """List the workflows other than the kernel's callers. A file that is not YAML is left out, as on GitHub."""
     found = []
     for path in filter(_PATH.fullmatch, tree.entries):
         with suppress(yaml.YAMLError):
@@ -94,7 +96,7 @@ def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
 
 
 def release_candidate(workflows: list[Workflow]) -> Workflow | None:
-    """The one that verifies tags. Failing that, one that a tag or a release starts, by preference named for it."""
+    """Find the workflow that verifies tags, or else one that a tag or a release starts, preferably named for that."""
 
     def signs(workflow: Workflow) -> tuple[bool, bool, bool]:
         by_tag = "tags" in table(workflow.events, "push") or "release" in workflow.events
@@ -113,7 +115,7 @@ def _as_list(value: Any) -> list[str]:
 
 
 def _passes(patterns: Any, name: str) -> bool:
-    """GitHub's filter patterns, of which the last that matches decides."""
+    """Apply GitHub's filter patterns, of which the last that matches decides."""
     passes = False
     for pattern in _as_list(patterns):
         parts = re.findall(r"\[[\w.-]+\]|\*\*|\\?.", pattern.removeprefix("!"))

@@ -23,12 +23,12 @@ def path_among(paths: Collection[str]) -> str:
 
 
 class Changelog:
-    """Edits keep every other byte."""
+    """A changelog can be read and edited by section. An edit keeps every other byte."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
         text = data.decode(errors="surrogateescape")
-        self._mark = _BOM * text.startswith(_BOM)
+        self._mark = _BOM if text.startswith(_BOM) else ""
         self._lines = list(io.StringIO(text.removeprefix(_BOM), newline=""))
         tokens = MarkdownIt().disable("inline").parse("".join(self._lines))
         self._headings = [
@@ -39,7 +39,7 @@ class Changelog:
 
     @property
     def versions(self) -> list[str]:
-        """From the top."""
+        """List the versions that have a section, from the top."""
         return [heading.version for heading in self._headings if heading.version]
 
     def section(self, version: str) -> list[str]:
@@ -51,7 +51,7 @@ class Changelog:
         return self._of([*self._lines[:start], *self._lines[end:]]) if end else self
 
     def with_section(self, section: Sequence[str]) -> "Changelog":
-        """Above every other version's."""
+        """Give the text with a new section above that of every other version."""
         newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
         at = next((heading.line for heading in self._headings if heading.version), len(self._lines))
         before, after = "".join(self._lines[:at]), self._lines[at:]
@@ -59,7 +59,7 @@ class Changelog:
             before = f"# Changelog{newline}"
         while before and not before.endswith(newline * 2):
             before += newline
-        return self._of([before, *(line + newline for line in section), newline * bool(after), *after])
+        return self._of([before, *(line + newline for line in section), newline if after else "", *after])
 
     def _span(self, version: str) -> tuple[int, int]:
         own = next((heading for heading in self._headings if heading.version == version), None)
@@ -75,7 +75,7 @@ class Changelog:
 
 
 def _version_in(heading: str) -> str | None:
-    """One that comes first, or after a name: not that of `### Upgrading from 1.0`."""
+    """Read a version that starts a heading or follows a name. `### Upgrading from 1.0` has no such version."""
     words = re.sub(r"\]\([^)]*\)|<[^>]*>|\d{4}-\d\d-\d\d", " ", heading)
     found = _VERSION.search(words)
     return found[0] if found and len(re.findall(r"[^\W\d]{2,}\S*", words[: found.start()])) < 2 else None

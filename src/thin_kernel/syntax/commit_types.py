@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class CommitType(NamedTuple):
-    """One row of the table.
+    """This is one row of the table of commit types.
 
     `names_branches` says that a branch may begin with the type. `preserves_behaviour` says that the type claims no
     change in behaviour, which the proof then checks. `bump` is the release that the type calls for unless it is

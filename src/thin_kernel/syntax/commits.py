@@ -11,7 +11,7 @@ _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 
 
 class Message:
-    """Read once and kept small, since a release may hold a hundred thousand."""
+    """A commit message is parsed once and kept small, since a release may hold a hundred thousand."""
 
     __slots__ = ("breaking", "subject", "text", "type")
 
@@ -30,10 +30,10 @@ class Message:
 
     @property
     def reverted(self) -> list[str]:
-        """The commits that it claims to undo."""
+        """List the commits that the message claims to undo."""
         return _REVERTED.findall(self.text)
 
     def trailers(self, key: str) -> list[str]:
-        """The value of each line that starts with the key. Git itself would look in the last paragraph only."""
+        """List the value of each line that starts with the key. Git itself would look in the last paragraph only."""
         values = re.findall(rf"^{re.escape(key)}[ \t]*:(.*)$", self.text, re.MULTILINE | re.IGNORECASE)
         return [value.strip() for value in values if value.strip()]

@@ -29,7 +29,7 @@ _ASSIGNMENT = re.compile(
 
 
 class Scalar(NamedTuple):
-    """`start` and `end` are byte offsets, inside any quotes."""
+    """This is a string in a data file. `start` and `end` are byte offsets, inside any quotes."""
 
     text: str
     start: int
@@ -55,7 +55,7 @@ def scalars(path: str, data: bytes, source_reader: ScalarReader | None = None) -
 
 
 def parse_key(text: str) -> Key:
-    """`$.a.b[0]['c.d']`. Raises ValueError."""
+    """Parse a key path such as `$.a.b[0]['c.d']`, or raise ValueError."""
     if not re.fullmatch(rf"\$(?:{_PART.pattern})+", text):
         raise ValueError(f"{text} is not a key path such as $.package.version")
     return tuple("".join(groups) for groups in _PART.findall(text))
@@ -78,7 +78,7 @@ def _unquoted(data: bytes, node: Node) -> Scalar:
 
 
 def _root(data: bytes, grammar: object, format: str | None) -> Node:
-    """With a `format`, a syntax error is refused."""
+    """Parse a file and give its root node. When a `format` is named, a syntax error is refused."""
     root = node = Parser(Language(grammar)).parse(data).root_node
     if format and root.has_error:
         while inner := next((child for child in node.children if child.has_error), None):
@@ -148,7 +148,7 @@ def _yaml(data: bytes) -> Found:
 
 
 def _xml(data: bytes) -> Found:
-    """The text of each element that has no other inside. A repeated name is followed by its number."""
+    """Yield the text of each element that has no other inside. A repeated name is followed by its number."""
     parser, found = expat.ParserCreate(), []
     counts: Counter[Key] = Counter()
     keys: list[Key] = [()]
@@ -190,7 +190,7 @@ def _ini(data: bytes) -> Found:
 
 
 def _assignments(data: bytes) -> Found:
-    """In any other source, a line such as `const Version = "1.2.3"`."""
+    """Yield the strings that any other source assigns, in lines such as `const Version = "1.2.3"`."""
     return (((line["key"].decode(),), _scalar(data, *line.span("value"))) for line in _ASSIGNMENT.finditer(data))
 
 

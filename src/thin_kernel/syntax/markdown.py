@@ -14,7 +14,7 @@ _COMMENT = re.compile(r"(`{1,8}+).{0,2000}?\1|(?P<comment><!--.*?-->)|<!--.*", r
 
 @dataclass(frozen=True)
 class Item:
-    """A list item, a table row, or one line of a paragraph, as it was typed."""
+    """An item is a list item, a table row, or one line of a paragraph, as it was typed."""
 
     line: int
     text: str
@@ -29,7 +29,7 @@ class Section:
 
 
 def find_section(text: str, title: str) -> Section | None:
-    """Everything under the headings with this title, each up to the next heading of its level."""
+    """Find everything under the headings with this title, each up to the next heading of its level."""
     section = None
     level = None
     for block in _blocks(_parser().enable("table").parse(text)):
@@ -44,7 +44,7 @@ def find_section(text: str, title: str) -> Section | None:
 
 
 def section_lines(text: str, title: str) -> slice | None:
-    """The lines below the first heading with this title, up to the next heading of its level."""
+    """Give the lines below the first heading with this title, up to the next heading of its level."""
     headings = [node for node in SyntaxTreeNode(_parser().parse(text)).children if node.type == "heading"]
     for position, heading in enumerate(headings):
         if heading.map and _words(heading.children[0].content) == _words(title):
@@ -54,12 +54,12 @@ def section_lines(text: str, title: str) -> slice | None:
 
 
 def _parser() -> MarkdownIt:
-    """A parser of blocks alone. Nothing here reads emphasis or links, and parsing them can take quadratic time."""
+    """Make a parser of blocks alone. Nothing here reads emphasis or links, which can take quadratic time."""
     return MarkdownIt().disable(["inline", "reference"])
 
 
 def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
-    """The tokens of each top-level block."""
+    """Yield the tokens of each top-level block."""
     start = 0
     for end, token in enumerate(tokens, 1):
         if token.level == 0 and token.nesting != 1:
@@ -89,7 +89,7 @@ def _list_item(node: SyntaxTreeNode) -> Item:
 
 
 def _typed(block: SyntaxTreeNode) -> str:
-    """Its text without comments."""
+    """Give the text as it was typed, without comments."""
     return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], block.children[0].content)
 
 

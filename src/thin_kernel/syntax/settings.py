@@ -13,7 +13,7 @@ _TRAILING_COMMA = re.compile(rb"(%s)|,(?=\s*[]}])" % _STRING)
 
 
 class JsonSettings:
-    """Raises ValueError, with the cause, for a file that is no JSON object or has another shape than is asked for."""
+    """This edits a JSON object. A file of another shape than is asked for raises ValueError, with the cause."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data if _blanked(data).strip() else data + b"{}\n"
@@ -27,7 +27,7 @@ class JsonSettings:
         return value
 
     def add(self, path: tuple[str, ...], value: object) -> None:
-        """As its object's last key. One that is there already stays as it is."""
+        """Add a value as its object's last key. A key that is there already stays as it is."""
         if self._node(path):
             return
         if not self._node(path[:-1]):
@@ -70,7 +70,7 @@ class JsonSettings:
 
 
 def _blanked(data: bytes) -> bytes:
-    """Plain JSON, with each byte where it was."""
+    """Blank out what plain JSON does not allow, and keep every other byte where it was."""
     for pattern in (_COMMENT, _TRAILING_COMMA):
         data = pattern.sub(lambda found: found[1] or re.sub(rb"[^\r\n]", b" ", found[0]), data)
     return data

@@ -60,5 +60,5 @@ def _keys(data: bytes) -> Iterator[tuple[str, re.Match[bytes]]]:
 
 
 def _looks_random(value: bytes) -> bool:
-    """Names and placeholders are made of words; in a key, letters and digits alternate."""
+    """Tell a key from a name or a placeholder: those are made of words, while in a key letters and digits alternate."""
     return len(re.findall(rb"\d+", value)) >= 4 and len(set(value)) >= 12

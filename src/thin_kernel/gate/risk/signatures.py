@@ -38,7 +38,7 @@ def broken_exports(change: Change) -> Iterator[Hazard]:
 
 
 def _exports(path: str, data: bytes | None) -> Mapping[tuple[str, str], Export]:
-    """A file's exports by namespace and name. Its syntax tree is dropped, so that one is in memory at a time."""
+    """Give a file's exports by namespace and name. The syntax tree is dropped, so that only one is in memory."""
     source = parse(path, data)
     if source is None:
         return {}

@@ -24,7 +24,7 @@ def detect(tree: Tree, folder: str) -> TestCommands | None:
 
 @lru_cache(maxsize=2)
 def modules(tree: Tree) -> dict[str, str]:
-    """The folder of each module, by its import path."""
+    """Give the folder of each module, by its import path."""
     return {
         found[1].decode(errors="replace"): posixpath.dirname(path)
         for path, data in tree.read_each(files_named(tree, "go.mod"))

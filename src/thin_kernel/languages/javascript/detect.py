@@ -38,7 +38,7 @@ class Package:
 
 @lru_cache(maxsize=4)
 def packages(tree: Tree) -> list[Package]:
-    """Every package but those that are fixtures or committed dependencies, the outermost first."""
+    """List every package but those that are fixtures or committed dependencies, the outermost first."""
     paths = files_named(tree, "package.json")
     own = [path for path in paths if not layout.is_leftover(path) and not re.search("fixtures?_*/", path)]
     return [Package(folder, package_json(tree, folder)) for folder in map(posixpath.dirname, sorted(own, key=len))]
@@ -100,7 +100,7 @@ def _install(tree: Tree, prefix: str, manager: str, *, is_berry: bool) -> str:
 
 
 def _needs_building(tree: Tree, root: Package, members: list[Package]) -> bool:
-    """Whether one member imports another through files that only a build makes."""
+    """Say whether one member imports another through files that only a build makes."""
     wanted = {name for package in (root, *members) for name in package.dependencies}
     for member in members:
         if member.manifest.get("name") in wanted and member.has_script("build"):

@@ -50,7 +50,7 @@ def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
 
 
 def _lacks_a_dependency(context: TreeContext, checkout: Path | None) -> bool:
-    """Whether a declared package is not installed. In a project that is installed, only if something names it."""
+    """Say whether a declared package is missing. In an installed project, it counts only if something names it."""
     tree = context.head
     declared, missing = set(), set()
     for package in packages(tree):
@@ -86,14 +86,14 @@ class _Links:
                 (ours / entry.name).symlink_to(self._moved(entry))
 
     def _moved(self, path: Path) -> Path:
-        """What a path leads to, in the tree if it is the project's own."""
+        """Resolve a path, and give its place in the fresh tree if it is the project's own."""
         real = Path(os.path.realpath(path))
         if real.is_relative_to(self.checkout) and "node_modules" not in (own := real.relative_to(self.checkout)).parts:
             return self.root / own
         return real
 
     def _copy_script(self, script: Path, target: Path) -> None:
-        """pnpm's programs are shell scripts that look for their code beside themselves."""
+        """Copy one of pnpm's programs, which are shell scripts that look for their code beside themselves."""
 
         def moved(found: re.Match[bytes]) -> bytes:
             return re.sub(rb'["$`\\]', rb"\\\g<0>", os.fsencode(self._moved(script.parent / os.fsdecode(found[1]))))

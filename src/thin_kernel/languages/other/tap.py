@@ -16,7 +16,7 @@ _TIME = re.compile(r"(?:\(\d+(?:\.\d+)? ?m?s\)|in \d+m?s(?:ec)?)\Z")
 
 
 def read_tap(text: str) -> RunnerReport | None:
-    """Only the lines that TAP gives a meaning are parsed, so the log around them costs little."""
+    """Read TAP. Only the lines to which TAP gives a meaning are parsed, so the log around them costs little."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not _DECLARED.search(text):
         return None

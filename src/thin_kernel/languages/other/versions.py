@@ -39,6 +39,6 @@ def _is_solution(files: ProjectFiles) -> bool:
 
 
 def _in_chart(files: ProjectFiles, path: str) -> list[VersionLocation]:
-    """An `appVersion` that differs from the chart's version is some other program's, and stays."""
+    """Find a chart's versions. An `appVersion` that differs from the chart's is some other program's, and stays."""
     own = files.version(path, "version")
     return own + [location for location in files.version(path, "appVersion") if own and location.text == own[0].text]

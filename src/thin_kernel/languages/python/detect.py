@@ -23,7 +23,7 @@ WITHOUT_MANIFEST: WithoutManifest = "beside-others"
 
 
 def detect(tree: Tree, folder: str) -> TestCommands | None:
-    """The folder is always the root, from which one run finds the tests of every Python project in the tree."""
+    """Find the commands for the root folder, from which one run finds the tests of every Python project."""
     tests = [path for path in tree.entries if "test" in path and path.endswith(".py") and layout.is_named_as_test(path)]
     configured = any(name in tree for name in _PYTEST_FILES) or any(
         "pytest" in tree.text(path) for path in (*_PROJECT_FILES, "tox.ini", *_requirements(tree))
@@ -39,7 +39,7 @@ def detect(tree: Tree, folder: str) -> TestCommands | None:
 
 
 def declared_packages(tree: Tree) -> set[str]:
-    """Those that the detected set-up installs on every platform, by normalised name."""
+    """List the packages that the detected set-up installs on every platform, by normalised name."""
     project = pyproject(tree)
     extras = table(project, "project", "optional-dependencies") or table(project, "dependency-groups")
     lists = [table(project, "project").get("dependencies"), next(filter(None, map(extras.get, _TEST_GROUPS)), None)]
@@ -54,7 +54,7 @@ def normalised(package: str) -> str:
 
 
 def source_roots(tree: Tree) -> list[str]:
-    """The folders that an installation would put on `sys.path`, the repository's root as an empty string."""
+    """List the folders that an installation would put on `sys.path`. The repository's root is an empty string."""
     projects = {posixpath.dirname(path) for path in files_named(tree, *_PROJECT_FILES)}
     modules = [path for path in tree.entries if path.endswith(".py")]
     roots = []

@@ -45,7 +45,7 @@ def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
 
 
 def _has_a_dependency(context: TreeContext, interpreter: Interpreter) -> bool:
-    """Whether a Python that is not the project's own was ever set up for it. A CI runner's was not."""
+    """Say whether a Python that is not the project's own was ever set up for the project. A CI runner's was not."""
     declared = declared_packages(context.head) - {"pytest"}
     records = (record for folder in interpreter.packages for record in Path(folder).glob("*.*-info"))
     return not declared or not declared.isdisjoint(normalised(record.stem.partition("-")[0]) for record in records)

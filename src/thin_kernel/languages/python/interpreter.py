@@ -42,7 +42,7 @@ def project_venv(checkouts: tuple[Path, ...]) -> Path | None:
 
 @cache
 def find_interpreter(checkouts: tuple[Path, ...], *, for_pytest: bool) -> Interpreter:
-    """The project's own virtual environment; else the nearest Python, and for pytest the nearest that has it."""
+    """Find the project's virtual environment, or else the nearest Python (for pytest, the nearest that has pytest)."""
     cwd = checkouts[0] if checkouts else None
     if (venv := project_venv(checkouts)) and (own := _probe(str(venv / "bin/python"), cwd)):
         return own

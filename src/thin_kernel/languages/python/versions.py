@@ -72,7 +72,7 @@ def in_module(files: ProjectFiles, path: str) -> list[VersionLocation]:
 
 
 def in_setup_py(files: ProjectFiles, path: str) -> list[VersionLocation]:
-    """One that computes its version from a `__version__` is taken to read that of its package."""
+    """Find the version in setup.py. One that is computed from a `__version__` is taken to be its package's."""
     locations, text = in_module(files, path), files.read(path)
     if locations or "/" in path or b"__version__" not in text or _MAY_USE_TAGS.search(text):
         return locations
@@ -80,7 +80,7 @@ def in_setup_py(files: ProjectFiles, path: str) -> list[VersionLocation]:
 
 
 def usual_modules(files: ProjectFiles) -> Iterator[str]:
-    """Where a package at the root may repeat the version as `__version__`."""
+    """List the modules in which a package at the root may repeat the version as `__version__`."""
     shape = re.compile(rf"(?:src/)?(?!tests?/)\w+/(?:{'|'.join(_USUAL_MODULES)})\.py")
     return (path for path in files.paths if shape.fullmatch(path) and files.version(path, "__version__"))
 
@@ -100,7 +100,7 @@ def _dynamic(files: ProjectFiles, path: str) -> list[VersionLocation]:
 
 
 def _attribute(files: ProjectFiles, manifest: str, dotted: str) -> list[VersionLocation]:
-    """`package.module.name`, followed through `from … import name`."""
+    """Find the string that `package.module.name` holds, following `from … import name`."""
     module, _, name = dotted.rpartition(".")
     for _ in range(_MOST_IMPORTS):
         stems = (beside(manifest, f"{root}/{module.replace('.', '/')}") for root in (".", "src", "lib", "python"))

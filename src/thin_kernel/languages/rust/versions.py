@@ -44,7 +44,7 @@ def in_cargo_toml(files: ProjectFiles, path: str) -> list[VersionLocation]:
 
 
 def _members(files: ProjectFiles, root: str) -> list[str]:
-    """Cargo takes a path dependency for a member too."""
+    """List the members of a workspace. Cargo takes a path dependency for a member too."""
     excluded = [f"!{folder}" for folder in files.listed(root, "workspace", "exclude")]
     found = members(files, root, files.listed(root, "workspace", "members") + excluded)
     for member in found:  # it grows

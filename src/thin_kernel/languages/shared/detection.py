@@ -10,7 +10,7 @@ WithoutManifest = Literal["never", "beside-others", "last-resort"]
 
 @dataclass(frozen=True)
 class TestCommands:
-    """The commands that test a tree.
+    """These are the commands that test a tree.
 
     `install_command` is for when no installed dependencies can be reused. `build_command` runs in every tree.
     """
@@ -25,7 +25,7 @@ class TestCommands:
 
 
 class Detector(Protocol):
-    """A language's `detect` module."""
+    """A language's `detect` module has this interface."""
 
     MANIFESTS: tuple[str, ...]
     """The names of the files that declare a project."""

@@ -9,7 +9,7 @@ from thin_kernel.git.trees import Tree
 
 @dataclass(frozen=True)
 class TreeContext:
-    """A fresh tree at `root`, inside a folder `scratch` of its own. Nothing may be written to the `checkouts`."""
+    """A fresh tree lies at `root`, inside a folder `scratch` of its own. Nothing may be written to the `checkouts`."""
 
     root: Path
     scratch: Path
@@ -23,7 +23,7 @@ class TreeContext:
 
 
 class Environment(Protocol):
-    """A language's `environment` module."""
+    """A language's `environment` module has this interface."""
 
     def applies(self, tree: Tree) -> bool: ...
 

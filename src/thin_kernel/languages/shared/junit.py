@@ -65,7 +65,7 @@ def _result(case: ElementTree.Element, suites: tuple[str, ...], file: str, sessi
 
 
 def _without_parameters(name: str) -> str:
-    """A long name first loses its middle, since the search is slow on thousands of brackets."""
+    """Drop a test's parameters. A long name first loses its middle, since thousands of brackets are slow to search."""
     return _PARAMETERS.sub("", name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + name[-1])
 
 
@@ -75,7 +75,7 @@ def _tag(element: ElementTree.Element) -> str:
 
 @lru_cache(maxsize=2)
 def _files_by_class(tree: Tree) -> dict[str, str]:
-    """Each test file, under every dotted name that its path ends in."""
+    """Index each test file under every dotted name that its path ends in."""
     files = {}
     for path in filter(layout.is_test, tree.entries):
         words = path.rpartition(".")[0].split("/")

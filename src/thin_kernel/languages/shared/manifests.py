@@ -8,12 +8,12 @@ from thin_kernel.syntax.shell import simple_commands
 
 
 def files_named(tree: Tree, *names: str) -> list[str]:
-    """The paths that have one of these names, at any depth."""
+    """List the paths that have one of these names, at any depth."""
     return [path for path in tree.entries if path.endswith(names) and posixpath.basename(path) in names]
 
 
 def table(document: object, *keys: str) -> dict[str, Any]:
-    """The mapping that these keys lead to. Empty when they lead to anything else."""
+    """Give the mapping that these keys lead to, or an empty one when they lead to anything else."""
     for key in keys:
         document = document.get(key) if isinstance(document, dict) else None
     return document if isinstance(document, dict) else {}

@@ -38,11 +38,11 @@ class PathConventions:
         return None
 
     def is_imported_by_folder(self, path: str) -> bool:
-        """Whether an import names this source file's folder, and not the file."""
+        """Say whether an import names this source file's folder, and not the file."""
         return False
 
     def is_package(self, tree: Tree, folder: str) -> bool:
-        """Whether a folder is installed whole, with any data that lies in it."""
+        """Say whether a folder is installed whole, with any data that lies in it."""
         return False
 
     def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
@@ -50,11 +50,11 @@ class PathConventions:
         return lambda _: False
 
     def is_private_module(self, path: str) -> bool:
-        """Whether a source file's path tells users not to import it."""
+        """Say whether a source file's path tells users not to import it."""
         return False
 
     def republishes(self, tree: Tree, path: str, name: str) -> bool:
-        """Whether a public module offers a name that this private module defines."""
+        """Say whether a public module offers a name that this private module defines."""
         return False
 
     def names_a_third_party(self, module: str) -> bool | None:

@@ -22,7 +22,7 @@ class Value(BaseModel):
 
 
 class Result(Value):
-    """One test as its runner reported it.
+    """This is one test as its runner reported it.
 
     `id` is opaque, and the same in every tree. `path` is the test's file; or its folder, where the runner knows
     no more; or empty. `name` is its name in the source, without suites or parameters.
@@ -37,7 +37,7 @@ class Result(Value):
 
 
 class LoadError(Value):
-    """A file that did not load, or a folder none of whose tests did. The root is an empty path."""
+    """A file did not load, or none of a folder's tests did. The root folder is an empty path."""
 
     path: str
     cause: Cause

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class FailureMessages(NamedTuple):
-    """The messages that show why a test failed or did not load. Any runner's report is searched for all of them."""
+    """These messages show why a test failed or did not load. Any runner's report is searched for all of them."""
 
     network: Patterns = ()
     timeout: Patterns = ()
@@ -24,7 +24,7 @@ class FailureMessages(NamedTuple):
 
 
 class Skill(NamedTuple):
-    """What a cleave child needs to know when its scope has a path that ends in `files`, and the model tier for it."""
+    """A cleave child needs this skill, and this model tier, when its scope has a path that ends in `files`."""
 
     name: str
     files: str
@@ -49,7 +49,7 @@ class ToolConventions:
         return ()
 
     def is_script(self, word: str) -> bool:
-        """Whether a word of a shell command looks like the path of a script in this language."""
+        """Say whether a word of a shell command looks like the path of a script in this language."""
         return False
 
     def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterable[str]:

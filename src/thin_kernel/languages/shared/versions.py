@@ -23,7 +23,7 @@ Spelling = Callable[[str, str], str]
 
 @dataclass(frozen=True)
 class VersionLocation:
-    """The bytes of one version. A lock's copy and a sibling's pin only `repeat` it."""
+    """These are the bytes of one version. A lock's copy and a sibling's pin only `repeat` the version."""
 
     path: str
     text: str
@@ -39,7 +39,7 @@ class VersionLocation:
 
 @dataclass(frozen=True)
 class ProjectFiles:
-    """A tree or a working tree. `load` follows symbolic links, and `target` says where they lead."""
+    """These files are a tree's or a working tree's. `load` follows symbolic links, and `target` says where to."""
 
     paths: Collection[str]
     load: Callable[[str], bytes]
@@ -68,27 +68,27 @@ class ProjectFiles:
         return [scalar.text for each, scalar in self.scalars(path).items() if each[:-1] == key]
 
     def version(self, path: str, *key: str) -> list[VersionLocation]:
-        """Empty unless a version is written there."""
+        """Locate the version at a key. The result is empty unless a version is written there."""
         return self._location(path, self.scalars(path).get(key), _VERSION, repeats=False)
 
     def pin(self, path: str, *key: str) -> list[VersionLocation]:
-        """A copy of the version, or a requirement on it. A range or a wildcard is left alone."""
+        """Locate a copy of the version, or a requirement on it. A range or a wildcard is left alone."""
         return self._location(path, self.scalars(path).get(key), _PIN, repeats=True)
 
     def bare(self, path: str) -> list[VersionLocation]:
-        """Of a file that holds a version and nothing else."""
+        """Locate the version in a file that holds nothing else."""
         found = re.fullmatch(rb"(?:\xef\xbb\xbf)?\s*([!-~]+)\s*", self.read(path))
         return self._location(path, found and Scalar(found[1].decode(), *found.span(1)), _VERSION, repeats=False)
 
     def locked(self, path: str, names: Collection[str], is_own: Callable[[Key], bool]) -> Iterator[VersionLocation]:
-        """In a lock file that is a list of `[[package]]`."""
+        """Locate a package's version in a lock file that is a list of `[[package]]`."""
         for key, scalar in self.scalars(path).items():
             if key[::2] == ("package", "name") and len(key) == 3 and scalar.text in names and is_own(key[:2]):
                 for location in self.version(path, *key[:2], "version"):
                     yield VersionLocation(location.path, location.text, location.start, location.end, repeats=True)
 
     def nearest(self, folder: str, name: str) -> Iterator[str]:
-        """The files of this name in a folder and in those above it."""
+        """List the files of this name in a folder and in those above it."""
         parts = folder.split("/") if folder else []
         paths = (posixpath.join(*parts[:depth], name) for depth in range(len(parts), -1, -1))
         return (path for path in paths if path in self.paths)
@@ -107,7 +107,7 @@ class ProjectFiles:
 
 
 class VersionConventions:
-    """Where a language's projects write their version. A language overrides what applies to it."""
+    """This says where a language's projects write their version. A language overrides what applies to it."""
 
     manifests: tuple[str, ...] = ()  # the names of the files in which detection looks for a version
     followers: tuple[str, ...] = ()  # files at the root that move too, when they state the same version
@@ -126,15 +126,15 @@ class VersionConventions:
         return None
 
     def may_use_tags(self, name: str) -> bool:
-        """Whether a file of this name may rightly hold no version, because its build takes one from the tags."""
+        """Say whether a file of this name may rightly hold no version, because its build takes one from the tags."""
         return False
 
     def takes_version_from_tags(self, files: ProjectFiles) -> bool:
-        """Whether the project at the root does so, if it states no version."""
+        """Say whether the project at the root does so, if it states no version."""
         return False
 
     def follows_tags(self, files: ProjectFiles, path: str) -> bool:
-        """Whether a manifest repeats the version of a project that takes its own from the tags."""
+        """Say whether a manifest repeats the version of a project that takes its own from the tags."""
         return False
 
     def parts_of_the_root_project(self, files: ProjectFiles) -> Iterable[str]:
@@ -146,7 +146,7 @@ class VersionConventions:
         return ()
 
     def is_private(self, files: ProjectFiles, path: str) -> bool:
-        """Whether a manifest says that its project is never published."""
+        """Say whether a manifest says that its project is never published."""
         return False
 
 

@@ -9,7 +9,7 @@ from thin_kernel.languages.shared.versions import ProjectFiles, VersionLocation
 
 
 def members(files: ProjectFiles, root: str, patterns: Iterable[str]) -> list[str]:
-    """The manifests in the folders that the globs name, after the root's own."""
+    """List the manifests in the folders that the globs name, after the root's own."""
     folder, name = posixpath.split(root)
     globs = []
     for pattern in patterns:
@@ -22,7 +22,7 @@ def members(files: ProjectFiles, root: str, patterns: Iterable[str]) -> list[str
 def moving_with(
     manifest: str, versions: Mapping[str, list[VersionLocation]], published: Iterable[str]
 ) -> dict[str, list[VersionLocation]]:
-    """The members at the manifest's own version. For a root that has none, those at a published member's."""
+    """List the members at the manifest's version, or for a root that has none, at a published member's version."""
     leaders = versions.get(manifest) or [location for path in published for location in versions[path]]
     leaders = leaders or [location for locations in versions.values() for location in locations]
     wanted = {location.text for location in leaders}

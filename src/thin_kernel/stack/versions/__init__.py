@@ -19,7 +19,7 @@ def files_of(tree: Tree) -> ProjectFiles:
 
 @dataclass(frozen=True)
 class VersionFiles:
-    """`entries` are as the Profile would name them. With no locations, the tags alone hold the version."""
+    """These files hold the version; `entries` names them as the Profile would. With no locations, only tags do."""
 
     files: ProjectFiles
     entries: tuple[str, ...]
@@ -37,7 +37,7 @@ class VersionFiles:
 
     @property
     def current(self) -> str | None:
-        """None too for a placeholder."""
+        """Give the version that the files state. The result is None when they state none, or only a placeholder."""
         self.require_one()
         return next(
             (location.text for location in self.locations if not location.repeats and not location.is_placeholder), None
@@ -55,7 +55,7 @@ class VersionFiles:
         return [location for location in self.locations if not location.repeats and location.text != version]
 
     def bumped(self, version: str) -> dict[str, bytes]:
-        """The new content of each file that would change."""
+        """Give the new content of each file that would change."""
         self.require_one()
         edited: dict[str, bytes] = {}
         for location in sorted(self.locations, key=lambda location: (location.path, -location.start)):

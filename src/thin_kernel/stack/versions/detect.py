@@ -56,5 +56,5 @@ def _is_private(files: ProjectFiles, path: str) -> bool:
 
 
 def _is_tooling(files: ProjectFiles, path: str, locations: list[VersionLocation]) -> bool:
-    """Whether a manifest may be there only to install a formatter or the like."""
+    """Say whether a manifest may be there only to install a formatter or the like."""
     return locations[0].is_placeholder or (_is_private(files, path) and locations[0].path == path)

@@ -11,7 +11,7 @@ _USUAL_KEYS = ("version", "Version", "VERSION", "__version__", "VERSION_NAME", "
 
 
 def locations_of(files: ProjectFiles, entry: str) -> list[VersionLocation]:
-    """`entry` is a path, with an optional `$.key.path` after a space. Empty when the file gives no version."""
+    """Find the version in an `entry`, which is a path with an optional ` $.key.path`. The result may be empty."""
     path, dollar, key = entry.partition(" $")
     if path not in files.paths or files.target(path) not in files.paths:
         raise unusable(path, "the repository has no such file")

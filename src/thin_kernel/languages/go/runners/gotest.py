@@ -97,7 +97,7 @@ def _result(package: str, test: str, folder: str, state: str, printed: str) -> R
 
 
 def _build_error(package: str, compiler: str, folders: dict[str, str]) -> LoadError:
-    """A package with no errors of its own failed for those of one that it imports."""
+    """Describe a failed build. A package with no errors of its own failed for those of a package that it imports."""
     blocks = list(_blocks(compiler))
     own = [text for name, text in blocks if name.removesuffix("_test") == package]
     message = "\n".join(own or [text for _, text in blocks]).strip()[:1000]

@@ -1,4 +1,4 @@
-"""Go."""
+"""Go source files: their behaviour, exports, definitions and tests."""
 
 import posixpath
 import re
@@ -75,7 +75,7 @@ class GoSource(ParsedSource):
 
 
 def _embeds(pattern: str, path: str) -> bool:
-    """A pattern that matches a folder takes all that lies in it."""
+    """Say whether a `go:embed` pattern takes a path. A pattern that matches a folder takes all that lies in it."""
     wanted, words = pattern.split("/"), path.split("/")
     return len(wanted) <= len(words) and all(map(fnmatchcase, words, wanted))
 
@@ -91,7 +91,14 @@ def _defined(node: Node) -> Iterator[Definition]:
         for each in find(
             node, ("const_spec", "var_spec", "type_spec", "type_alias", "field_declaration", "method_elem")
         ):
-            stated = field(each, "type")
-            is_composite = stated is not None and stated.type in ("struct_type", "interface_type")
-            spelled = signature(each).signature if each.type == "method_elem" else "" if is_composite else spell(stated)
-            yield from (Definition(name, line(each), spelled, identifiers([each])) for name in names(each))
+            yield from (Definition(name, line(each), _stated_type(each), identifiers([each])) for name in names(each))
+
+
+def _stated_type(declared: Node) -> str:
+    """Spell the type of a declaration. A struct or an interface has none here, since its members are listed apart."""
+    if declared.type == "method_elem":
+        return signature(declared).signature
+    stated = field(declared, "type")
+    if stated is not None and stated.type in ("struct_type", "interface_type"):
+        return ""
+    return spell(stated)

@@ -12,7 +12,7 @@ _DIRECTIVE = re.compile(r"//(go:(?!generate)|export |line |\s*\+build |\s*Output
 
 
 def specs(declaration: Node) -> list[Node]:
-    """The entries of a `const`, `var`, `type` or `import`, grouped or not."""
+    """List the entries of a `const`, `var`, `type` or `import`, grouped or not."""
     return items(first(declaration, "var_spec_list", "import_spec_list") or declaration)
 
 
@@ -68,7 +68,7 @@ def _only(node: Node | None) -> Node | None:
 
 
 def _obeyed_comments(root: Node) -> set[Node]:
-    """Directives, an example's output, and the C code that stands above `import "C"`."""
+    """List the comments that tools obey: directives, an example's output, and the C code above `import "C"`."""
     obeyed = set()
     for node in find(root, ("comment", "import_spec")):
         if node.type == "comment":

@@ -49,7 +49,7 @@ def _reports(session: Session) -> list[Path]:
 
 
 def _compile_errors(session: Session, output: str) -> Iterator[LoadError]:
-    """One error keeps all of a module's tests from compiling."""
+    """Read the compiler's errors. One error keeps all of a module's tests from compiling."""
     for file, line, text in _COMPILER.findall(output):
         path, said = session.relative(file), " ".join(text.replace("[ERROR]", "").split())
         cause: Cause = "syntax" if _SYNTAX.match(said) else "compile"

@@ -1,4 +1,4 @@
-"""Java."""
+"""Java source files: their behaviour, exports, definitions and tests."""
 
 import posixpath
 import re
@@ -59,7 +59,7 @@ class JavaSource(ParsedSource):
 
     @cached_property
     def _types(self) -> list[tuple[Node, ...]]:
-        """Each type, after those that it lies in."""
+        """Yield each type, after the types that it lies in."""
         found: list[tuple[Node, ...]] = [(node,) for node in items(self.root) if node.type in TYPES]
         for owners in found:
             found.extend((*owners, member) for member in members(owners[-1]) if member.type in TYPES)

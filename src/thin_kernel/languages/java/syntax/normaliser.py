@@ -10,12 +10,12 @@ from thin_kernel.syntax.source.normaliser import Normaliser, Parts, digest, grou
 
 
 def imported(declaration: Node) -> str:
-    """`a.b.C` or `a.b.*`."""
+    """Give what an import names, such as `a.b.C` or `a.b.*`."""
     return ".".join(spell(each) for each in items(declaration))
 
 
 def digest_file(normaliser: Normaliser, root: Node) -> str:
-    """Imports run no code, so their order says nothing, and nor does one that is not used."""
+    """Digest a file. Imports run no code, so their order says nothing, and nor does an import that is not used."""
     code = [node for node in items(root) if node.type != "import_declaration"]
     if all(node.type == "package_declaration" and len(items(node)) == 1 for node in code):
         return ""

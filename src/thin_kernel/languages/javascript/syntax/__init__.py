@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript."""
+"""JavaScript and TypeScript source files: their behaviour, exports, definitions and tests."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -74,7 +74,7 @@ class JavaScriptSource(ParsedSource):
 
     @cached_property
     def _requests(self) -> frozenset[str]:
-        """The repository paths that it asks for. By custom, `@/` and `~/` stand for the nearest `src`."""
+        """List the repository paths that the script loads. By custom, `@/` and `~/` stand for the nearest `src`."""
         source_root = "".join(self.path.rpartition("src/")[:2])
         named = set(modules.specifiers(self.root))
         relative = {self.resolve(each) for each in named if each.startswith(".")}

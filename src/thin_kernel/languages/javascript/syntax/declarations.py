@@ -30,7 +30,9 @@ Promises = dict[str, Export]
 
 def key_of(member: Node) -> str:
     key = field(member, "name") or field(member, "key") or field(member, "property")
-    return unquoted(key) if key and key.type == "string" else spell(key) or text(member if not items(member) else None)
+    if key and key.type == "string":
+        return unquoted(key)
+    return spell(key) or text(member if not items(member) else None)
 
 
 def under(name: str, promises: Promises) -> Promises:
@@ -38,7 +40,7 @@ def under(name: str, promises: Promises) -> Promises:
 
 
 class Scope:
-    """The names that a module or namespace has declared."""
+    """A scope holds the names that a module or namespace has declared."""
 
     def __init__(self) -> None:
         self.names: dict[str, Promises] = {}
@@ -46,7 +48,7 @@ class Scope:
         self._overloaded: set[str] = set()
 
     def declare(self, node: Node) -> list[str]:
-        """Takes in a statement, and gives the names that it binds."""
+        """Take in a statement, and give the names that it binds."""
         node = first(node) or node if node.type == "ambient_declaration" else node
         if imported := {each.bound: {"": Forwarded(line(node))} for each in imports(node)}:
             self.names.update((name, dict(promises)) for name, promises in imported.items())
@@ -168,14 +170,20 @@ class Scope:
 
 def _parameter(node: Node) -> Parameter:
     pattern = field(node, "pattern") or field(node, "left") or node
-    default = field(node, "value") or field(node, "right")
     stated = field(node, "type")
     return Parameter(
         text(pattern).lstrip(".") if pattern.type in ("identifier", "rest_pattern", "this") else "{}",
         "{}" if first(stated, "object_type") else _type(stated),
-        spell(default) if default else "" if node.type == "optional_parameter" else None,
+        _default(node),
         rest=pattern.type == "rest_pattern",
     )
+
+
+def _default(parameter: Node) -> str | None:
+    """Spell a parameter's default. The result is empty for `name?`, and None for a required parameter."""
+    if default := field(parameter, "value") or field(parameter, "right"):
+        return spell(default)
+    return "" if parameter.type == "optional_parameter" else None
 
 
 def _is_public_property(parameter: Node) -> bool:
@@ -183,7 +191,7 @@ def _is_public_property(parameter: Node) -> bool:
 
 
 def _required(body: Node | None) -> frozenset[str]:
-    """The members that whoever makes one of these must supply."""
+    """List the members that whoever makes a value of this type must supply."""
     in_class = body is not None and body.type == "class_body"
     supplied = (each for each in items(body) if (first(each, "abstract") if in_class else not first(each, "?")))
     return frozenset(key_of(each) for each in supplied)

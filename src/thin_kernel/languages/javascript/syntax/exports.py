@@ -63,7 +63,7 @@ def _assigned(statement: Node, scope: Scope) -> Iterator[tuple[str, Promises]]:
 
 
 def _whole(value: Node, scope: Scope, prefix: str) -> Iterator[tuple[str, Promises]]:
-    """The module's own value. The keys of an object are exports in their own right."""
+    """Read the value that a module exports whole. The keys of an object are exports in their own right."""
     literal = bare(value)
     if literal and literal.type == "identifier":
         literal = scope.objects.get(text(literal))

@@ -14,7 +14,7 @@ _SUFFIX = re.compile(r"\.([cm]?[jt]sx?|json)$")
 
 
 class Import(NamedTuple):
-    """`name` is `default`, `*` or an exported name."""
+    """This is one imported binding. `name` is `default`, `*` or an exported name."""
 
     module: str
     name: str
@@ -23,7 +23,7 @@ class Import(NamedTuple):
 
 
 def imports(statement: Node) -> Iterator[Import]:
-    """The names that an import statement binds, or a declaration that calls `require`."""
+    """List the names that are bound by an import statement, or by a declaration that calls `require`."""
     if statement.type in DECLARATIONS:
         for declarator in items(statement):
             yield from _required(declarator)
@@ -54,7 +54,7 @@ def _required(declarator: Node) -> Iterator[Import]:
 
 
 def loaded_by(call: Node | None) -> str | None:
-    """The module that a call of `require` or `import` names."""
+    """Give the module that a call of `require` or `import` names."""
     if call is None or call.type != "call_expression":
         return None
     callee, argument = field(call, "function"), first(field(call, "arguments"))
@@ -64,7 +64,7 @@ def loaded_by(call: Node | None) -> str | None:
 
 
 def specifiers(root: Node) -> Iterator[str]:
-    """Every module that is loaded at run time."""
+    """List every module that is loaded at run time."""
     for node in find(root, ("import_statement", "import_require_clause", "export_statement", "call_expression")):
         source = field(node, "source")
         if module := (unquoted(source) if source and not first(node, "type") else loaded_by(node)):
@@ -72,7 +72,7 @@ def specifiers(root: Node) -> Iterator[str]:
 
 
 def resolves_to(request: str, path: str) -> bool:
-    """Whether a path, as a script writes it, may mean this file. TypeScript writes `a.js` for `a.ts`."""
+    """Say whether a path, as a script writes it, may mean this file. TypeScript writes `a.js` for `a.ts`."""
     stem = _SUFFIX.sub("", path)
     if request == path or stem == path:
         return request == path

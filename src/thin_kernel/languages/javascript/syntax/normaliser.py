@@ -23,14 +23,14 @@ _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 
 
 def pragmas(root: Node) -> Iterator[str]:
-    """Comments that compilers and bundlers obey."""
+    """List the comments that compilers and bundlers obey."""
     if _PRAGMA.search(text(root)):
         for comment in find(root, COMMENTS):
             yield from (match[0].removesuffix("*/").strip() for match in _PRAGMA.finditer(text(comment)))
 
 
 def bare(node: Node | None) -> Node | None:
-    """An expression, less the parentheses and casts around it."""
+    """Give an expression without the parentheses and casts around it."""
     while node and (node.type in CASTS or node.type == "parenthesized_expression"):
         node = first(node)
     return node
@@ -120,10 +120,7 @@ class JavaScriptNormaliser(Normaliser):
         for child in node.named_children:
             if child.type not in ("jsx_text", "html_character_reference"):
                 pieces.append(_jsx_text(self.between(end, child.start_byte)))
-                is_code = child.type == "jsx_expression"
-                pieces.append(
-                    " " if is_code and spell(child) == '{" "}' else "" if is_code and not items(child) else child
-                )
+                pieces.append(_jsx_child(child))
                 end = child.end_byte
         return group("element", joined(pieces))
 
@@ -179,7 +176,18 @@ class JavaScriptNormaliser(Normaliser):
 
 def _escape(match: re.Match[str]) -> str:
     code = match[1]
-    return code if code in "'\"" else f"\\{code.lower() if len(code) > 1 else code}"
+    if code in "'\"":
+        return code
+    return "\\" + (code.lower() if len(code) > 1 else code)
+
+
+def _jsx_child(child: Node) -> Part:
+    """Read `{" "}` as a space, and braces that hold no code as nothing."""
+    if child.type != "jsx_expression":
+        return child
+    if spell(child) == '{" "}':
+        return " "
+    return child if items(child) else ""
 
 
 def _jsx_text(written: str) -> str:

@@ -73,7 +73,7 @@ def _defined(node: Node, value: Node) -> Iterator[Definition]:
 
 
 @dataclass(frozen=True)
-class _Around:
+class _EnclosingSuites:
     suites: tuple[str, ...] = ()
     marks: tuple[Node, ...] = ()
     set_up: frozenset[str] = frozenset()
@@ -81,14 +81,14 @@ class _Around:
 
 def cases(root: Node) -> list[CaseNodes]:
     found = []
-    pending = [(root, _Around())]
+    pending = [(root, _EnclosingSuites())]
     while pending:
-        node, around = pending.pop()
+        node, enclosing = pending.pop()
         role = _role(node) if node.type == "call_expression" else None
         if role is None:
             if shared := _set_up(node):
-                around = replace(around, set_up=around.set_up | identifiers(shared))
-            pending.extend((child, around) for child in reversed(items(node)))
+                enclosing = replace(enclosing, set_up=enclosing.set_up | identifiers(shared))
+            pending.extend((child, enclosing) for child in reversed(items(node)))
             continue
         arguments, body = items(field(node, "arguments")), _body(node)
         marks = (*node.children_by_field_name("function"), *(each for each in arguments if each.type == "object"))
@@ -99,15 +99,16 @@ def cases(root: Node) -> list[CaseNodes]:
         if role == "case":
             parent = node.parent
             whole = parent if parent and parent.type == "expression_statement" else node
-            found.append(CaseNodes(name, around.suites, (whole,), body, marks, around.marks, around.set_up, literal))
+            suites, set_up = enclosing.suites, enclosing.set_up
+            found.append(CaseNodes(name, suites, (whole,), body, marks, enclosing.marks, set_up, literal))
         if body:
-            set_up = around.set_up | identifiers(marks)
-            pending.append((body, _Around((*around.suites, name), (*around.marks, *marks), set_up)))
+            set_up = enclosing.set_up | identifiers(marks)
+            pending.append((body, _EnclosingSuites((*enclosing.suites, name), (*enclosing.marks, *marks), set_up)))
     return found
 
 
 def _set_up(node: Node) -> list[Node]:
-    """The hooks of a block, or the table that a loop runs over."""
+    """Find what sets a block's tests up: its hooks, or the table that a loop runs over."""
     if node.type in ("program", "statement_block"):
         calls = (first(each, "call_expression") for each in items(node))
         return [call for call in calls if call and not _HOOKS.isdisjoint(_words(call)[-1:])]
@@ -117,7 +118,7 @@ def _set_up(node: Node) -> list[Node]:
 
 
 def _words(call: Node) -> list[str]:
-    """`["it", "each"]` for `it.each(rows)(...)`."""
+    """List the names in a callee, such as `["it", "each"]` for `it.each(rows)(...)`."""
     words: list[str] = []
     node = field(call, "function")
     while node and node.type in ("member_expression", "call_expression") and len(words) < 5:

@@ -1,4 +1,4 @@
-"""Python."""
+"""Python source files: their behaviour, exports, definitions and tests."""
 
 import posixpath
 import re
@@ -81,7 +81,7 @@ class PythonSource(ParsedSource):
 
     @cached_property
     def _modules(self) -> frozenset[str]:
-        """Every module that it may import, and the packages that hold them."""
+        """List every module that the file may import, and the packages that hold those modules."""
         named = set()
         for node in find(self.root, {*IMPORTS, "call"}):
             if node.type != "call":

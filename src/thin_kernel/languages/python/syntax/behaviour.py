@@ -116,7 +116,7 @@ class _PythonBehaviour(PythonNormaliser):
         return self._is_private_type(node) and self._type_name(node) not in (self.needed or ())
 
     def _is_private_type(self, node: Node) -> bool:
-        """An alias or protocol that no other module can have put to use at run time."""
+        """Say whether this is an alias or a protocol that no other module can have put to use at run time."""
         is_protocol = node.type == "class_definition" and [last_word(base) for base in bases(node)] == ["Protocol"]
         is_alias = node.type == "type_alias_statement" or last_word(field(assignment(node), "type")) == "TypeAlias"
         return (is_protocol or is_alias) and self._type_name(node).startswith("_")
@@ -125,7 +125,7 @@ class _PythonBehaviour(PythonNormaliser):
         return name_of(node) or last_word(field(assignment(node) or node, "left"))
 
     def _typing_name(self, node: Node | None, *, anywhere: bool = False) -> str:
-        """`cast` for `cast` or `typing.cast`, when it does come from `typing`."""
+        """Give the name of something that comes from `typing`, such as `cast` for `cast` or `typing.cast`."""
         if node is None or node.type not in ("identifier", "attribute"):
             return ""
         trusted = text(field(node, "object") or node) in self._from_typing or (anywhere and node.type == "identifier")
@@ -149,7 +149,10 @@ class _PythonBehaviour(PythonNormaliser):
         self._in_types.update(re.findall(r"\w+", text(node)))
 
     def _is_read(self, owner: Node, annotation: Node | None) -> bool:
-        """A call in an annotation, as in `Annotated[int, Depends(f)]`, is there for something to read."""
+        """Say whether running code reads an annotation.
+
+        A call, as in `Annotated[int, Depends(f)]`, is there to be read.
+        """
         return self._all_live or owner in self._live or any(find(annotation, ("call", "named_expression")))
 
     def on_decorated_definition(self, node: Node) -> Parts:

@@ -66,7 +66,7 @@ def module_exports(root: Node, *, is_package: bool) -> Exports:
 
 
 def _declared(top: list[Node]) -> dict[str, int] | None:
-    """The names in `__all__`, with their lines."""
+    """Give the names in `__all__`, with their lines."""
     settings = [node for node in top if node.type == "expression_statement" and text(node).startswith("__all__")]
     listed = {unquoted(each): line(each) for node in settings for each in find(node, ("string",))}
     computed = any(any(find(node, ("list_comprehension", "generator_expression"))) for node in settings)
@@ -74,7 +74,7 @@ def _declared(top: list[Node]) -> dict[str, int] | None:
 
 
 def _members(body: list[Node], classes: dict[str, Members], depth: int) -> Members:
-    """The names that a scope binds. `classes` gathers the members of each class, for its subclasses."""
+    """Give the names that a scope binds. `classes` gathers the members of each class, for its subclasses."""
     found: Members = {}
     for node in body:
         definition = undecorated(node)
@@ -137,7 +137,7 @@ def _is_public(name: str) -> bool:
 
 
 def _fields(body: list[Node], inherited: Export | None, *, by_keyword: bool, optional: bool) -> list[Parameter]:
-    """The parameters of the constructor that a dataclass or a model is given."""
+    """List the parameters of the constructor that a dataclass or a model is given."""
     fields = {each.name: each for each in inherited.parameters} if isinstance(inherited, Function) else {}
     for assigned in filter(None, map(assignment, body)):
         annotation, value = text(field(assigned, "type")), field(assigned, "right")
@@ -162,7 +162,7 @@ def _field_default(value: Node | None) -> str | None:
 
 
 def signature(node: Node, *, is_method: bool) -> Export:
-    """Of a function, with its decorators."""
+    """Read the signature of a function, with its decorators."""
     definition = undecorated(node)
     marks = {last_word(each) for each in decorators(node)}
     if marks & _PROPERTIES:
@@ -182,7 +182,7 @@ def parameters(node: Node | None) -> list[Parameter]:
         if kind == "positional_separator":
             found = [replace(earlier, named=False) for earlier in found]
             continue
-        name = text(each if kind == "identifier" else first(each) if "parameter" in kind else each)
+        name = text(first(each) if "parameter" in kind else each)
         if name.startswith("**"):
             found.append(Parameter(name[2:], positional=False, named=True, rest=True))
         elif name.startswith("*"):

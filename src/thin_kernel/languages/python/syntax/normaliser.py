@@ -74,7 +74,7 @@ class PythonNormaliser(Normaliser):
 
 
 def _is_idle(node: Node) -> bool:
-    """A docstring or `...`."""
+    """Say whether a statement does nothing, as a docstring or `...` does."""
     strings = items(node) if node.type == "concatenated_string" else [node]
     return node.type == "ellipsis" or all(
         each.type == "string" and not first(each, "interpolation") for each in strings
@@ -97,11 +97,13 @@ def _string(strings: list[Node]) -> Parts:
                 pieces.append(_content(written[end - start : stop - start], prefix))
                 pieces.extend([child] if child.type == "interpolation" else [])
                 end = child.end_byte
-    return group("bytes" if "b" in prefix else "template" if "t" in prefix else "string", joined(pieces))
+    if "b" in prefix:
+        return group("bytes", joined(pieces))
+    return group("template" if "t" in prefix else "string", joined(pieces))
 
 
 def _content(written: bytes, prefix: str) -> str:
-    """The text as a plain literal would spell it, whatever its quotes."""
+    """Spell the text as a plain literal would, whatever its quotes."""
     content = written.decode("utf-8", "surrogateescape").replace("\r\n", "\n")
     if "f" in prefix or "t" in prefix:
         content = content.replace("{{", "{").replace("}}", "}")

@@ -19,7 +19,7 @@ _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_s
 
 
 class ImportedName(NamedTuple):
-    """`name` is empty for `import module`. `bound` is the name that it gets here."""
+    """This is one imported name. `name` is empty for `import module`, and `bound` is the name that it gets here."""
 
     module: str
     name: str
@@ -32,7 +32,7 @@ class ImportedName(NamedTuple):
 
 
 def statements(scope: Node | None) -> Iterator[Node]:
-    """What runs in a module or class body, under `if` and `try` too, but not when run as a script."""
+    """Yield what runs in a module or class body, under `if` and `try` too, but not only when run as a script."""
     pending = items(scope)[::-1]
     while pending:
         node = pending.pop()
@@ -53,7 +53,7 @@ def decorators(node: Node) -> list[Node]:
 
 
 def last_word(expression: Node | None) -> str:
-    """`c` for `a.b.c`, `@a.c(1)` and `c[T]`."""
+    """Give the last name in an expression, such as `c` for `a.b.c`, `@a.c(1)` and `c[T]`."""
     while expression and expression.type in ("decorator", "call", "subscript", "type", "generic_type"):
         expression = first(expression)
     return text(field(expression, "attribute") or expression)
@@ -68,7 +68,7 @@ def assignment(statement: Node) -> Node | None:
 
 
 def targets(assigned: Node | None) -> Iterator[Node]:
-    """Each name or attribute that `a = b, c = value` binds."""
+    """List each name or attribute that `a = b, c = value` binds."""
     while assigned and assigned.type == "assignment":
         pending = items(assigned)[:1]
         while pending:

@@ -55,7 +55,10 @@ def read(session: Session, output: str) -> list[RunnerReport]:
 
 
 def _compile_errors(note: dict[str, Any], session: Session) -> Iterator[LoadError]:
-    """An error keeps its whole target from building: the files below a crate's root, or one integration test."""
+    """Read the compiler's errors.
+
+    Each stops a whole target: the files below a crate's root, or one integration test.
+    """
     error = note["message"]
     if error["spans"]:
         root = session.relative(note["target"]["src_path"])
@@ -67,7 +70,7 @@ def _compile_errors(note: dict[str, Any], session: Session) -> Iterator[LoadErro
 
 
 def _add_target(report: RunnerReport, root: str | None, printed: str, tree: Tree) -> None:
-    """`root` is the target's first file, and None for doctests."""
+    """Add one target's results. `root` is the target's first file, and None for doctests."""
     messages = {name: text.strip() for name, text in _FAILURE.findall(printed)}
     outcomes = dict(_TEST.findall(printed.partition("\nfailures:\n")[0]))
     for name in _OVERFLOW.findall(printed):

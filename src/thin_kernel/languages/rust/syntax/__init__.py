@@ -1,4 +1,4 @@
-"""Rust."""
+"""Rust source files: their behaviour, exports, definitions and tests."""
 
 import posixpath
 import re
@@ -82,7 +82,7 @@ class RustSource(ParsedSource):
 
     @cached_property
     def _items(self) -> list[tuple[RustItem, tuple[RustItem, ...]]]:
-        """Every item in source order, with the modules and `impl` blocks around it."""
+        """List every item in source order, with the modules and `impl` blocks around it."""
         found = []
         pending: list[tuple[RustItem, tuple[RustItem, ...]]] = [(item, ()) for item in entries(self.root)]
         pending.reverse()
@@ -103,7 +103,7 @@ class RustSource(ParsedSource):
         return node.type in ("use_declaration", "extern_crate_declaration")
 
     def support_nodes(self) -> Iterator[Node]:
-        """In a file with inline tests, the implementation is not part of their frame."""
+        """List the code that supports the tests. In a file with inline tests, the implementation is not part of it."""
         is_test_file = is_all_tests(self.root) or bool(re.search(r"(^|/)tests(/|\.rs$)", self.path))
         for item, around in self._items:
             is_leaf = item.node.type not in CONTAINERS and not item.is_case and not self.is_import(item.node)
@@ -123,7 +123,7 @@ class RustSource(ParsedSource):
         return path in self._modules or any(self._means(name, path) for name in self._included) or self.opens(path)
 
     def _means(self, included: str, path: str) -> bool:
-        """A name that begins with a slash follows `env!("CARGO_MANIFEST_DIR")`."""
+        """Say whether an included name means this path. One that begins with a slash follows `CARGO_MANIFEST_DIR`."""
         return ends_path(path, included) if included.startswith("/") else self.resolve(included) == path
 
     @cached_property

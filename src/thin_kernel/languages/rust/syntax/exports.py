@@ -69,7 +69,7 @@ def _declared(item: RustItem) -> Promises:
 
 
 def _members(item: RustItem) -> Promises:
-    """Its public fields or its variants, and the traits that it derives."""
+    """List a type's public fields or its variants, and the traits that it derives."""
     body = field(item.node, "body")
     if body and body.type == "ordered_field_declaration_list":
         for position, each in enumerate(body.children_by_field_name("type")):

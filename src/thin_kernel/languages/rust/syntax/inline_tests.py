@@ -34,7 +34,7 @@ def splice(data: bytes, root: Node, other_data: bytes, other_root: Node | None) 
 
 
 def _by_key(listed: list[RustItem]) -> dict[tuple[str, int], RustItem]:
-    """The items that are not tests. Several `impl` blocks may share a header, so each is numbered."""
+    """Index the items that are not tests. Several `impl` blocks may share a header, so each is numbered."""
     keyed: dict[tuple[str, int], RustItem] = {}
     counts: dict[str, int] = {}
     for item in listed:
@@ -48,7 +48,7 @@ def _by_key(listed: list[RustItem]) -> dict[tuple[str, int], RustItem]:
 def _insertions(
     theirs: list[RustItem], kept: dict[tuple[str, int], RustItem], other_data: bytes, end: int
 ) -> Iterator[Edit]:
-    """Each test goes before the same item as in the other file, since macros are known only below themselves."""
+    """Place each test before the same item as in the other file, since macros are known only below themselves."""
     keys = {item: key for key, item in _by_key(theirs).items()}
     position = end
     found = []
@@ -71,7 +71,7 @@ def _above_docs(item: RustItem) -> int:
 
 
 def _tests_within(module: RustItem, data: bytes) -> bytes:
-    """A module that the implementation lacks, holding its tests and nothing else."""
+    """Write out a module that the implementation lacks, with its tests and nothing else."""
     pieces, has_tests = [], False
     pending: list[RustItem | bytes] = [module]
     while pending:

@@ -30,7 +30,7 @@ class RustItem(NamedTuple):
 
     @property
     def is_test(self) -> bool:
-        """Whether only a test build holds it."""
+        """Say whether only a test build holds the item."""
         inside = field(self.node, "body") if self.node.type == "mod_item" else None
         return self.is_case or any(map(needs_test_build, self.attributes)) or is_all_tests(inside)
 
@@ -64,7 +64,7 @@ def is_doc(attribute: Node) -> bool:
 
 
 def used(declaration: Node) -> Iterator[tuple[str, str]]:
-    """Each full path that a `use` names, with the name that it gets here."""
+    """List each full path that a `use` names, with the name that it gets here."""
     pending = [("", each) for each in declaration.children_by_field_name("argument")]
     while pending:
         prefix, node = pending.pop()

@@ -92,7 +92,7 @@ class RustNormaliser(Normaliser):
         return ["extern", text(first(node)) or '"C"']
 
     def on_token_tree(self, node: Node) -> Parts:
-        """The arguments of a macro. A last comma is spare unless it may make a tuple of one."""
+        """Normalise the arguments of a macro. A last comma is spare unless it may make a tuple of one."""
         inside: list[Part] = []
         end = node.start_byte
         for child in node.children:

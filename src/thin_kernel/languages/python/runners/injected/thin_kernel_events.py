@@ -28,7 +28,7 @@ def read_selection(folder: str) -> dict[str, list[str] | None] | None:
 
 
 def stop_listening() -> None:
-    """A runner that the tests themselves start must behave as it always does."""
+    """Hide the kernel's variables, so that a runner which the tests themselves start behaves as it always does."""
     os.environ.pop("THIN_KERNEL_SESSION", None)
     plugins = [
         name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", "thin_kernel_pytest")

@@ -32,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 class Observer:
-    """Works beside the tests. What it puts on a report reaches the Reporter from an xdist worker too."""
+    """This works beside the tests. What it puts on a report reaches the Reporter from an xdist worker too."""
 
     def __init__(self, selection: dict[str, list[str] | None] | None) -> None:
         self.selection = selection

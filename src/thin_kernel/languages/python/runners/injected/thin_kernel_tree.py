@@ -30,7 +30,7 @@ def _is_installed(path: str) -> bool:
 
 
 def _moved(path: str) -> str:
-    """Where a path in the user's checkout is in this tree."""
+    """Translate a path in the user's checkout to the same place in this tree."""
     if not os.path.isabs(path) or _is_installed(path) or _under(path, _CONFIG["scratch"]):
         return path
     real = _realpath(path)
@@ -42,7 +42,7 @@ def _moved(path: str) -> str:
 
 
 class TreeFinder:
-    """Lets the other finders look, then corrects an answer that lies in the checkout."""
+    """This lets the other finders look, then corrects an answer that lies in the checkout."""
 
     @classmethod
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
@@ -58,7 +58,7 @@ class TreeFinder:
 
 
 def borrow_packages() -> None:
-    """Called in a tree's own virtual environment, which sees the packages of the project's."""
+    """Let a tree's own virtual environment see the packages that are installed in the project's."""
     for folder in _CONFIG["packages"]:
         if folder not in sys.path:
             site.addsitedir(folder)

@@ -112,7 +112,7 @@ def _identify(test: Any) -> dict[str, str]:
 
 
 def _module_path(name: str) -> str:
-    """The file of a module, or of a class in it; the folder of a package."""
+    """Give the file of a module or of a class in a module, or the folder of a package."""
     while name:
         for entry in sys.path:
             stem = os.path.abspath(os.path.join(entry, *name.split(".")))
