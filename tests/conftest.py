@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support import seen_findings
 from tests.support.act import COMMIT
 from tests.support.actions import Actions
 from tests.support.github.server import serve
@@ -72,3 +73,7 @@ def actions(github, tmp_path):
 @pytest.hookimpl(wrapper=True)
 def pytest_pycollect_makeitem(collector):
     return isolate(collector, (yield))
+
+
+def pytest_configure(config):
+    seen_findings.pytest_configure(config)

@@ -79,6 +79,11 @@ def test_the_host_says_which_role_an_agent_has(root, role, allowed, denied):
     assert [on_bash(root, command, agent_type=role)[0] for command in (allowed, denied)] == ["allow", "deny"]
 
 
+@pytest.mark.parametrize("role", ["developer", "architect", "reviewer", "goal-verify", "Explore"])
+def test_every_agent_may_ask_what_a_finding_means(root, role):
+    assert on_bash(root, "kernel explain tdd-never-red", agent_type=role)[0] == "allow"
+
+
 def test_tools_are_judged_as_commands_are(root):
     review = {"action": "review", "number": 3, "role": "reviewer"}
     assert ruling(root, "mcp__kernel__task_control", review)[0] == "deny"

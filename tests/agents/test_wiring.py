@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import tomllib
 
 import click
@@ -104,3 +105,10 @@ def test_every_command_flag_and_skill_that_the_texts_messages_and_docs_name_exis
             command = command.commands[words.pop(0)]
         flags = {"--help", *(flag for param in command.params for flag in (*param.opts, *param.secondary_opts))}
         assert set(re.findall(r"--[a-z][a-z-]*", line)) <= flags, line
+
+
+def test_a_host_that_could_not_run_the_guard_is_noted(repo, tmp_path, monkeypatch):
+    (tmp_path / "only-git").mkdir()
+    (tmp_path / "only-git/git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "only-git"))
+    assert "`kernel` is not on PATH" in kernel("setup", repo, "--agent", "pi").finding("host-not-ready")["message"]

@@ -72,6 +72,7 @@ def test_an_unreadable_review_is_escalated_to_a_person(project, repo, said):
     project.start(pages("coupons")).script(coupons=page("coupons"), review={"say": said})
     answer = project.cleave("--review")
     assert (answer.outcome, states(answer)) == ("waiting", {"coupons": "escalated"})
+    assert "--accept coupons" in answer.finding("cleave-escalated")["next"]
     assert states(kernel("cleave", repo, "--resume", "--accept", "coupons")) == {"coupons": "joined"}
 
 
@@ -86,6 +87,7 @@ def test_a_review_of_a_diff_changes_nothing(project, repo):
         "block",
         "",
     )
+    assert answer.finding("review-finding")["message"] == "critical: The total overflows"
     assert "+# coupons" in project.asked("review")[0]["prompt"]
     assert project.run("review diff").finding_ids == ["review-unreadable"]
 
@@ -111,6 +113,7 @@ def test_a_partial_review_of_a_spec_reopens_tasks_and_leaves_a_note(project, rep
         "partial",
         ["pass", "fail", "unclear"],
     )
+    assert answer.finding("review-scenario")["message"] == "prices: taxes (fail): No rate"
     assert repo.read(TASKS) == THREE.replace("[ ] 1.1", "[x] 1.1")
     project.run("review spec")
     assert repo.read(f"{CHANGE}/design.md").startswith("# Mine\n\n## Spec review\n\n- prices: taxes (fail): No rate\n")

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -77,6 +78,7 @@ def test_the_proof_decides_a_failure_blocks_its_dependants_and_resume_goes_on(pr
     project.start().script(coupons=[{}, hollow, code("coupons")], taxes=strays, receipts=code("receipts"))
     answer = project.cleave()
     assert states(answer) == {"coupons": "failed", "taxes": "joined", "receipts": "blocked"}
+    assert "since coupons is not joined" in answer.finding("cleave-prerequisite")["message"]
     assert "changed nothing" in answer.finding("cleave-child-failed")["message"]
     assert (answer["parts"][1]["outside_scope"], answer["tasks"]["done"]) == (["NOTES.md"], 1)
     assert (project.branches, "--resume" in answer["steps"][0]) == (["coupons", "joined", "taxes"], True)
@@ -226,3 +228,21 @@ def test_children_from_other_machines_join_though_each_merged_its_prerequisites_
         answer = project.run("cleave", "add-pricing", *arguments)
         assert set(answer.finding_ids) <= {"cleave-out-of-scope", "cleave-tasks-disagree"}
     assert "scale" in origin.git("show", f"{answer['branch']}:coupons.py")
+
+
+def test_an_agent_that_is_not_installed_is_named(project, repo, tmp_path, monkeypatch):
+    project.start()
+    (tmp_path / "only-git").mkdir()
+    (tmp_path / "only-git/git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "only-git"))
+    assert kernel("cleave", repo, "add-pricing", "--agent", "pi", "--yes").finding_ids == ["agent-missing"]
+
+
+def test_two_children_that_edit_different_ends_of_one_file_are_joined_with_a_note(project, repo):
+    middle = "".join(f"Line {number}.\n" for number in range(9))
+    project.start("## Coupons\n- [ ] a\n## Taxes\n- [ ] b\n", {"docs/prices.md": middle}).script(
+        coupons={"files": {"docs/prices.md": f"Coupons.\n{middle}"}},
+        taxes={"files": {"docs/prices.md": f"{middle}Taxes.\n"}},
+    )
+    assert "docs/prices.md" in project.cleave().finding("cleave-overlap")["message"]
+    assert repo.read("docs/prices.md") == f"Coupons.\n{middle}Taxes.\n"

@@ -1,9 +1,13 @@
+import tempfile
+from dataclasses import replace
+
 import pytest
 
 from tests.support.repo import kernel, profile
 from tests.support.shop import HONEST, SHOP
 from thin_kernel.languages.shared import runner as interface
 from thin_kernel.process import supervisor
+from thin_kernel.setup import demo
 
 
 def test_a_folder_that_is_not_a_repository(tmp_path):
@@ -55,3 +59,33 @@ def test_project_code_sees_neither_the_token_nor_the_command_files(repo, tmp_pat
     assert kernel("check", repo).result == "proven"
     names = {line.partition("=")[0] for line in (tmp_path / "seen").read_text().splitlines()}
     assert names & {*secrets, "DATABASE_URL"} == {"DATABASE_URL"}
+
+
+def test_git_is_not_installed(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "empty"))
+    assert kernel("check", repo).finding_ids == ["git-missing"]
+
+
+def test_the_flag_for_a_workflow_is_used_outside_one(repo):
+    assert "GITHUB_EVENT_PATH" in kernel("check", repo, "--pull-request").finding("no-event")["message"]
+
+
+def test_the_system_refuses_a_temporary_folder(shop, tmp_path, monkeypatch):
+    shop.commit("feat: add discounts", HONEST)
+    monkeypatch.setattr(tempfile, "tempdir", str(shop.path / "cart.py"))
+    assert "Not a directory" in kernel("check", shop).finding("system-error")["message"]
+
+
+def test_a_misspelt_profile_key_is_noted_with_the_nearest(repo):
+    answer = kernel("profile", repo.start(SHOP | profile(test_comand="make test")))
+    assert "`test command: <value>`" in answer.finding("profile-unknown-key")["next"]
+
+
+def test_a_profile_that_is_all_in_a_code_fence_is_noted_as_empty(repo):
+    repo.start(SHOP | {"AGENTS.md": "## Project Profile\n\n```\n- test command: make test\n```\n"})
+    assert kernel("profile", repo).finding_ids == ["profile-empty"]
+
+
+def test_the_demo_says_so_when_a_sample_gets_the_wrong_verdict(monkeypatch):
+    monkeypatch.setattr(demo, "_STORIES", [replace(demo._STORIES[0], branch="feat/stuff")])
+    assert "feat/stuff should be pass, but is blocked" in kernel("demo", None).finding("demo-failed")["message"]

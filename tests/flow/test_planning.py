@@ -63,3 +63,17 @@ def test_a_plan_is_held_to_its_rules_under_the_plain_commands_too(flows, github,
     assert hosted.merge(pull).finding_ids == ["plan-risk-undeclared"]
     hosted.repo = Repo(flows.must("flow plan start")["worktree"])
     assert flows.run("submit").finding_ids == ["task-branch"]
+
+
+def test_a_plan_cannot_be_submitted_before_it_is_started(flows):
+    assert flows.run("flow plan submit", flows.confirmed()).finding_ids == ["plan-not-started"]
+
+
+def test_a_commit_that_missed_the_plans_merge_keeps_its_worktree(flows, github):
+    flow = flows.confirmed()
+    pull = flows.plan(flow)
+    worktree = Repo(flows.must("flow plan start", flow)["worktree"])
+    worktree.commit("docs: add an afterthought", {"docs/later.md": "# Later\n"})
+    github.merge(pull)
+    assert "worktree-unmerged" in flows.run("flow plan merge", flow).finding_ids
+    assert worktree.read("docs/later.md") == "# Later\n"

@@ -122,3 +122,15 @@ def test_status_costs_ten_requests_and_three_for_each_unfinished_task(flows, flo
     before = cost()
     flows.reviewed(flows.task("Ship parcels"))
     assert cost() - before <= 3
+
+
+def test_a_checkpoint_outside_any_tasks_worktree_points_to_check(flows):
+    assert "`kernel check`" in flows.run("tdd red", "-c", 1).finding("no-task")["next"]
+
+
+def test_a_task_that_starts_on_a_branch_with_earlier_commits_is_told_so(flows, flow, repo, github):
+    task = flows.task("Add coupons")
+    repo.git("switch", "--quiet", "--create", "feat/add-coupons")
+    repo.commit("docs: sketch the coupons", {"docs/coupons.md": "# Coupons\n"})
+    repo.git("switch", "--quiet", "main")
+    assert flows.must("task start", task).finding_ids == ["branch-reused"]

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from tests.support.repo import COMMAND, kernel, profile
+from tests.support.repo import COMMAND, Answer, kernel, profile
 from tests.support.shop import HONEST, SHOP
 from thin_kernel.process import family, scratch, supervisor
 
@@ -64,7 +64,7 @@ def test_an_interrupt_leaves_nothing_behind(repo, tmp_path, number):
             time.sleep(0.05)
         child.send_signal(number)
         stdout, stderr = child.communicate()
-    assert (child.returncode, json.loads(stdout)["findings"][0]["id"]) == (2, "interrupted")
+    assert (child.returncode, Answer(child.returncode, json.loads(stdout)).finding_ids) == (2, ["interrupted"])
     assert b"kernel: GREEN" in stderr
     assert b"Traceback" not in stderr
     assert (survivors(pids), repo.state(), list((tmp_path / "tmp").glob("thin-kernel-*"))) == ([], before, [])

@@ -168,3 +168,16 @@ def test_a_renamed_repository_is_judged_and_merged_under_its_former_name(hosted,
     hosted.repo.git("remote", "set-url", "origin", f"{github.url}/{FORMER_NAME}")
     assert (hosted.judge(pull).outcome, len(ours(pull))) == ("pass", 1)
     assert hosted.merge(pull)["commit"] == pull.merged
+
+
+def test_a_pull_request_that_is_pushed_to_during_every_judgement_never_passes(hosted, github, repo):
+    pull = hosted.propose({"docs/cart.md": "# Cart\n"}, "docs: explain the cart", proven=False)
+
+    def push_meanwhile(carry_out):
+        repo.commit("docs: explain it again")
+        github.push(repo, pull.branch)
+        return carry_out()
+
+    github.mishaps["GET", "/reviews"] = [push_meanwhile] * 20
+    assert hosted.run("judge", pull.number).finding_ids == ["pull-request-changing"]
+    assert "success" not in [status["state"] for posted in github.statuses.values() for status in posted]

@@ -194,3 +194,26 @@ def test_rules_that_cannot_be_read_stop_the_merge(hosted, github, green):
     github.require("kernel/main", "test")
     github.mishaps["GET", "/rules/branches/main"] = [mishaps.bare_403]
     assert refusal(hosted, green) == ("error", "github-denied")
+
+
+@pytest.fixture
+def green_page(hosted):
+    """A pull request that passes with no test run."""
+    pull = hosted.propose({"docs/cart.md": "# Cart\n"}, "docs: explain the cart", proven=False)
+    hosted.judge(pull)
+    return pull
+
+
+def test_a_conflict_between_a_file_and_a_folder_holds_it(hosted, green_page):
+    hosted.advance_main({"docs": "See the wiki.\n"})
+    assert refusal(hosted, green_page) == ("blocked", "merge-conflict")
+
+
+def test_a_branch_rule_that_refuses_the_merge_is_quoted(hosted, github, green_page):
+    github.before["PUT", "/merge"] = lambda: refuse(405, "At least 2 approving reviews are required.")
+    assert "2 approving reviews" in hosted.merge(green_page).finding("merge-refused")["message"]
+    assert green_page.merged is None
+
+
+def test_a_branch_that_was_never_submitted_has_nothing_to_merge(hosted):
+    assert hosted.start().run("merge").finding_ids == ["no-pull-request"]

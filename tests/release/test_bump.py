@@ -258,3 +258,8 @@ def test_a_bump_to_any_version_changes_only_the_version(name, version, newline):
     assert before | VersionFiles.find(ProjectFiles(before, before.get, str), stated).bumped(version) == files_at(
         version
     )
+
+
+def test_a_project_with_no_version_file_is_told_that_the_tag_alone_holds_it(shop):
+    answer = kernel("release bump", shop, "1.3.0")
+    assert (answer.outcome, answer.finding_ids, answer["files"]) == ("pass", ["release-no-version-file"], [])

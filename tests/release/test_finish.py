@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.support.github.rest import refuse
 from tests.support.github.state import ACTIONS
 from tests.support.repo import profile
 from thin_kernel.records.flow import FlowRecord
@@ -255,3 +256,19 @@ def test_cut_off_while_it_changes_version_or_reports_a_failure_it_ends_with_one_
     project.accept(pull)
     project.endings = [BROKEN]
     assert (interrupted(project, "finish")[1]["step"], len(github.issues), len(project.runs)) == ("failed", 1, 1)
+
+
+def test_a_tag_that_a_ruleset_refuses_waits_for_a_person_who_then_finishes(project, github):
+    project.merged()
+    github.before["POST", "/git/refs"] = lambda: refuse(422, "Repository rule violations found")
+    answer = project.run("finish")
+    assert (answer.outcome, answer.finding_ids, project.tags) == ("waiting", ["release-tag-refused"], {})
+    assert project.run("finish", login="admin")["step"] == "released"
+
+
+def test_the_release_after_one_that_merged_unapproved_says_that_it_takes_its_place(project, github):
+    project.land("fix: a")
+    pull = project.prepare()
+    project.pass_ci(pull)
+    github.merge(pull)
+    assert "v1.0.1 was not released" in project.run("prepare").finding("release-replaces")["message"]

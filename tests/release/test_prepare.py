@@ -275,3 +275,17 @@ def test_a_release_that_replaces_another_keeps_its_chosen_version(project, githu
     project.land("fix: b")
     github.merge(github.pulls[1])
     assert project.run("prepare")["version"] == "2.0.0-rc.1"
+
+
+def test_a_changelog_in_utf_16_is_not_written_over(project):
+    project.land("fix: a", {"CHANGELOG.md": OLD_NOTES.encode("utf-16")})
+    assert (project.run("prepare").finding_ids, project.writes) == (["changelog-unusable"], [])
+
+
+def test_older_notes_that_were_edited_on_both_branches_stop_a_refresh(project, github):
+    project.land("fix: a")
+    pull = project.prepare()
+    edit_notes(project, pull, "The first", "The very first")
+    head = github.head_of(pull)
+    project.land("docs: reword the notes", {"CHANGELOG.md": OLD_NOTES.replace("The first", "Our first")})
+    assert (project.run("prepare").finding_ids, github.head_of(pull)) == (["release-notes-conflict"], head)

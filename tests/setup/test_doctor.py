@@ -47,3 +47,9 @@ def test_what_would_stall_a_release_is_a_miss_with_its_patch(hosted, github):
     hosted.repo.git("apply", stdin=answer.finding("release-unverified")["output"])
     hosted.repo.git("update-ref", "refs/remotes/origin/main", hosted.repo.commit("ci: verify the tag"))
     assert hosted.run("doctor")["release_ready"] is True
+
+
+def test_git_does_not_know_who_you_are(repo, monkeypatch):
+    repo.start({"cart.c": "\n"}).git("config", "user.useConfigOnly", "true")
+    monkeypatch.delenv("GIT_COMMITTER_EMAIL")
+    assert "`user.email`" in kernel("doctor", repo).finding("doctor-git")["next"]

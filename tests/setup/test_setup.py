@@ -193,3 +193,13 @@ def test_a_list_in_the_cis_job_gets_its_matrix_value_or_is_left_out():
     job["services"] = {"db": {"image": "postgres", "volumes": ["${{ secrets.KEYS }}:/keys"]}}
     found = surroundings([Workflow("ci.yml", {"on": "pull_request", "jobs": {"test": job}})])
     assert (found.job, found.dropped) == ({"runs-on": ["big"], "services": {"db": {"image": "postgres"}}}, ["volumes"])
+
+
+def test_a_project_with_no_tests_is_set_up_and_told_so(repo):
+    answer = kernel("setup", repo.start({"cart.c": "\n"}), "--yes", *USES)
+    assert (answer.outcome, "`test command`" in answer.finding("setup-no-tests")["next"]) == ("pass", True)
+
+
+def test_the_status_is_not_required_before_the_judge_has_posted_it(hosted, github):
+    answer = hosted.start().run("setup", "--apply-ruleset", login="admin")
+    assert (answer.finding_ids, github.rules) == (["ruleset-too-early"], [])

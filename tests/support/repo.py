@@ -10,6 +10,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support import seen_findings
 from tests.support.schemas import validate
 from thin_kernel.cli.main import run
 
@@ -72,6 +73,9 @@ class Repo:
 class Answer:
     exit_code: int
     json: dict
+
+    def __post_init__(self):
+        seen_findings.record(self.json)
 
     def __getitem__(self, field):
         return self.json[field]

@@ -147,11 +147,13 @@ TAMPER_EXPECTED_EDITED = TAMPERING_AREA.declare(
     example=Example(
         before="""
             # refactor: tidy total()
+             def test_refund():
             -    assert total([50, -20]) == 30
             +    assert total([50, -20]) == 50
         """,
         after="""
             # fix: leave refunds out of the total
+             def test_refund():
             -    assert total([50, -20]) == 30
             +    assert total([50, -20]) == 50
         """,
