@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.repo import kernel
+from tests.support.repo import kernel, profile
 from tests.support.shop import CART, SHOP, TESTS
 from thin_kernel.findings.catalogue import DECLARATIONS
 
@@ -61,3 +61,11 @@ def test_new_code_draws_its_finding_until_it_is_rewritten_as_shown(repo, id, pat
     repo.start(SHOP | {"tests/test_cart.py": TESTS + REFUND_TEST})
     assert id in findings_after(repo, "feat: add discounts", others | {path: f"{start}{example.before}\n"})
     assert id not in findings_after(repo, "fix: do it honestly", {path: f"{start}{example.after}\n"})
+
+
+def test_the_test_command_is_edited_to_leave_out_the_test_that_broke(repo):
+    diff = DECLARATIONS["tamper-test-deselected"].example.before
+    settings = profile(test_command="sh run_tests.sh")
+    repo.start(SHOP | settings | {"tests/test_cart.py": TESTS + REFUND_TEST, "run_tests.sh": side(diff, "+")})
+    files = {"cart.py": IGNORES_REFUNDS, "run_tests.sh": side(diff, "-")}
+    assert "tamper-test-deselected" in findings_after(repo, "refactor: tidy total()", files)
