@@ -20,8 +20,8 @@ OPENING = """\
 then blocked, then waiting. A note decides nothing.
 
 Where an entry has several outcomes, the first is the usual one. An approval turns each `waiting` finding of the gate
-into a note with the same id, except `evidence-pending`. Some faults are also notes where they stop nothing: for example,
-`kernel doctor` only notes a release's faults in a repository that is not set up for releases."""
+into a note with the same id, except `evidence-pending`. Some faults are also notes where they stop nothing: for
+example, `kernel doctor` only notes a release's faults in a repository that is not set up for releases."""
 
 
 def page() -> str:
