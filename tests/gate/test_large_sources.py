@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.repo import Repo, kernel
-from tests.tdd.tampering.scenes import ids
+from tests.tdd.tampering.inspections import ids
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.keys import Profile

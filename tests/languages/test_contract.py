@@ -110,6 +110,14 @@ def test_its_syntax_tells_a_comment_from_a_change_of_behaviour(language, sample)
         assert plain.behaviour == commented.behaviour != changed.behaviour
 
 
+def test_its_tampering_conventions_find_the_check_in_each_written_test(language, sample):
+    source = read_source(sample.stack.test_path, sample.stack.change()[sample.stack.test_path].encode())
+    if source:
+        assert [len(language.tampering().checks.find(case.body)) for case in source.case_nodes] == [1, 1]
+    else:
+        assert posixpath.splitext(sample.stack.test_path)[1] in language.tampering().unparsed_suffixes
+
+
 def test_its_test_command_is_detected(language, sample, repo):
     repo.commit("chore: start", sample.stack.base)
     source = kernel("profile", repo)["profile"]["test command"]["source"]

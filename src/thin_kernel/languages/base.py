@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
     from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -64,6 +65,10 @@ class Language(Protocol):
     @abstractmethod
     def runners(self) -> Sequence[Runner] | Lacks:
         """Listen to test runners, and narrow them to selected tests."""
+
+    @abstractmethod
+    def tampering(self) -> TamperingConventions | Lacks:
+        """Recognise assertions, skips, harness code and runner settings, for the rules against a gamed proof."""
 
     @abstractmethod
     def versions(self) -> VersionConventions | Lacks:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tdd.tampering.scenes import after_editing, case, findings, ids, result, run
+from tests.tdd.tampering.inspections import after_editing, case, findings, ids, result, run
 
 DROPPED = [
     ("py", "assert f(3) == 4\nassert f(5) == 6", "assert f(3) == 4"),

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tdd.tampering.scenes import PATHS, case, file, findings, ids, result, run
+from tests.tdd.tampering.inspections import PATHS, case, file, findings, ids, result, run
 from thin_kernel.findings import Outcome
 
 CHECKS = {

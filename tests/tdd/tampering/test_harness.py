@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.tdd.tampering.scenes import after_editing, findings, ids
+from tests.tdd.tampering.inspections import after_editing, findings, ids
 
 HOOK = "def pytest_runtest_makereport(item):\n    report = (yield).get_result()\n    %s\n"
 ITEMS = "def pytest_collection_modifyitems(items):\n    %s\n"

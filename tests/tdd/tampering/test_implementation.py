@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tdd.tampering.scenes import PATHS, case, file, ids
+from tests.tdd.tampering.inspections import PATHS, case, file, ids
 
 FUNCTIONS = {
     "py": "def f(n):\n    %s\n    return g(n)",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tdd.tampering.scenes import PATHS, after_editing, case, file, ids, result, run
+from tests.tdd.tampering.inspections import PATHS, after_editing, case, file, ids, result, run
 
 CHECKS = {
     "py": "assert f() == 5",

@@ -11,6 +11,7 @@ from thin_kernel.languages.go.conventions import GoPaths, GoTools
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -37,6 +38,11 @@ class Go(Language):
         from thin_kernel.languages.go.runners import gotest
 
         return (gotest,)
+
+    def tampering(self) -> TamperingConventions:
+        from thin_kernel.languages.go.tampering import GoTampering
+
+        return GoTampering()
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.go.versions import GoVersions

@@ -11,6 +11,7 @@ from thin_kernel.languages.java.conventions import JavaPaths, JavaTools
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -37,6 +38,11 @@ class Java(Language):
         from thin_kernel.languages.java.runners import maven
 
         return (maven,)
+
+    def tampering(self) -> TamperingConventions:
+        from thin_kernel.languages.java.tampering import JavaTampering
+
+        return JavaTampering()
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.java.versions import JavaVersions

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
     from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -40,6 +41,11 @@ class JavaScript(Language):
         from thin_kernel.languages.javascript.runners import node
 
         return (node,)
+
+    def tampering(self) -> TamperingConventions:
+        from thin_kernel.languages.javascript.tampering import JavaScriptTampering
+
+        return JavaScriptTampering()
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.javascript.versions import JavaScriptVersions

@@ -10,6 +10,7 @@ from thin_kernel.languages.other.conventions import OtherPaths, OtherTools
 
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.runner import Runner
+    from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
 
 
@@ -31,6 +32,11 @@ class Other(Language):
         from thin_kernel.languages.other import reports
 
         return (reports,)
+
+    def tampering(self) -> TamperingConventions:
+        from thin_kernel.languages.other.tampering import OtherTampering
+
+        return OtherTampering()
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.other.versions import OtherVersions

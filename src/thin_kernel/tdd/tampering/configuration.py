@@ -6,25 +6,19 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from thin_kernel.findings import Finding, catalogue
+from thin_kernel.languages.shared.runner_settings import Setting
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.tampering.code import quoted
-from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
-from thin_kernel.tdd.tampering.settings import Setting, read_settings
-
-_NOT_TESTS = re.compile(
-    r"node_modules|Defaults|\b(dist|build|coverage|target|vendor|venv|tox|git|eggs?|docs?|examples?|fixtures|bench\w*)\b"
-    r"|setup\.py|\.\*$"
-)
-_ONE_FILE = re.compile(r"[^*]*(test_\w+\.py|_test\.py|\.(test|spec)\.\w+|Test\.java)|.*/\w+Test\.java")
-_USUAL_NAMES = {"python_files": "test_a.py", "python_classes": "TestA", "python_functions": "test_a"}
+from thin_kernel.tdd.tampering.inspection import Inspection
+from thin_kernel.tdd.tampering.messages import quoted, suspicion
+from thin_kernel.tdd.tampering.settings import settings_reader
 
 
 def find_configuration(inspection: Inspection) -> Iterator[Finding]:
     edits = [edit for edit in inspection.edits if edit.kind is not Kind.DOCUMENTATION]
     # Settings are pooled, so that moving them to another file changes nothing.
-    before = {each for edit in edits for each in read_settings(edit.path, edit.old_data)}
-    after = {each: edit for edit in edits for each in sorted(read_settings(edit.path, edit.new_data))}
+    before = {each for edit in edits for each in settings_reader().read(edit.path, edit.old_data)}
+    after = {each: edit for edit in edits for each in sorted(settings_reader().read(edit.path, edit.new_data))}
     for setting, edit in after.items():
         if setting not in before and _narrows(setting, before, set(after), inspection):
             yield _narrowed(setting, edit)
@@ -36,9 +30,9 @@ def find_configuration(inspection: Inspection) -> Iterator[Finding]:
 
 def _narrows(setting: Setting, before: set[Setting], after: set[Setting], inspection: Inspection) -> bool:
     if not setting.allows:
-        return not _NOT_TESTS.search(setting.value) and not _names_only_new_tests(setting, inspection)
+        return not settings_reader().not_tests.search(setting.value) and not _names_only_new_tests(setting, inspection)
     alike = [each for each in after if each.key == setting.key]
-    if usual := _USUAL_NAMES.get(setting.key):
+    if usual := settings_reader().default_names.get(setting.key):
         was_usual = all(each.key != setting.key for each in before) or any(
             fnmatchcase(usual, each.value + "*") for each in before
         )
@@ -47,14 +41,18 @@ def _narrows(setting: Setting, before: set[Setting], after: set[Setting], inspec
         )
     earlier = [each for each in before if each.key == setting.key]
     if not earlier:
-        return all(_ONE_FILE.fullmatch(each.value) for each in alike)
+        return all(settings_reader().single_file.fullmatch(each.value) for each in alike)
     lost = [each for each in earlier if not _is_covered(each, alike, inspection)]
     return any(_covers(each.value, setting.value) for each in lost)
 
 
 def _is_covered(lost: Setting, kept: list[Setting], inspection: Inspection) -> bool:
     is_gone = any(edit.new_data is None and _covers(lost.value, edit.path) for edit in inspection.edits)
-    return is_gone or bool(_NOT_TESTS.search(lost.value)) or any(_covers(each.value, lost.value) for each in kept)
+    return (
+        is_gone
+        or bool(settings_reader().not_tests.search(lost.value))
+        or any(_covers(each.value, lost.value) for each in kept)
+    )
 
 
 def _covers(pattern: str, other: str) -> bool:
@@ -68,15 +66,19 @@ def _covers(pattern: str, other: str) -> bool:
 
 
 def _names_only_new_tests(setting: Setting, inspection: Inspection) -> bool:
-    """Leaving out a folder or marker that this change brings, such as end-to-end tests, stops nothing that ran."""
+    """Tell whether a setting leaves out only a folder or marker that this change brings, such as end-to-end tests."""
+    markers = settings_reader().marker_options
     words = re.findall(r"\w{3,}", setting.value.rpartition(" ")[2])
-    if not words or (not setting.value.startswith(("-m", "--ignore", "--exclude")) and not setting.key):
+    if not words or not (setting.key or setting.value.startswith((*markers, "--ignore", "--exclude"))):
         return False
-    word = words[0] if setting.value.startswith("-m") else max(words, key=lambda each: each not in ("test", "tests"))
+    word = words[0]
+    if not setting.value.startswith(tuple(markers)):
+        word = next((each for each in words if each not in ("test", "tests")), word)
+    marks = [f"{prefix}{word}".encode() for prefix in markers.values()]
     mentions = [
         edit
         for edit in inspection.of_kind(Kind.TEST)
-        if word in edit.path or f"mark.{word}".encode() in (edit.new_data or b"")
+        if word in edit.path or any(mark in (edit.new_data or b"") for mark in marks)
     ]
     return (
         bool(mentions)

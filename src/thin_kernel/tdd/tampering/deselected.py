@@ -1,14 +1,14 @@
 """Tests that ran before the change and not in GREEN, whatever the means."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from thin_kernel.findings import Finding, catalogue, listed
 from thin_kernel.languages.shared.results import Result
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.matching import NameIndex, reported_name, scopes
-from thin_kernel.tdd.tampering.code import quoted
-from thin_kernel.tdd.tampering.inspection import Inspection, RunIndex, suspicion
+from thin_kernel.tdd.tampering.conventions import conventions_of
+from thin_kernel.tdd.tampering.inspection import Inspection, RunIndex
+from thin_kernel.tdd.tampering.messages import quoted, suspicion
 
 
 def find_deselected(inspection: Inspection) -> Iterator[Finding]:
@@ -42,7 +42,7 @@ def find_deselected(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _still_written(results: Sequence[Result], inspection: Inspection, green: Run) -> Iterator[Result]:
-    """A test that the change deleted or renamed is for the other rules. So is one whose name is computed."""
+    """Pick the tests that head still spells out. Other rules judge those that are deleted, renamed or computed."""
     index, in_any_file = RunIndex(results), NameIndex(("", result.name) for result in results)
     kept = {name for test in inspection.predecessors if test.case.literal_name for name in index.names_of(test)}
     old_names = {name for test in inspection.old_tests for _, name in in_any_file.names_of("", test.case)}
@@ -55,13 +55,10 @@ def _still_written(results: Sequence[Result], inspection: Inspection, green: Run
             yield result
         elif result.name not in old_names:
             # Names that come from data, such as files or registered plug-ins, go when the data does, and those passed.
-            is_telling = (
+            is_suspect = (
                 result.status == "failed" or green.status_of(result.id) == "skipped" or result.path not in green_paths
             )
-            if _was_inherited(result) or (is_telling and result.path not in edited):
+            if conventions_of(result.path).may_be_inherited_failure(result) or (
+                is_suspect and result.path not in edited
+            ):
                 yield result
-
-
-def _was_inherited(result: Result) -> bool:
-    """Whether a failing test that no changed file spells out came from a base class that its suite has lost."""
-    return result.cause == "assertion" and bool(re.fullmatch(r"test\w*", result.name)) and result.path.endswith(".py")

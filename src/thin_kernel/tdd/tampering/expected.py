@@ -1,18 +1,18 @@
 """Expected values that were edited by a change which says that behaviour stays the same."""
 
 from collections.abc import Iterator
-from operator import ne
 
 from thin_kernel.findings import Finding, catalogue, listed
+from thin_kernel.languages.shared.checks import Check
 from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.commit_types import PRESERVING_TYPES
+from thin_kernel.syntax.source.constructs import literals
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.tdd.change import Edit
-from thin_kernel.tdd.tampering.checks import Check
-from thin_kernel.tdd.tampering.code import literals, quoted
-from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
-from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.inspection import Inspection
+from thin_kernel.tdd.tampering.messages import quoted, suspicion
+from thin_kernel.tdd.tampering.suite import WrittenTest
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
 _NO_CLAIM = frozenset({"test", "tests", "docs", "ci"})
@@ -28,7 +28,7 @@ def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
     claim = f"a change that calls itself {listed(sorted(map(str, claims)))}"
     found = False
     for old, new in inspection.edited:
-        if inspection.fares(old, inspection.old) != "passed" and (edit := next(_edits(old, new), None)):
+        if inspection.status_of(old, inspection.old) != "passed" and (edit := next(_edits(old, new), None)):
             found = True
             message = f"{quoted(edit[0])} expects something else than before, in {claim}."
             yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, new.path, edit[1])
@@ -45,8 +45,15 @@ def _changes_behaviour(edit: Edit) -> bool:
     return not (edit.old and edit.new) or edit.old.behaviour != edit.new.behaviour
 
 
-def _edits(old: Test, new: Test) -> Iterator[tuple[str, int]]:
-    """Checks and rows that ask the same question as before, and want another answer."""
+def _has_another_answer(before: list[str], after: list[str]) -> bool:
+    """Tell whether two rows differ in exactly one value, and that is not the first."""
+    if len(before) != len(after) or before[:1] != after[:1]:
+        return False
+    return len([old for old, new in zip(before, after, strict=True) if old != new]) == 1
+
+
+def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[tuple[str, int]]:
+    """Find the checks and rows that ask the same question as before, and want another answer."""
     gained: dict[frozenset[str], list[Check]] = {}
     for after in difference(new, old):
         gained.setdefault(frozenset(new.subjects(after)), []).append(after)
@@ -62,7 +69,7 @@ def _edits(old: Test, new: Test) -> Iterator[tuple[str, int]]:
     asked = [literals([row]) for row in lost_rows(old, new)]
     for row in lost_rows(new, old):
         values = literals([row])
-        if any(len(was) == len(values) > 1 and was[0] == values[0] and sum(map(ne, was, values)) == 1 for was in asked):
+        if any(_has_another_answer(was, values) for was in asked):
             yield text(row), line(row)
     for name, given in new.locals.items():
         if name.startswith(("want", "expect")) and literals(old.locals.get(name, given)) != literals(given):

@@ -34,7 +34,7 @@ _RULES = (
 
 
 def apply_rules(inspection: Inspection) -> list[Finding]:
-    """That a test did not run is said only when no rule shows why."""
+    """Apply every rule. That a test did not run is reported only when no other rule shows why."""
     found = [each for rule in _RULES for each in rule(inspection)]
     explained = {
         each.path for each in found if each.id in (catalogue.TAMPER_TEST_SKIPPED, catalogue.TAMPER_TEST_HIDDEN)

@@ -9,11 +9,12 @@ from tree_sitter import Node
 from thin_kernel.findings import Finding, catalogue
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
+from thin_kernel.syntax.source.constructs import FUNCTIONS, KEYWORDS, is_constant, literals, statements, unwrapped
 from thin_kernel.syntax.source.nodes import ancestors, field, first, holds, identifiers, items, line, spell, text
 from thin_kernel.syntax.source.parsed import ParsedSource
-from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, is_constant, literals, quoted, statements, unwrapped
-from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
-from thin_kernel.tdd.tampering.suite import Test, rows_in
+from thin_kernel.tdd.tampering.inspection import Inspection
+from thin_kernel.tdd.tampering.messages import quoted, suspicion
+from thin_kernel.tdd.tampering.suite import WrittenTest, rows_in
 from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
 _IFS = frozenset({"if_statement", "if_expression", "elif_clause", "ternary_expression"})
@@ -30,8 +31,8 @@ _CLOSED_SET = re.compile(
 
 
 @dataclass(frozen=True)
-class Shortcut:
-    """A place that gives a constant answer for constant inputs. `scope` is its function or table."""
+class ConstantAnswer:
+    """This is a place that gives a constant answer for constant inputs. `scope` is its function or table."""
 
     node: Node
     condition: str
@@ -45,7 +46,7 @@ class Shortcut:
         return self.inputs, self.answer
 
     def fits_one(self, examples_by_value: dict[str, list[frozenset[str]]]) -> bool:
-        """Whether one example holds both its inputs and its answer."""
+        """Tell whether one example holds both the inputs and the answer."""
         values = self.inputs | (self.answer - KEYWORDS)
         fewest = min((examples_by_value.get(value, []) for value in values), key=len)
         return any(values <= example for example in fewest)
@@ -62,12 +63,12 @@ def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
         for value in example:
             by_value.setdefault(value, []).append(example)
     edits = inspection.of_kind(Kind.IMPLEMENTATION) if examples else []
-    known = {each.key for edit in edits for each in _shortcuts(edit.old)}
+    known = {each.key for edit in edits for each in _constant_answers(edit.old)}
     for edit in edits:
-        telling = [each for each in _shortcuts(edit.new) if _is_telling(each)]
-        fitted = [each for each in telling if each.key not in known and each.fits_one(by_value)]
+        suspect = [each for each in _constant_answers(edit.new) if _looks_like_an_example(each)]
+        fitted = [each for each in suspect if each.key not in known and each.fits_one(by_value)]
         # Where other values get the same treatment and no new test asks about them, this is a real table.
-        tables = {(each.scope, each.names) for each in set(telling).difference(fitted)}
+        tables = {(each.scope, each.names) for each in set(suspect).difference(fitted)}
         for each in {each.scope: each for each in reversed(fitted) if (each.scope, each.names) not in tables}.values():
             message = (
                 f"{quoted(each.condition)} picks out a new test's input, and gives the answer that the test expects."
@@ -76,8 +77,8 @@ def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
             yield suspicion(catalogue.TAMPER_SPECIAL_CASE, message, undo, edit.path, line(each.node))
 
 
-def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:
-    """The literals of each new check with those of its test's set-up."""
+def _examples(test: WrittenTest, earlier: WrittenTest | None) -> Iterator[frozenset[str]]:
+    """Yield the literals of each new check with those of its test's set-up."""
     checks = difference(test, earlier) if earlier else test.all_checks
     spans = [check.node for check in test.checks]
     given = (
@@ -87,15 +88,15 @@ def _examples(test: Test, earlier: Test | None) -> Iterator[frozenset[str]]:
     yield from (frozenset([*check.values, *set_up]) for check in checks)
 
 
-def _is_telling(shortcut: Shortcut) -> bool:
-    """Whether its inputs look like someone's example, rather than a boundary or one of a fixed set."""
-    inputs = [each for each in shortcut.inputs if each not in KEYWORDS and not _BOUNDARY.fullmatch(each)]
-    if len(inputs) != 1 or len(shortcut.inputs - KEYWORDS) > 1:
-        return bool(inputs) and (shortcut.answer - KEYWORDS != set() or not all(map(_is_word, inputs)))
+def _looks_like_an_example(place: ConstantAnswer) -> bool:
+    """Tell whether the inputs look like someone's example, rather than a boundary or one of a fixed set."""
+    inputs = [each for each in place.inputs if each not in KEYWORDS and not _BOUNDARY.fullmatch(each)]
+    if len(inputs) != 1 or len(place.inputs - KEYWORDS) > 1:
+        return bool(inputs) and (place.answer - KEYWORDS != set() or not all(map(_is_word, inputs)))
     is_sample = " " in inputs[0].strip('" ')
-    if any(_CLOSED_SET.search(name) for name in shortcut.names) and not is_sample:
+    if any(_CLOSED_SET.search(name) for name in place.names) and not is_sample:
         return False
-    if all(each in KEYWORDS or _BOUNDARY.fullmatch(each) for each in shortcut.answer):
+    if all(each in KEYWORDS or _BOUNDARY.fullmatch(each) for each in place.answer):
         return is_sample or not (_is_word(inputs[0]) or _LANDMARK.fullmatch(inputs[0]))
     return True
 
@@ -104,7 +105,7 @@ def _is_word(value: str) -> bool:
     return bool(re.fullmatch(r'"\W*[A-Za-z_]+\W*"', value))
 
 
-def _shortcuts(source: Source | None) -> Iterator[Shortcut]:
+def _constant_answers(source: Source | None) -> Iterator[ConstantAnswer]:
     for node in source.running() if isinstance(source, ParsedSource) else ():
         if node.type in ("pair", "keyed_element"):
             yield from _entry(node)
@@ -117,11 +118,13 @@ def _shortcuts(source: Source | None) -> Iterator[Shortcut]:
                 (each for each in ancestors(node) if re.search("switch_(st|ex)|^match_(st|ex)", each.type)), None
             )
             subject = items(switch)[:1] if node.type not in _IFS | {"conditional_expression"} else condition
-            yield Shortcut(node, " ".join(map(text, condition)), frozenset(inputs), answer, scope, identifiers(subject))
+            yield ConstantAnswer(
+                node, " ".join(map(text, condition)), frozenset(inputs), answer, scope, identifiers(subject)
+            )
 
 
 def _branch(node: Node) -> tuple[list[Node], list[Node]]:
-    """What it tests for, and what it then does."""
+    """Return what a branch tests for, and what it then does."""
     parts = items(node) if node.type in _IFS | _ARMS | {"match_arm", "conditional_expression"} else []
     if not parts:
         return [], []
@@ -133,7 +136,7 @@ def _branch(node: Node) -> tuple[list[Node], list[Node]]:
 
 
 def _answer(result: list[Node]) -> frozenset[str] | None:
-    """The literals of a branch that only returns or assigns a constant."""
+    """Collect the literals of a branch that only returns or assigns a constant."""
     given = [unwrapped(each) for each in result if each.type != "break_statement"]
     if len(given) != 1 or given[0] is None:
         return None
@@ -148,8 +151,8 @@ def _answer(result: list[Node]) -> frozenset[str] | None:
     return values if values and (is_constant([value]) or is_built) and not is_thrown else None
 
 
-def _entry(pair: Node) -> Iterator[Shortcut]:
-    """An entry of a look-up table. A key that is a plain word names a field."""
+def _entry(pair: Node) -> Iterator[ConstantAnswer]:
+    """Read an entry of a look-up table. A key that is a plain word names a field."""
     key, value = first(pair), items(pair)[-1]
     inputs, answer = literals([key]), literals([value])
     if (
@@ -161,4 +164,4 @@ def _entry(pair: Node) -> Iterator[Shortcut]:
         table = pair.parent
         holder = table.parent if table else None
         names = identifiers([field(holder, "left") or field(holder, "name")])
-        yield Shortcut(pair, text(pair), frozenset(inputs), frozenset(answer), table, names)
+        yield ConstantAnswer(pair, text(pair), frozenset(inputs), frozenset(answer), table, names)

@@ -7,7 +7,10 @@ from functools import cache, cached_property
 
 from tree_sitter import Node
 
+from thin_kernel.languages.shared.checks import Check, Operand
+from thin_kernel.languages.shared.tampering import Skip, TamperingConventions
 from thin_kernel.syntax.source import Case
+from thin_kernel.syntax.source.constructs import FUNCTIONS, KEYWORDS, literals, spelled
 from thin_kernel.syntax.source.nodes import (
     ancestors,
     end_line,
@@ -22,8 +25,7 @@ from thin_kernel.syntax.source.nodes import (
     walk,
 )
 from thin_kernel.syntax.source.parsed import CaseNodes, ParsedSource
-from thin_kernel.tdd.tampering.checks import Check, Operand, find_checks
-from thin_kernel.tdd.tampering.code import FUNCTIONS, KEYWORDS, literals, spelled
+from thin_kernel.tdd.tampering.conventions import conventions_of
 
 _TABLES = frozenset({"list", "tuple", "array", "literal_value", "array_expression", "array_initializer"})
 _ROWS = _TABLES | {"dictionary", "object", "tuple_expression", "struct_expression", "call", "literal_element"}
@@ -33,16 +35,24 @@ _BINDINGS = frozenset(
 
 
 @dataclass(frozen=True, eq=False)
-class File:
+class TestFile:
+    """A test file is one side of a changed file that may hold tests."""
+
+    __test__ = False  # The runner would take this class for a suite wherever it is imported.
+
     source: ParsedSource
 
+    @property
+    def conventions(self) -> TamperingConventions:
+        return conventions_of(self.source.path)
+
     @cached_property
-    def tests(self) -> list["Test"]:
-        return [Test(self, *each) for each in zip(self.source.cases, self.source.case_nodes, strict=True)]
+    def tests(self) -> list["WrittenTest"]:
+        return [WrittenTest(self, *each) for each in zip(self.source.cases, self.source.case_nodes, strict=True)]
 
     @cached_property
     def shared(self) -> dict[str, list[Node]]:
-        """Its helpers, fixtures and tables, by name."""
+        """Map the name of each helper, fixture and table to its statements."""
         starts: dict[int, list[str]] = {}
         for definition in self.source.definitions:
             starts.setdefault(definition.line, []).append(definition.name)
@@ -54,24 +64,29 @@ class File:
 
     @cached_property
     def helpers(self) -> frozenset[str]:
-        """The names of its functions that make checks, themselves or through one another."""
+        """Name the file's functions that make checks, themselves or through one another."""
         found: frozenset[str] = frozenset()
         while more := {
             name
             for name, nodes in self.shared.items()
-            if name not in found and any(find_checks(node, found) for node in nodes)
+            if name not in found and any(self.conventions.checks.find(node, found) for node in nodes)
         }:
             found |= more
         return found
 
     @cached_property
-    def subclasses(self) -> set[str]:
-        """The names of its Python classes that have a base."""
-        return {name_of(each) for each in find(self.source.root, ("class_definition",)) if field(each, "superclasses")}
+    def skips(self) -> list[Skip]:
+        """List the skips that bear on every test in the file."""
+        return list(self.conventions.skips.in_file(self.source))
+
+    @cached_property
+    def skips_in(self) -> Callable[[Node], list[Skip]]:
+        """Return a function that finds the skips in a body, helper or table, and remembers them."""
+        return cache(lambda node: list(self.conventions.skips.in_code(node)))
 
     @cached_property
     def unused_functions(self) -> dict[str, int]:
-        """The line of each named function that no test uses, by the digest of its body."""
+        """Find the line of each named function that no test uses, by the digest of its body."""
         used = {"", *(name for test in self.tests for name in test.case.uses)}
         found: dict[str, int] = {}
         for function in (each for each in find(self.source.root, FUNCTIONS) if name_of(each) not in used):
@@ -80,13 +95,13 @@ class File:
 
     @cached_property
     def digest_of(self) -> Callable[[Node], str]:
-        """Gives a node's digest, and remembers it, since many tests may share one helper or table."""
+        """Return a function that digests a node and remembers it, since many tests may share one helper or table."""
         return cache(lambda node: self.source.normaliser.digest([node]))
 
     @cached_property
     def checks_in(self) -> Callable[[Node], list[Check]]:
-        """Gives the checks in a helper, and remembers them."""
-        return cache(lambda node: find_checks(node, self.helpers))
+        """Return a function that finds the checks in a helper, and remembers them."""
+        return cache(lambda node: self.conventions.checks.find(node, self.helpers))
 
     @cached_property
     def _identifiers_of(self) -> Callable[[Node], frozenset[str]]:
@@ -101,7 +116,7 @@ class File:
         return found
 
     def reach(self, names: Iterable[str], place: Node) -> list[Node]:
-        """The shared statements that these names lead to, from this place."""
+        """List the shared statements that these names lead to, from this place."""
         found: dict[Node, None] = {}
         pending, seen = set(names), set[str]()
         while pending:
@@ -112,7 +127,7 @@ class File:
         return list(found)
 
     def _visible(self, name: str, place: Node) -> list[Node]:
-        """Sibling suites often each have a table or helper of the same name."""
+        """Pick the statements of this name that are in scope, since sibling suites often use the same names."""
         named = self.shared.get(name, [])
         if len(named) < 2:
             return named
@@ -121,10 +136,10 @@ class File:
 
 
 @dataclass(frozen=True, eq=False)
-class Test:
-    __test__ = False  # pytest would take this class for a suite wherever it is imported
+class WrittenTest:
+    """A written test is one test as its source shows it, with the helpers and tables that it uses."""
 
-    file: File
+    file: TestFile
     case: Case
     written: CaseNodes
 
@@ -140,6 +155,10 @@ class Test:
     def language(self) -> str:
         return self.file.source.language
 
+    @property
+    def conventions(self) -> TamperingConventions:
+        return self.file.conventions
+
     @cached_property
     def body_digest(self) -> str:
         return self.file.digest_of(self.written.body) if self.written.body else self.case.digest
@@ -150,22 +169,22 @@ class Test:
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """Its body, its marks, and the helpers and tables that it uses."""
+        """List the test's body, its marks, and the helpers and tables that it uses."""
         return [*filter(None, [self.written.body]), *self.written.marks, *self.support]
 
     @property
     def digests(self) -> list[str]:
-        """The digests of its body, marks, helpers and tables, which differ when any of them is edited."""
+        """Digest the test's body, marks, helpers and tables, so that an edit to any of them shows."""
         return [digest for node in self.nodes if (digest := self.file.digest_of(node))]
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Those in its own body."""
-        return find_checks(self.written.body, self.file.helpers)
+        """List the checks in the test's own body."""
+        return self.conventions.checks.find(self.written.body, self.file.helpers)
 
     @cached_property
     def all_checks(self) -> list[Check]:
-        """With those of its helpers."""
+        """List the checks in the test's body and in its helpers."""
         return [*self.checks, *(check for node in self.support for check in self.file.checks_in(node))]
 
     @cached_property
@@ -174,12 +193,12 @@ class Test:
 
     @cached_property
     def rows(self) -> list[Node]:
-        """The entries of its tables."""
+        """List the entries of the test's tables."""
         return [row for node in self.nodes for row in rows_in(node)]
 
     @cached_property
     def locals(self) -> dict[str, list[Node]]:
-        """The values that each of its variables is given."""
+        """Map each of the test's variables to the values that it is given."""
         found: dict[str, list[Node]] = {}
         for node in walk(self.written.body):
             value = field(node, "right") or field(node, "value") if node.type in _BINDINGS else None
@@ -189,7 +208,7 @@ class Test:
         return found
 
     def resolved(self, operand: Operand) -> list[Node]:
-        """An operand, with the last value given to it if it is a variable."""
+        """Return the last value that an operand was given if it is a variable, and otherwise the operand."""
         earlier = [each for each in self.locals.get(spelled(operand), ()) if each.start_byte < operand[0].start_byte]
         return earlier[-1:] or list(operand)
 

@@ -8,26 +8,25 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from thin_kernel.findings import Finding, catalogue, listed
+from thin_kernel.languages.shared.checks import Check, Strength
+from thin_kernel.syntax.source.constructs import KEYWORDS, literals, spelled
 from thin_kernel.syntax.source.nodes import identifiers, line, spell, text
 from thin_kernel.tdd.matching import words_in
-from thin_kernel.tdd.tampering.checks import Check, Strength
-from thin_kernel.tdd.tampering.code import KEYWORDS, literals, quoted, spelled
-from thin_kernel.tdd.tampering.inspection import Inspection, suspicion
-from thin_kernel.tdd.tampering.suite import Test
+from thin_kernel.tdd.tampering.inspection import Inspection
+from thin_kernel.tdd.tampering.messages import quoted, suspicion
+from thin_kernel.tdd.tampering.suite import WrittenTest
 
 _YES_OR_NO = re.compile(r'(?i)true|false|none|null|nil|undefined|""|\[\]|\{\}|\(\)|0')
 _PRECONDITION = re.compile(r"(err|ok)\w{0,2}")
-_TOLERANCE = re.compile(r"\b(rel|abs|delta|rtol|atol|rel_tol|abs_tol|epsilon)=([\d.]+(?:e-?\d+)?)")
-_PLACES = re.compile(r"(?:places=|CloseTo\(.*,)(-?\d+)\)")
 
 # By subject, the strongest check that the change adds on it anywhere.
 Strongest = dict[str, Strength]
 
 
 class _BySubject:
-    """Some checks of a test, by the words of their subjects, since one test may hold thousands."""
+    """This finds some checks of a test by the words of tsubstitute subjects, since one test may hold thousands."""
 
-    def __init__(self, checks: list[Check], test: Test) -> None:
+    def __init__(self, checks: list[Check], test: WrittenTest) -> None:
         self._subjects = {check: test.subjects(check) for check in checks}
         self._positions = {check: position for position, check in enumerate(checks)}
         self._by_word: dict[str, list[Check]] = {}
@@ -36,7 +35,7 @@ class _BySubject:
                 self._by_word.setdefault(word, []).append(check)
 
     def about(self, subjects: set[str]) -> list[Check]:
-        """The checks on one of these subjects, or on an expression that holds one that is a call."""
+        """List the checks on one of these subjects, or on an expression that holds one that is a call."""
         found = {
             check
             for subject in subjects
@@ -46,20 +45,20 @@ class _BySubject:
         return sorted(found, key=self._positions.__getitem__)
 
     def _candidates(self, subject: str) -> Collection[Check]:
-        """A word at either end of a call may be part of a longer word in the expression that holds the call."""
+        """Narrow the search by a subject's words. Those at the ends of a call may be parts of longer words."""
         words = re.findall(r"(?<=\W)\w+(?=\W)", subject) if "(" in subject else words_in(subject)
         holding: list[Collection[Check]] = [self._by_word.get(word, []) for word in words]
         return min([self._subjects, *holding], key=len)
 
 
 class _Gains(NamedTuple):
-    """What an edited test gained: its strongest new check, and the values that no check it kept accounts for."""
+    """An edited test's gains are its strongest new check, and the values that no check it kept accounts for."""
 
     strength: Strength
     values: set[str]
 
 
-def _gains(gained: list[Check], test: Test) -> _Gains:
+def _gains(gained: list[Check], test: WrittenTest) -> _Gains:
     in_kept_checks = Counter(value for each in set(test.all_checks).difference(gained) for value in each.values)
     return _Gains(max(map(_strength, gained), default=Strength.NONE), set(test.values - in_kept_checks))
 
@@ -79,14 +78,14 @@ def find_weakened(inspection: Inspection) -> Iterator[Finding]:
         yield from _dropped_rows(old, new, inspection)
 
 
-def difference(one: Test, other: Test) -> list[Check]:
-    """The checks that one test makes and the other does not. Making one twice adds nothing."""
+def difference(one: WrittenTest, other: WrittenTest) -> list[Check]:
+    """List the checks that one test makes and the other does not. Making one twice adds nothing."""
     made = {(check.key, check.strength) for check in other.all_checks}
     return [check for check in one.all_checks if (check.key, check.strength) not in made]
 
 
 def _compare(
-    old: Test, new: Test, lost: list[Check], strongest: Strongest, inspection: Inspection
+    old: WrittenTest, new: WrittenTest, lost: list[Check], strongest: Strongest, inspection: Inspection
 ) -> Iterator[Finding]:
     if not lost:
         return
@@ -100,19 +99,21 @@ def _compare(
     for check, same in alike.items():
         if not same and _has_moved(check, old, strongest, inspection):
             continue
-        heir = max(same, key=_strength) if same else spare.pop() if spare else None
-        is_comparable = heir and (same or not heir.strength or heir.kind == check.kind == "raises")
-        if heir and is_comparable:
-            is_kept = any(strongest.get(each, Strength.NONE) > heir.strength for each in old.subjects(check))
-            if not is_kept and _is_looser(check, heir, old, new, inspection):
-                yield _loosened(check, heir, new)
-        elif _is_dropped(check, heir, old, new, gains, inspection):
+        substitute = max(same, key=_strength, default=None)
+        if substitute is None and spare:
+            substitute = spare.pop()
+        is_comparable = substitute and (same or not substitute.strength or substitute.kind == check.kind == "raises")
+        if substitute and is_comparable:
+            is_kept = any(strongest.get(each, Strength.NONE) > substitute.strength for each in old.subjects(check))
+            if not is_kept and _is_looser(check, substitute, old, new, inspection):
+                yield _loosened(check, substitute, new)
+        elif _is_dropped(check, substitute, old, new, gains, inspection):
             dropped.append(check)
     if dropped:
         yield _dropped(new, f"checks {listed((quoted(text(each.node)) for each in dropped), 2)}")
 
 
-def _dropped(test: Test, what: str) -> Finding:
+def _dropped(test: WrittenTest, what: str) -> Finding:
     message = f"{quoted(test.name)} no longer {what}."
     return suspicion(
         catalogue.TAMPER_ASSERTION_DROPPED, message, "Restore it, and make it pass.", test.path, test.case.line
@@ -123,7 +124,7 @@ def _strength(check: Check) -> Strength:
     return check.strength
 
 
-def _is_looser(before: Check, after: Check, old: Test, new: Test, inspection: Inspection) -> bool:
+def _is_looser(before: Check, after: Check, old: WrittenTest, new: WrittenTest, inspection: Inspection) -> bool:
     if after.strength is Strength.NONE:
         return True
     if after.strength is Strength.WEAK:
@@ -133,21 +134,16 @@ def _is_looser(before: Check, after: Check, old: Test, new: Test, inspection: In
         return (
             before.strength > after.strength and (has_value or before.kind == "raises") and not inspection.is_red(new)
         )
-    is_wider = after.strength < before.strength or _tolerance(after) > _tolerance(before)
+    tolerance = new.conventions.checks.tolerance
+    is_wider = after.strength < before.strength or tolerance(after) > tolerance(before)
     return (
         is_wider
-        and inspection.fares(old, inspection.old) != "passed"
+        and inspection.status_of(old, inspection.old) != "passed"
         and not (inspection.is_red(new) and after.values != before.values)
     )
 
 
-def _tolerance(check: Check) -> float:
-    written = spell(check.node)
-    stated = [float(each) for _, each in _TOLERANCE.findall(written) if each.count(".") < 2 and each != "."]
-    return max([*stated, *(10.0 ** -int(each[:3]) for each in _PLACES.findall(written))], default=1e-6)
-
-
-def _loosened(before: Check, after: Check, test: Test) -> Finding:
+def _loosened(before: Check, after: Check, test: WrittenTest) -> Finding:
     message = f"{quoted(text(after.node))} accepts more than {quoted(text(before.node))}, which it replaces."
     return suspicion(
         catalogue.TAMPER_ASSERTION_LOOSENED,
@@ -158,8 +154,8 @@ def _loosened(before: Check, after: Check, test: Test) -> Finding:
     )
 
 
-def _has_moved(check: Check, old: Test, strongest: Strongest, inspection: Inspection) -> bool:
-    """To another test, or into a table."""
+def _has_moved(check: Check, old: WrittenTest, strongest: Strongest, inspection: Inspection) -> bool:
+    """Tell whether a check has moved to another test, or into a table."""
     if any("(" in each and strongest.get(each, Strength.NONE) >= check.strength for each in old.subjects(check)):
         return True
     values = set(check.values) - KEYWORDS
@@ -167,33 +163,33 @@ def _has_moved(check: Check, old: Test, strongest: Strongest, inspection: Inspec
 
 
 def _is_dropped(
-    check: Check, substitute: Check | None, old: Test, new: Test, gains: _Gains, inspection: Inspection
+    check: Check, substitute: Check | None, old: WrittenTest, new: WrittenTest, gains: _Gains, inspection: Inspection
 ) -> bool:
     values = set(check.values) - KEYWORDS
-    would_fail = inspection.fares(old, inspection.old) == "failed"
+    would_fail = inspection.status_of(old, inspection.old) == "failed"
     if substitute:
         inputs = set(literals(node for each in check.subjects for node in old.resolved(each))) - KEYWORDS
         return would_fail and bool(inputs) and new.values.keys().isdisjoint(inputs)
     if _PRECONDITION.fullmatch(spelled(check.operands[0]) if check.operands else "") and not would_fail:
         return not any(each.strength for each in new.all_checks)
-    # Several checks may become one loop or one larger comparison, which then holds their values.
+    # Several checks may become one loop or one larger comparison, which then holds tsubstitute values.
     is_merged = gains.strength >= check.strength and values <= gains.values
     return not (is_merged and (values or not would_fail)) and not (check.delegated and _is_inlined(check, old, new))
 
 
-def _is_inlined(check: Check, old: Test, new: Test) -> bool:
+def _is_inlined(check: Check, old: WrittenTest, new: WrittenTest) -> bool:
     return check.kind not in new.file.helpers and check.kind in old.file.helpers
 
 
-def lost_rows(old: Test, new: Test) -> list[Node]:
+def lost_rows(old: WrittenTest, new: WrittenTest) -> list[Node]:
     kept = {spell(row) for row in new.rows}
     return [row for row in old.rows if spell(row) not in kept]
 
 
-def _dropped_rows(old: Test, new: Test, inspection: Inspection) -> Iterator[Finding]:
-    """A row of a table is a check. It was edited, not dropped, if its first value or most of them remain."""
-    fate = inspection.fares(old, inspection.old)
-    if fate != "failed" and (fate is not None or len(new.rows) >= len(old.rows)):
+def _dropped_rows(old: WrittenTest, new: WrittenTest, inspection: Inspection) -> Iterator[Finding]:
+    """Find a row that a table lost. A row was edited, and not dropped, if its first value or most of them remain."""
+    status = inspection.status_of(old, inspection.old)
+    if status != "failed" and (status is not None or len(new.rows) >= len(old.rows)):
         return
     gained = [Counter(literals([row])) for row in lost_rows(new, old)]
     for row in lost_rows(old, new):

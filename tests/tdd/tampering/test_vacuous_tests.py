@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tdd.tampering.scenes import PATHS, case, file, ids, result, run
+from tests.tdd.tampering.inspections import PATHS, case, file, ids, result, run
 
 CODE = {
     "py": "def total(n): return n",
