@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from tests.records.test_formats import EVIDENCE_1
 from tests.support.schemas import OUTPUT
-from tests.support.surface import commands, surface
+from tests.support.surface import surface
 from tests.support.tools import PROJECT
 from thin_kernel.pulls.envelope import Envelope
 
@@ -20,12 +20,6 @@ def test_nothing_public_is_gone():
 
 def test_all_that_is_public_is_listed():
     assert sorted(set(surface()) - PROMISED) == []
-
-
-def test_the_output_schema_has_each_commands_fields():
-    Draft202012Validator.check_schema(OUTPUT)
-    own = {f"kernel-{name.replace(' ', '-')}": {*each.fields} for name, each in commands() if hasattr(each, "fields")}
-    assert own == {name: {*each["required"]} for name, each in OUTPUT["$defs"].items() if name.startswith("kernel-")}
 
 
 def test_the_evidence_schema_is_that_of_the_code_and_takes_version_1():

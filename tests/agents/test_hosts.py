@@ -68,7 +68,7 @@ def test_the_paths_that_a_record_names_are_policy_risk(add_host, path):
 
 def test_every_file_that_is_written_for_a_host_is_policy_risk(repo, add_host):
     add_host()
-    files = wire(repo.path, list(HOSTS)).fields["files"]
+    files = wire(repo.path, list(HOSTS)).files
     assert {"new.json", ".new/agents/reviewer.txt", ".new/commands/code.md"} <= set(files)
     assert [path for path in files if not is_policy(path)] == []
 

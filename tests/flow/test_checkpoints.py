@@ -5,7 +5,9 @@ import pytest
 from tests.support.flows import feature
 from tests.support.repo import profile
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, IDLE_TEST, TESTS, WITH_DISCOUNT
-from thin_kernel.records.log import MAX_CHARACTERS, Checkpoint, Cycle, Review, TaskLog, as_body
+from thin_kernel.records.log import MAX_CHARACTERS, Cycle, TaskLog, as_body
+from thin_kernel.results.flow import Checkpoint
+from thin_kernel.results.review import ReviewVerdict
 from thin_kernel.tdd import runaways
 
 TAX_TEST = "\n\ndef test_tax():\n    from cart import tax\n\n    assert tax(100) == 20\n"
@@ -141,7 +143,7 @@ def test_the_log_stays_within_githubs_limit_and_keeps_what_is_covered():
         )
         for n in range(51)
     ]
-    review = Review(head="d" * 40, specification="block", quality="block", notes="\U0001f600" * 1000)
+    review = ReviewVerdict(head="d" * 40, specification="block", quality="block", notes="\U0001f600" * 1000)
     body = as_body(TaskLog(checkpoints=[row] * 100, cycles=cycles, review=review))
     kept = TaskLog.read(body)
     assert len(body) <= MAX_CHARACTERS

@@ -8,9 +8,11 @@ import yaml
 
 from tests.support.tools import PROJECT
 from thin_kernel.agents.tool_definitions import TOOLS
+from thin_kernel.cli.command import KernelCommand
 from thin_kernel.cli.main import kernel
 from thin_kernel.findings.catalogue import DECLARATIONS
 from thin_kernel.profile.keys import KEYS
+from thin_kernel.results.layout import member_types
 
 
 def commands(group=kernel, path=""):
@@ -30,7 +32,8 @@ def actions():
 def surface():
     for name, command in commands():
         yield f"kernel {name}"
-        yield from (f"kernel {name}: field {field}" for field in getattr(command, "fields", ()))
+        if isinstance(command, KernelCommand):
+            yield from (f"kernel {name}: field {field}" for field, _ in member_types(command.result_type))
         for param in command.params:
             needed = " (required)" * param.required
             yield from (f"kernel {name}: {param.param_type_name} {flag}{needed}" for flag in param.opts)

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from thin_kernel.agents.host_files import generated_files
-from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue, listed
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.hosts import HOSTS
 from thin_kernel.hosts.model import Host, SettingsFile
 from thin_kernel.records.brief import short_digest
+from thin_kernel.results.setup import SetupResult
 
 _COMMENTS = {".md": "<!-- {} -->", ".toml": "# {}"}
 _SIGNED = re.compile(r"(?s)(.*)\n[^\n]*Written by `kernel setup --agent` \((\w+)\)[^\n]*\n?")
@@ -20,7 +21,7 @@ _SIGNED = re.compile(r"(?s)(.*)\n[^\n]*Written by `kernel setup --agent` \((\w+)
 INSTALL = "pip install 'thin-kernel[mcp]'"
 
 
-def wire(folder: Path, names: Sequence[str]) -> Verdict:
+def wire(folder: Path, names: Sequence[str]) -> SetupResult:
     """Write the files of each named host. Nothing is written unless every settings file can be added to."""
     repo = Repository.open(folder)
     root, finished = repo.root, finish_replacing(repo)
@@ -45,7 +46,7 @@ def wire(folder: Path, names: Sequence[str]) -> Verdict:
                 files[name] = _signed(name, text)
     changed = [name for name, data in files.items() if data != _on_disk(root / name)]
     replace_files(repo, {name: files[name] for name in changed})
-    return Verdict((*_notes(hosts, kept), *_obstacles(files)), {"files": list(dict.fromkeys([*finished, *changed]))})
+    return SetupResult((*_notes(hosts, kept), *_obstacles(files)), files=list(dict.fromkeys([*finished, *changed])))
 
 
 def _path_of(settings: SettingsFile, root: Path) -> str:

@@ -28,7 +28,7 @@ def create_tasks(desk: Desk, flow: int, plan: Plan) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for child in plan.children:
         draft = replace(drafts[child.id], after=[numbers[id] for id in child.depends_on])
-        numbers[child.id] = int(str(creating.create(desk, flow, draft).fields["task"]))
+        numbers[child.id] = creating.create(desk, flow, draft).task
     return numbers
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from thin_kernel.findings import Verdict
+from thin_kernel.results.cleave import Assessment, SplitAdvice
 
 THRESHOLD = 2.0
 _PATTERNS = {
@@ -64,7 +64,7 @@ _MODIFIERS = {
 _FILE_NAME = re.compile(r"\S*\w\.[a-zA-Z]{1,5}\b(?<!\.js)|\S+/\S+\.js\b")
 
 
-def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = True) -> Verdict:
+def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = True) -> Assessment:
     """The pattern with the most words counts, and of equals the one that comes first. A file's name is no word."""
     text = " ".join(re.findall(r"[^\W_]+", _FILE_NAME.sub(" ", directive[:100_000]).lower()))
     text = re.sub(r"\b(?:no|not|non|without) (?:any )?\w+", "", text)
@@ -73,19 +73,24 @@ def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = Tr
     modifiers = {name: words for name, terms in _MODIFIERS.items() if (words := _counted(terms, text))}
     systems = _PATTERNS[pattern][0] if pattern else 1
     complexity = systems * (1 + 0.5 * len(modifiers))
-    effective = complexity + validates
+    effective = complexity + (1 if validates else 0)
     counted = {**({pattern: found[pattern]} if pattern else {}), **modifiers}
-    fields = {
-        "decision": "cleave" if effective > threshold else "execute" if pattern else "needs_assessment",
-        "pattern": pattern,
-        "systems": systems,
-        "modifiers": list(modifiers),
-        "complexity": complexity,
-        "effective": effective,
-        "threshold": threshold,
-        "words": {name: list(words) for name, words in counted.items()},
-    }
-    return Verdict(fields=fields)
+    return Assessment(
+        decision=_advice(pattern, is_complex=effective > threshold),
+        pattern=pattern,
+        systems=systems,
+        modifiers=list(modifiers),
+        complexity=complexity,
+        effective=effective,
+        threshold=threshold,
+        words={name: list(words) for name, words in counted.items()},
+    )
+
+
+def _advice(pattern: str | None, *, is_complex: bool) -> SplitAdvice:
+    if is_complex:
+        return "cleave"
+    return "execute" if pattern else "needs_assessment"
 
 
 def _counted(terms: str, text: str) -> dict[str, int]:

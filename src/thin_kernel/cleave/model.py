@@ -7,6 +7,15 @@ from pydantic import BaseModel
 from thin_kernel import graph
 from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.openspec.tasks import Tasks
+from thin_kernel.results.cleave import (
+    AssignmentRule,
+    JobMatrix,
+    MatrixEntry,
+    PlannedChild,
+    PlanSummary,
+    ScenarioSummary,
+    TaskCounts,
+)
 
 
 class Assigned(BaseModel):
@@ -16,7 +25,7 @@ class Assigned(BaseModel):
     requirement: str
     name: str
     text: str
-    by: str
+    by: AssignmentRule
 
     @property
     def is_cross_cutting(self) -> bool:
@@ -38,6 +47,23 @@ class Child(BaseModel):
     model: str | None = None
     notes: str = ""
     scenarios: list[Assigned] = []
+
+    @property
+    def summary(self) -> PlannedChild:
+        assert self.tier, "planning gives every child a tier"
+        return PlannedChild(
+            id=self.id,
+            title=self.title,
+            groups=self.groups,
+            tasks=self.tasks,
+            depends_on=self.depends_on,
+            scope=self.scope,
+            specs=self.specs,
+            skills=self.skills,
+            tier=self.tier,
+            model=self.model,
+            scenarios=[ScenarioSummary(each.domain, each.requirement, each.name, each.by) for each in self.scenarios],
+        )
 
 
 class Plan(BaseModel):
@@ -67,17 +93,15 @@ class Plan(BaseModel):
         )
 
     @property
-    def fields(self) -> dict[str, object]:
+    def summary(self) -> PlanSummary:
         waves = graph.waves(self.needs)
-        return {
-            "name": self.name,
-            "source": self.source,
-            "tasks": {"total": self.total, "done": self.done},
-            "children": [
-                child.model_dump(exclude={"notes": True, "scenarios": {"__all__": {"text"}}}) for child in self.children
-            ],
-            "waves": waves,
-            "cross_cutting": sum(each.is_cross_cutting for child in self.children for each in child.scenarios),
-            "mermaid": graph.mermaid({child.id: child.title for child in self.children}, self.needs),
-            "matrix": {"include": [{"child": id, "wave": at} for at, wave in enumerate(waves, 1) for id in wave]},
-        }
+        return PlanSummary(
+            name=self.name,
+            source=self.source,
+            tasks=TaskCounts(self.total, self.done),
+            children=[child.summary for child in self.children],
+            waves=waves,
+            cross_cutting=len([each for child in self.children for each in child.scenarios if each.is_cross_cutting]),
+            mermaid=graph.mermaid({child.id: child.title for child in self.children}, self.needs),
+            matrix=JobMatrix([MatrixEntry(id, at) for at, wave in enumerate(waves, 1) for id in wave]),
+        )

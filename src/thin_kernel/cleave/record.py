@@ -13,6 +13,7 @@ from thin_kernel.findings import Finding, cannot_judge, catalogue
 from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
 from thin_kernel.records.brief import short_digest
+from thin_kernel.results.cleave import ChildState
 
 FILE = "run.json"
 
@@ -27,9 +28,7 @@ class Report(BaseModel):
 class Part(BaseModel):
     """How one child stands. `start` is what its work is proven against, and `head` what was proven."""
 
-    state: Literal["pending", "running", "done", "joined", "failed", "escalated", "conflict", "blocked", "skipped"] = (
-        "pending"
-    )
+    state: ChildState = "pending"
     start: str | None = None
     head: str | None = None
     tdd: str | None = None

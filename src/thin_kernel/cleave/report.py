@@ -1,14 +1,17 @@
 """The end of a run: what lands, how each child stands, and what to do next."""
 
+from dataclasses import replace
+
 from thin_kernel.cleave import harvest
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.record import Run
 from thin_kernel.cleave.site import Site
-from thin_kernel.findings import Refusal, Verdict
+from thin_kernel.findings import Refusal
 from thin_kernel.git import refs
+from thin_kernel.results.cleave import ChildSummary, CleaveResult, ReportSummary, TaskCounts
 
 
-def conclude(site: Site) -> Verdict:
+def conclude(site: Site) -> CleaveResult:
     """What has joined lands even when other children failed. Their branches, and the record, stay."""
     run, findings = site.run, list(site.findings())
     states = {part.state for part in run.parts.values()}
@@ -21,40 +24,52 @@ def conclude(site: Site) -> Verdict:
             site.save()
     except Refusal as refusal:
         findings.append(refusal.finding)
-    return Verdict(tuple(findings), report(site))
+    return report(site).with_findings(*findings)
 
 
-def report(site: Site) -> dict[str, object]:
+def report(site: Site) -> CleaveResult:
+    """Describe the run as it stands, without its findings."""
     run = site.run
-    parts = [
-        {"id": id, "branch": run.branch(id), **part.model_dump(mode="json", exclude={"findings"})}
-        for id, part in run.parts.items()
-    ]
-    where = {"branch": refs.branch_of(site.repo, "HEAD"), "head": refs.resolve(site.repo, "HEAD")}
-    return {
-        **run.plan.fields,
-        "tasks": _counts(run),
-        **where,
-        "run": run.id,
-        "record": str(site.folder),
-        "parts": parts,
-        "steps": next_steps(run),
-    }
+    return CleaveResult(
+        plan=replace(run.plan.summary, tasks=_counts(run)),
+        run=run.id,
+        record=str(site.folder),
+        parts=[_child_summary(run, id) for id in run.parts],
+        branch=refs.branch_of(site.repo, "HEAD"),
+        head=refs.resolve(site.repo, "HEAD"),
+        steps=next_steps(run),
+    )
+
+
+def _child_summary(run: Run, id: str) -> ChildSummary:
+    part = run.parts[id]
+    return ChildSummary(
+        id=id,
+        branch=run.branch(id),
+        state=part.state,
+        start=part.start,
+        head=part.head,
+        tdd=part.tdd,
+        seconds=part.seconds,
+        outside_scope=part.outside_scope,
+        report=ReportSummary(part.report.decisions, part.report.assumptions),
+        review=part.review.summary,
+    )
 
 
 def next_steps(run: Run) -> list[str]:
     plan, counts = run.plan, _counts(run)
     if plan.children and not run.finished:
         return [f"{RESUME}. The branches {run.branch('*')} stay.", *["Or finish with /opsx:apply."] * bool(plan.change)]
-    if counts["done"] < counts["total"]:
-        left = f"The children are done, and {counts['total'] - counts['done']} tasks are still open."
+    if counts.done < counts.total:
+        left = f"The children are done, and {counts.total - counts.done} tasks are still open."
         return [f"{left} Run `kernel cleave` again{', or /opsx:apply' * bool(plan.change)}."]
     checks = [f"Run `kernel review spec {plan.name}`.", "Run /opsx:verify, then /opsx:archive."] if plan.change else []
     return [*checks, "Run `kernel submit`."]
 
 
-def _counts(run: Run) -> dict[str, int]:
+def _counts(run: Run) -> TaskCounts:
     if tasks := run.plan.tasks_now():
-        return tasks.counts
+        return TaskCounts(**tasks.counts)
     done = sum(len(child.tasks) for child in run.plan.children if run.parts[child.id].is_over)
-    return {"total": run.plan.total, "done": run.plan.done + done}
+    return TaskCounts(run.plan.total, run.plan.done + done)

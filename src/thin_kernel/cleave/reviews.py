@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ValidationError
 
@@ -11,7 +11,7 @@ from thin_kernel.cleave.harvest import suite_findings
 from thin_kernel.cleave.reopening import reopen
 from thin_kernel.cleave.reviewing import Reviewer
 from thin_kernel.cleave.verdicts import Lower, Reviewed, Round
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.journal import recover
@@ -19,6 +19,14 @@ from thin_kernel.git.snapshot import commit_all, snapshot
 from thin_kernel.git.trees import Tree, diff
 from thin_kernel.languages.layout import is_leftover
 from thin_kernel.openspec import changes
+from thin_kernel.results.review import (
+    CheckedScenario,
+    CleaveReviewResult,
+    DiffReviewResult,
+    ScenarioOutcome,
+    SpecOutcome,
+    SpecReviewResult,
+)
 
 _COMMITS = 3
 _PURPOSE = "Its commit messages say what it is meant to do."
@@ -26,24 +34,24 @@ _PURPOSE = "Its commit messages say what it is meant to do."
 
 class _Result(BaseModel):
     number: int
-    result: Annotated[Literal["pass", "fail", "unclear"], Lower]
+    result: Annotated[ScenarioOutcome, Lower]
     reason: str = ""
 
 
-def review_diff(reviewer: Reviewer, ref: str) -> Verdict:
+def review_diff(reviewer: Reviewer, ref: str) -> DiffReviewResult:
     """Up to the working tree as it stands. It changes nothing."""
     repo = reviewer.repo
     head = snapshot(repo, is_leftover)
     base = refs.merge_base(repo, refs.resolve(repo, ref), head)
     if Tree.of(repo, base) == Tree.of(repo, head):
-        return Verdict(fields={"base": base, "head": head, "remarks": []})
+        return DiffReviewResult(base=base, head=head, remarks=[])
     found = reviewer.once(_PURPOSE, base, head)
     if found is None:
         raise _unreadable()
-    return Verdict(tuple(_findings(found)), {"base": base, **_described(found)})
+    return DiffReviewResult(tuple(_findings(found)), base, found.head, found.review, found.remarks)
 
 
-def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Verdict:
+def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> CleaveReviewResult:
     """Each fix is committed on the user's branch, and must pass the suite."""
     repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
     recover(repo)
@@ -84,12 +92,12 @@ def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Ve
     left = [each for each in found.findings if each.severity != "nit" or found.verdict == "reject"]
     troubles = [changes.Scenario("", "", str(each), each.path or "") for each in left]
     reopened = reopen(change, troubles, f"Review of {last[:12]}") if change and kept.decision == "escalated" else []
-    return Verdict(
-        tuple(_findings(found)), {"base": base, **_described(found), **kept.model_dump(), "reopened": reopened}
+    return CleaveReviewResult(
+        tuple(_findings(found)), base, found.head, found.review, found.remarks, kept.summary, reopened
     )
 
 
-def review_spec(reviewer: Reviewer, name: str | None) -> Verdict:
+def review_spec(reviewer: Reviewer, name: str | None) -> SpecReviewResult:
     """A scenario that the reviewer leaves out is unclear, and never passed."""
     change, head = _change(reviewer.repo.root, name), snapshot(reviewer.repo, is_leftover)
     scenarios = list(changes.scenarios_of(change))
@@ -112,12 +120,15 @@ def review_spec(reviewer: Reviewer, name: str | None) -> Verdict:
     reopened = reopen(change, [each for each, _ in unmet], "Spec review", [text for _, text in unmet]) if unmet else []
     remedy = "Mend it with /opsx:apply or `kernel cleave`: its tasks are open again."
     findings = tuple(Finding(catalogue.REVIEW_SCENARIO, Outcome.BLOCKED, text, remedy) for _, text in unmet)
-    rows = [
-        {"domain": each.domain, "name": each.name, "result": result.result, "reason": result.reason}
-        for each, result in pairs
-    ]
-    result = "pass" if not unmet else "fail" if len(unmet) == len(pairs) else "partial"
-    return Verdict(findings, {"change": change.name, "result": result, "scenarios": rows, "reopened": reopened})
+    rows = [CheckedScenario(each.domain, each.name, result.result, result.reason) for each, result in pairs]
+    return SpecReviewResult(findings, change.name, _overall(rows), rows, reopened)
+
+
+def _overall(scenarios: Sequence[CheckedScenario]) -> SpecOutcome:
+    passes = [scenario.result == "pass" for scenario in scenarios]
+    if all(passes):
+        return "pass"
+    return "partial" if any(passes) else "fail"
 
 
 def _result_of(number: int, given: Sequence[_Result]) -> _Result:
@@ -143,14 +154,6 @@ def _findings(found: Round) -> Iterator[Finding]:
         )
     if found.verdict == "reject" and all(remark.severity != "critical" for remark in found.findings):
         yield Finding(catalogue.REVIEW_FINDING, Outcome.BLOCKED, "The reviewer rejects it.", "Mend what it names.")
-
-
-def _described(found: Round) -> dict[str, object]:
-    return {
-        "head": found.head,
-        "review": found.review.model_dump(),
-        "remarks": [each.model_dump() for each in found.findings],
-    }
 
 
 def _unreadable(said: str = "") -> Refusal:

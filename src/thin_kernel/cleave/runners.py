@@ -12,18 +12,19 @@ from thin_kernel.cleave.record import Part, Run
 from thin_kernel.cleave.report import conclude, report
 from thin_kernel.cleave.running import Request, new_run, working_on
 from thin_kernel.cleave.site import Site
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git import mirror, refs, remote
 from thin_kernel.git.history import log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
 from thin_kernel.github.access import environment_token, parse_remote
+from thin_kernel.results.cleave import CleaveResult
 from thin_kernel.tdd.progress import Progress
 
 _TRAILER = "Cleave-Part"
 
 
-def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> Verdict:
+def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> CleaveResult:
     """Its branch is pushed only when it is done, with what it reported in a last commit."""
     request.agent.require()
     run = _run(repo, request)
@@ -32,7 +33,7 @@ def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> 
         raise cannot_judge(catalogue.USAGE, f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
     with working_on(_authorised(repo), run, progress) as site:
         if remote.remote_commit(site.repo, run.branch(id)):
-            return Verdict(fields={**report(site), "steps": ["Nothing to do: an earlier try pushed it."]})
+            return replace(report(site), steps=["Nothing to do: an earlier try pushed it."])
         for other in run.plan.children:
             if other.id in child.depends_on:
                 _take(site, other, prove=False)
@@ -48,10 +49,10 @@ def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> 
         next_step = (
             "Run `kernel cleave --join` once every child has been pushed." if part.state == "done" else "Run it again."
         )
-        return Verdict(_on_a_runner(site.findings()), {**report(site), "steps": [next_step]})
+        return replace(report(site), findings=_on_a_runner(site.findings()), steps=[next_step])
 
 
-def join_all(repo: Repository, request: Request, progress: Progress) -> Verdict:
+def join_all(repo: Repository, request: Request, progress: Progress) -> CleaveResult:
     """Each child is proven again here. The result is pushed as the run's joined branch."""
     run = _run(repo, request)
     with working_on(_authorised(repo), run, progress) as site:
@@ -60,12 +61,10 @@ def join_all(repo: Repository, request: Request, progress: Progress) -> Verdict:
                 _take(site, child, prove=True)
         verdict = conclude(site)
         if not run.finished:
-            return Verdict(
-                _on_a_runner(verdict.findings), {**verdict.fields, "steps": ["Mend that, and run it again."]}
-            )
+            return replace(verdict, findings=_on_a_runner(verdict.findings), steps=["Mend that, and run it again."])
         branch = run.branch(sources.JOINED)
         remote.push(site.repo, refs.resolve(repo, "HEAD"), branch)
-    return replace(verdict, fields={**verdict.fields, "branch": branch})
+    return replace(verdict, branch=branch)
 
 
 def _run(repo: Repository, request: Request) -> Run:

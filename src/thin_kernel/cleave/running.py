@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from thin_kernel.cleave import harvest, planning, sources
@@ -16,12 +16,13 @@ from thin_kernel.cleave.record import Part, Run, unfinished_runs
 from thin_kernel.cleave.report import conclude, next_steps, report
 from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.verdicts import Limits
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
 from thin_kernel.languages.layout import is_leftover
+from thin_kernel.results.cleave import CleaveResult
 from thin_kernel.tdd.progress import Progress
 
 
@@ -37,19 +38,19 @@ class Request:
     forced: bool = False
 
 
-def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], progress: Progress) -> Verdict:
-    assessment = assess(request.directive).fields
+def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], progress: Progress) -> CleaveResult:
+    assessment = assess(request.directive)
     source = sources.find_source(repo.root, request.folder, request.directive)
-    if source is None and assessment["decision"] == "execute" and not request.forced:
+    if source is None and assessment.decision == "execute" and not request.forced:
         note = Finding(
             catalogue.CLEAVE_NOT_NEEDED, Outcome.NOTE, "It is small enough to do as one change.", "Or pass --force."
         )
-        return Verdict((note,), {"assessment": assessment})
+        return CleaveResult((note,), assessment)
     source = source or planning.ask_for_a_plan(repo, request.directive, request.agent, request.shape, progress)
     run = new_run(repo, source, request)
-    fields = {"assessment": assessment, **run.plan.fields}
+    planned = CleaveResult(assessment=assessment, plan=run.plan.summary)
     if not run.plan.children:
-        return Verdict(run.plan.notes, {**fields, "steps": next_steps(run) if run.plan.total else []})
+        return replace(planned, findings=run.plan.notes, steps=next_steps(run) if run.plan.total else [])
     request.agent.require()
     if repo.text("for-each-ref", f"refs/heads/{run.branch('')}") or any(
         each.id == run.id for each in unfinished_runs(repo)
@@ -62,19 +63,19 @@ def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], 
         )
     if not confirm(run.plan):
         remedy = f"Show a person the plan. Once they agree, run this again with {shlex.quote(str(source))} and --yes."
-        return Verdict(
-            (Finding(catalogue.CLEAVE_UNCONFIRMED, Outcome.WAITING, "Nobody has confirmed it.", remedy),), fields
+        return planned.with_findings(
+            Finding(catalogue.CLEAVE_UNCONFIRMED, Outcome.WAITING, "Nobody has confirmed it.", remedy)
         )
     with working_on(repo, run, progress) as site:
         unseen = tuple(_unseen(repo, run))
         dispatch(site)
         verdict = conclude(site)
-    return Verdict((*unseen, *verdict.findings), {**verdict.fields, "assessment": assessment})
+    return replace(verdict, findings=(*unseen, *verdict.findings), assessment=assessment)
 
 
 def resume(
     repo: Repository, name: str | None, agent: Agent, review: Limits | None, accepted: Sequence[str], progress: Progress
-) -> Verdict:
+) -> CleaveResult:
     """What was joined or proven is not done again, and nor is what a person has ticked since."""
     run = _unfinished(repo, name)
     run.review = review or run.review
@@ -94,7 +95,7 @@ def resume(
         return conclude(site)
 
 
-def abandon(repo: Repository, name: str | None, progress: Progress) -> Verdict:
+def abandon(repo: Repository, name: str | None, progress: Progress) -> CleaveResult:
     """Each branch with a commit that has not landed stays."""
     with working_on(repo, _unfinished(repo, name), progress) as site:
         for id in site.run.parts:
@@ -104,7 +105,7 @@ def abandon(repo: Repository, name: str | None, progress: Progress) -> Verdict:
         notes = tuple(harvest.clean_up(site, refs.resolve(repo, "HEAD")))
         site.run.finished = True
         site.save()
-        return Verdict(notes, {**report(site), "steps": []})
+        return replace(report(site), findings=notes, steps=[])
 
 
 def _unfinished(repo: Repository, name: str | None) -> Run:

@@ -9,6 +9,7 @@ from thin_kernel.cleave.tiers import strongest
 from thin_kernel.cleave.words import words_of
 from thin_kernel.openspec.changes import Scenario
 from thin_kernel.profile.globs import path_matcher
+from thin_kernel.results.cleave import AssignmentRule
 
 _FEWEST_SHARED_WORDS = 2
 
@@ -31,11 +32,11 @@ def assign(scenarios: Iterable[Scenario], children: Sequence[Child]) -> None:
         child.scenarios.append(Assigned(**scenario._asdict(), by=by))
 
 
-def owner_of(scenario: Scenario, children: Sequence[Child]) -> tuple[Child, str]:
+def owner_of(scenario: Scenario, children: Sequence[Child]) -> tuple[Child, AssignmentRule]:
     """Where a rule leaves several, the one with the most words in common has it."""
     words = words_of(" ".join(scenario))
     shared = {child.id: len(words & words_of(" ".join([child.title, child.notes, *child.tasks]))) for child in children}
-    rules = {
+    rules: dict[AssignmentRule, list[Child]] = {
         "annotation": [child for child in children if any(_is_in(scenario.domain, spec) for spec in child.specs)],
         "scope": [child for child in children if _touches(scenario, child)],
         "words": [child for child in children if shared[child.id] >= _FEWEST_SHARED_WORDS],

@@ -7,9 +7,16 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from thin_kernel.cleave.words import likeness
-from thin_kernel.records.log import Axis, Review
+from thin_kernel.results.review import (
+    Axis,
+    LoopDecision,
+    LoopSummary,
+    RemarkSummary,
+    ReviewVerdict,
+    RoundSummary,
+    Severity,
+)
 
-Decision = Literal["accepted", "escalated", "no_review"]
 Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _ALIKE, _ALIKE_IN_ONE_PLACE = 0.5, 0.25
 
@@ -20,7 +27,7 @@ def _first_number(value: object) -> str | None:
 
 
 class Remark(BaseModel):
-    severity: Annotated[Literal["nit", "warning", "critical"], Lower]
+    severity: Annotated[Severity, Lower]
     message: str
     axis: Annotated[str | None, Lower] = None
     category: Annotated[str | None, Lower] = None
@@ -31,6 +38,10 @@ class Remark(BaseModel):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line) if part)
         return f"{self.severity}{place and ' in '}{place}: {self.message}"
+
+    @property
+    def summary(self) -> RemarkSummary:
+        return RemarkSummary(self.severity, self.message, self.axis, self.category, self.path, self.line, self.repeats)
 
     def is_like(self, other: "Remark") -> bool:
         if self.path and other.path and self.path != other.path:
@@ -45,19 +56,25 @@ class Round(BaseModel):
     findings: list[Remark] = []
 
     @property
+    def remarks(self) -> list[RemarkSummary]:
+        return [remark.summary for remark in self.findings]
+
+    @property
     def severity(self) -> str:
         """A rejection is critical, whatever its findings are called."""
         found = {each.severity for each in self.findings} | ({"critical"} if self.verdict == "reject" else set())
         return next((severity for severity in ("critical", "warning") if severity in found), "nit")
 
     @property
-    def review(self) -> Review:
+    def review(self) -> ReviewVerdict:
         """As a Task's reviewer would record it."""
         critical = [each for each in self.findings if each.severity == "critical"]
         unmet = any(each.axis == "specification" for each in critical)
         unsound = any(each.axis != "specification" for each in critical) or (self.verdict == "reject" and not unmet)
         axes: list[Axis] = ["block" if blocks else "pass" for blocks in (unmet, unsound)]
-        return Review(head=self.head, specification=axes[0], quality=axes[1], notes="; ".join(map(str, critical)))
+        return ReviewVerdict(
+            head=self.head, specification=axes[0], quality=axes[1], notes="; ".join(map(str, critical))
+        )
 
 
 class Limits(BaseModel):
@@ -72,10 +89,15 @@ class Limits(BaseModel):
 
 
 class Reviewed(BaseModel):
-    decision: Decision = "no_review"
+    decision: LoopDecision = "no_review"
     reason: str = "no review was asked for"
     rounds: int = 0
     history: list[Round] = []
+
+    @property
+    def summary(self) -> LoopSummary:
+        history = [RoundSummary(each.head, each.verdict, each.remarks) for each in self.history]
+        return LoopSummary(self.decision, self.reason, self.rounds, history)
 
 
 def read_round(head: str, answer: dict[str, Any] | None) -> Round | None:
@@ -85,7 +107,7 @@ def read_round(head: str, answer: dict[str, Any] | None) -> Round | None:
         return None
 
 
-def decide(history: Sequence[Round], limits: Limits) -> tuple[Decision, str] | None:
+def decide(history: Sequence[Round], limits: Limits) -> tuple[LoopDecision, str] | None:
     """None calls for a fix, and another round."""
     *earlier, last = history
     if limits.escalates_security and any(
@@ -94,7 +116,7 @@ def decide(history: Sequence[Round], limits: Limits) -> tuple[Decision, str] | N
         return "escalated", "a critical security finding"
     if last.severity == "nit":
         return "accepted", "only nits" if last.findings else "no findings"
-    ends: Decision = "escalated" if last.severity == "critical" else "accepted"
+    ends: LoopDecision = "escalated" if last.severity == "critical" else "accepted"
     most = limits.critical_fixes if last.severity == "critical" else limits.warning_fixes
     if sum(each.severity == last.severity for each in earlier) >= most:
         return ends, f"{last.severity} findings remain after {most} {'fix' if most == 1 else 'fixes'}"

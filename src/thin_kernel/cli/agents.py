@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,15 +11,18 @@ from thin_kernel.findings import Verdict, cannot_judge, catalogue
 from thin_kernel.render.text import lines
 from thin_kernel.roles import Caller
 
+if TYPE_CHECKING:
+    from thin_kernel import results
 
-def _show(verdict: Verdict) -> Iterator[str]:
+
+def _show(result: "results.agents.ContextResult") -> Iterator[str]:
     from thin_kernel.agents.context import as_text
 
-    yield from lines(as_text(verdict.fields)) if verdict.fields["path"] else ()
+    yield from lines(as_text(result)) if result.path else ()
 
 
-@click.command(cls=KernelCommand, fields=("path", "digest", "text", "flow", "changes"), show=_show)
-def context(repo: Path) -> Verdict:
+@click.command(cls=KernelCommand, show=_show)
+def context(repo: Path) -> "results.agents.ContextResult":
     """Show the project's words, from its root CONTEXT.md, and the active Flow."""
     from thin_kernel.agents.context import gather
 

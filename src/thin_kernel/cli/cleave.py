@@ -1,7 +1,8 @@
 """`assess`, `plan` and `cleave`."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +12,13 @@ from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_ro
 from thin_kernel.cli.flow import desk_at, issue
 from thin_kernel.cli.pulls import step_option
 from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
-from thin_kernel.findings import Verdict
-from thin_kernel.render.cleave import assessment_lines, part_lines, plan_lines
-from thin_kernel.render.terminal import badge, progress
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.cleave.model import Plan
 
-_ASSESSED = ("decision", "pattern", "systems", "modifiers", "complexity", "effective", "threshold", "words")
-_PLANNED = ("name", "source", "tasks", "children", "waves", "cross_cutting", "mermaid", "matrix")
 
 shape_options = together(
     click.option(
@@ -35,34 +33,39 @@ shape_options = together(
 )
 
 
-def _show_assessment(verdict: Verdict) -> Iterator[str]:
-    yield from map(one_line, assessment_lines(verdict.fields)) if verdict.fields["decision"] else ()
+def _show_assessment(result: "results.cleave.AssessResult") -> Iterator[str]:
+    from thin_kernel.render.cleave import assessment_lines
+
+    if result.assessment:
+        yield from map(one_line, assessment_lines(result.assessment))
 
 
-@click.command(cls=KernelCommand, fields=_ASSESSED, show=_show_assessment)
+@click.command(cls=KernelCommand, show=_show_assessment)
 @click.argument("directive")
 @click.option("--threshold", type=float, default=2.0, show_default=True, help="Above it, the advice is to cleave.")
 @click.option("--no-validate", is_flag=True, help="Add nothing for validation.")
-def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> Verdict:
+def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> "results.cleave.AssessResult":
     """Advise whether a piece of work is worth splitting."""
     from thin_kernel.cleave.assess import assess as assess_directive
+    from thin_kernel.results.cleave import AssessResult
 
-    return assess_directive(directive, threshold=threshold, validates=not no_validate)
+    return AssessResult(assessment=assess_directive(directive, threshold=threshold, validates=not no_validate))
 
 
-def _show_plan(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
+def _show_plan(result: "results.cleave.PlanResult") -> Iterator[str]:
+    from thin_kernel.render.cleave import plan_lines
+
     view = click.get_current_context().params["view"]
-    if fields["children"] is None:
+    if result.plan is None:
         return
     if view == "table":
-        yield from map(one_line, plan_lines(fields))
+        yield from map(one_line, plan_lines(result.plan))
     else:
-        yield fields["mermaid"] if view == "mermaid" else json.dumps(fields["matrix"])
-    yield from (f"Task #{number}: {id}" for id, number in (fields["created"] or {}).items())
+        yield result.plan.mermaid if view == "mermaid" else json.dumps(asdict(result.plan.matrix))
+    yield from (f"Task #{number}: {id}" for id, number in (result.created or {}).items())
 
 
-@click.command(cls=KernelCommand, fields=(*_PLANNED, "created"), show=_show_plan)
+@click.command(cls=KernelCommand, show=_show_plan)
 @click.argument("change", metavar="CHANGE_OR_PATH", envvar="KERNEL_CHANGE")
 @shape_options
 @click.option(
@@ -71,10 +74,13 @@ def _show_plan(verdict: Verdict) -> Iterator[str]:
 @click.option("--flow", type=issue, help="Create each child as a Task of this Flow.")
 @agent_options
 @step_option
-def plan(repo: Path, change: str, max_children: int, prefer_local: bool, flow: int | None, **more: Any) -> Verdict:
+def plan(
+    repo: Path, change: str, max_children: int, prefer_local: bool, flow: int | None, **more: Any
+) -> "results.cleave.PlanResult":
     """Split an OpenSpec change, a tasks.md or a JSON plan into children. With an agent, any directive."""
     from thin_kernel.cleave import planning, sources
     from thin_kernel.git.repository import Repository
+    from thin_kernel.results.cleave import PlanResult
 
     if flow:
         require_role("deliver")
@@ -83,34 +89,34 @@ def plan(repo: Path, change: str, max_children: int, prefer_local: bool, flow: i
     source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
     made = planning.make_plan(source, shape, planning.profile_of(clone))
     if not flow:
-        return Verdict(made.notes, made.fields)
+        return PlanResult(made.notes, made.summary)
     from thin_kernel.cleave.as_tasks import create_tasks
 
-    return Verdict(fields={**made.fields, "created": create_tasks(desk_at(repo), flow, made)})
+    return PlanResult(plan=made.summary, created=create_tasks(desk_at(repo), flow, made))
 
 
-def _show_run(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    lines = [*(plan_lines(fields) if fields["children"] is not None else ())]
-    lines += assessment_lines(fields["assessment"]) if fields["assessment"] and not lines else ()
-    lines += (
-        ["", *part_lines(fields["parts"]), "", f"On       {fields['branch'] or fields['head']}"]
-        if fields["parts"]
-        else ()
-    )
-    yield from map(one_line, lines)
-    yield f"{'Verdict':<8} {badge(verdict.outcome)}"
-    yield from (f"{'Next':<8} {one_line(step)}" for step in fields["steps"] or ())
+def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
+    from thin_kernel.render.cleave import assessment_lines, part_lines, plan_lines
+
+    if result.plan:
+        yield from map(one_line, plan_lines(result.plan))
+    elif result.assessment:
+        yield from map(one_line, assessment_lines(result.assessment))
+    if result.parts:
+        yield from map(one_line, ["", *part_lines(result.parts), "", f"On       {result.branch or result.head}"])
+    yield verdict_line(result)
+    yield from fact_lines(("Next", step) for step in result.steps or ())
 
 
 def _confirm(plan: "Plan") -> bool:
-    question = "\n".join([*map(one_line, plan_lines(plan.fields)), "Run it?"])
+    from thin_kernel.render.cleave import plan_lines
+
+    question = "\n".join([*map(one_line, plan_lines(plan.summary)), "Run it?"])
     return is_a_person_there() and click.confirm(question, err=True)
 
 
 @click.command(
     cls=KernelCommand,
-    fields=("assessment", *_PLANNED, "run", "record", "parts", "branch", "head", "steps"),
     show=_show_run,
 )
 @click.argument("directive", required=False, envvar="KERNEL_CHANGE")
@@ -126,7 +132,9 @@ def _confirm(plan: "Plan") -> bool:
 @click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
 @click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
 @step_option
-def cleave(repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any) -> Verdict:
+def cleave(
+    repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any
+) -> "results.cleave.CleaveResult":
     """Split a change, build its parts in parallel worktrees, and join them."""
     from thin_kernel.cleave import planning, runners, running
     from thin_kernel.git.repository import Repository

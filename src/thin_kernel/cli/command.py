@@ -2,28 +2,29 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue
-from thin_kernel.render.json import as_json
 from thin_kernel.render.terminal import show_findings
 from thin_kernel.roles import PRIMARY, ROLES, Caller, act_of, objection
 
-Show = Callable[[Verdict], Iterable[str]]
+Show = Callable[[Any], Iterable[str]]
 INTERRUPTED = Finding(catalogue.INTERRUPTED, Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
 class KernelCommand(click.Command):
-    """Its callback takes `repo` and returns a Verdict. `fields` are always in its JSON; `show` adds to its text."""
+    """The callback takes `repo` and returns a result, which `show` turns into the lines that follow its findings.
 
-    def __init__(self, *args: Any, fields: Sequence[str], show: Show, **kwargs: Any) -> None:
+    The callback's return annotation names the result's class as text, such as `"results.gate.CheckResult"`. The type
+    checker holds the callback to that class, and its module is not loaded until it is needed.
+    """
+
+    def __init__(self, *args: Any, show: Show, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields = fields
         self.show = show
         self.params += [
             click.Option(
@@ -50,8 +51,16 @@ class KernelCommand(click.Command):
         verdict: Verdict = super().invoke(ctx)
         return verdict
 
+    @property
+    def result_type(self) -> type[Verdict]:
+        import pkgutil
+
+        named: type[Verdict] = pkgutil.resolve_name(f"thin_kernel.{self.callback.__annotations__['return']}")
+        return named
+
     def complete(self, verdict: Verdict) -> Verdict:
-        return replace(verdict, fields={**dict.fromkeys(self.fields), **verdict.fields})
+        """Give a bare refusal this command's fields, all null."""
+        return self.result_type(verdict.findings) if type(verdict) is Verdict else verdict
 
 
 def caller() -> Caller:
@@ -69,8 +78,12 @@ def require_role(act: str) -> None:
 
 
 def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:
-    text = as_json(verdict) if format == "json" else "\n".join([*show_findings(verdict.findings), *show(verdict)])
-    click.echo(text.rstrip("\n"))
+    if format == "json":
+        from thin_kernel.render.json import as_json
+
+        click.echo(as_json(verdict))
+    else:
+        click.echo("\n".join([*show_findings(verdict.findings), *show(verdict)]).rstrip("\n"))
 
 
 def _guarded(work: Callable[[], Verdict]) -> Verdict:

@@ -1,42 +1,52 @@
 """`explain`, which prints one entry of the catalogue of findings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from textwrap import indent
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.findings import FindingId, Refusal, Verdict, cannot_judge, catalogue, listed
+from thin_kernel.findings import FindingId, Refusal, cannot_judge, catalogue, listed
+
+if TYPE_CHECKING:
+    from thin_kernel import results
 
 
-def _show(verdict: Verdict) -> Iterator[str]:
-    entry: Mapping[str, Any] = verdict.fields
-    if not entry["id"]:
+def _show(entry: "results.explain.ExplainResult") -> Iterator[str]:
+    if not (entry.id and entry.outcomes and entry.explanation):
         return
-    yield f"{click.style(entry['id'], bold=True)}  ({', '.join(entry['outcomes'])})\n"
-    yield click.wrap_text(entry["explanation"])
-    if entry["example"]:
-        yield f"\n{indent(entry['example']['before'], '    ')}"
-    yield "\n" + click.wrap_text(f"Remedy: {entry['remedy']}")
-    if entry["example"]:
-        yield f"\n{indent(entry['example']['after'], '    ')}"
+    yield f"{click.style(entry.id, bold=True)}  ({', '.join(entry.outcomes)})\n"
+    yield click.wrap_text(entry.explanation)
+    if entry.example:
+        yield f"\n{indent(entry.example.before, '    ')}"
+    yield "\n" + click.wrap_text(f"Remedy: {entry.remedy}")
+    if entry.example:
+        yield f"\n{indent(entry.example.after, '    ')}"
 
 
-@click.command(cls=KernelCommand, fields=("id", "outcomes", "explanation", "remedy", "example"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @click.argument("id")
-def explain(repo: Path, id: str) -> Verdict:
+def explain(repo: Path, id: str) -> "results.explain.ExplainResult":
     """Say what a finding means, and what to do about it.
 
     ID is the name that a verdict prints beside the outcome, such as tdd-never-red.
     """
+    from thin_kernel.results.explain import ExplainResult, ShownExample
+
     declaration = catalogue.DECLARATIONS.get(FindingId(id))
     if declaration is None:
         raise _unknown(id)
-    example = declaration.example._asdict() if declaration.example else None
-    return Verdict(fields={**declaration._asdict(), "example": example})
+    example = ShownExample(*declaration.example) if declaration.example else None
+    return ExplainResult(
+        id=declaration.id,
+        outcomes=declaration.outcomes,
+        explanation=declaration.explanation,
+        remedy=declaration.remedy,
+        example=example,
+    )
 
 
 def _unknown(id: str) -> Refusal:

@@ -7,18 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand, caller, is_a_person_there, require_role
-from thin_kernel.cli.gate import CHECK_FIELDS, show_check
 from thin_kernel.findings import Verdict
-from thin_kernel.render.flow import flow_facts
 from thin_kernel.render.terminal import progress
-from thin_kernel.render.text import lines, one_line
+from thin_kernel.render.text import lines
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.flow.desk import Desk
-
-_STATUS = ("flow", "title", "url", "stage", "goal", "criteria", "confirmation", "plan", "tasks", "command", "next")
-SUBMITTED = (*CHECK_FIELDS, "pull_request", "url", "next")
-MERGED = (*CHECK_FIELDS, "pull_request", "approver", "waiver", "merged", "commit", "next")
 
 
 def issue(text: str) -> int:
@@ -34,13 +29,10 @@ criterion_option = click.option(
 )
 
 
-def show(verdict: Verdict) -> Iterator[str]:
-    *gate, last = show_check(verdict)
-    facts = [(label, text) for label, text in flow_facts(verdict.fields) if not (gate and label == "Head")]
-    yield from (f"{label:<8} {one_line(text)}" for label, text in facts)
-    yield from (*gate, last)
-    if verdict.fields.get("next"):
-        yield f"{'Next':<8} {one_line(str(verdict.fields['next']))}"
+def show(result: Verdict) -> Iterator[str]:
+    from thin_kernel.render.flow import flow_lines
+
+    return flow_lines(result)
 
 
 def desk_at(repo: Path) -> "Desk":
@@ -63,32 +55,36 @@ def flow() -> None:
     """
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
+@flow.command(cls=KernelCommand, show=show)
 @click.argument("title")
 @click.option("--goal", required=True, metavar="TEXT", help="What it is for.")
 @criterion_option
 @click.option("--corrects", type=issue, help="The Flow whose merged work regressed. This one may skip design.")
-def create(repo: Path, title: str, goal: str, criteria: tuple[str, ...], corrects: int | None) -> Verdict:
+def create(
+    repo: Path, title: str, goal: str, criteria: tuple[str, ...], corrects: int | None
+) -> "results.flow.FlowStatusResult":
     """Open a Flow, as a draft for a person to confirm."""
     from thin_kernel.flow import requirements
 
     return requirements.create(desk_at(repo), title, goal, criteria, corrects)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
-def status(repo: Path, number: int | None) -> Verdict:
+def status(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Show the stage, each Task, and the next command."""
     from thin_kernel.flow.status import status as flow_status
 
     return flow_status(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
 @click.option("--goal", metavar="TEXT", help="Another goal, while it is a draft.")
 @criterion_option
-def clarify(repo: Path, number: int | None, goal: str | None, criteria: tuple[str, ...]) -> Verdict:
+def clarify(
+    repo: Path, number: int | None, goal: str | None, criteria: tuple[str, ...]
+) -> "results.flow.FlowStatusResult":
     """Replace the criteria with these, for a person to confirm again."""
     from thin_kernel.flow import requirements
 
@@ -97,32 +93,34 @@ def clarify(repo: Path, number: int | None, goal: str | None, criteria: tuple[st
     return requirements.clarify(desk_at(repo), number, goal, criteria)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
-def confirm(repo: Path, number: int | None) -> Verdict:
+def confirm(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Look for a person's confirmation, or ask for it at a terminal."""
     from thin_kernel.flow import requirements
 
     return requirements.confirm(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=_STATUS, show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
-def takeover(repo: Path, number: int | None) -> Verdict:
+def takeover(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Drive a Flow that another agent was driving, once a person agrees."""
     from thin_kernel.flow import requirements
 
     return requirements.take_over(desk_at(repo), number)
 
 
-@flow.command(cls=KernelCommand, fields=("flow", "stage", "url"), show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
 @click.option(
     "--holds", multiple=True, metavar="'N: SEEN'", help="For goal-verify: what showed that criterion N holds."
 )
 @click.option("--fails", multiple=True, metavar="'N: SEEN'", help="For goal-verify: what showed that it does not.")
 @click.option("--commit", default="HEAD", metavar="REF", help="Where they were tried.  [default: the main checkout]")
-def complete(repo: Path, number: int | None, holds: tuple[str, ...], fails: tuple[str, ...], commit: str) -> Verdict:
+def complete(
+    repo: Path, number: int | None, holds: tuple[str, ...], fails: tuple[str, ...], commit: str
+) -> "results.flow.FlowCompleteResult":
     """Close a Flow whose Tasks are finished and whose criteria hold."""
     from thin_kernel.flow import completion
 
@@ -131,9 +129,9 @@ def complete(repo: Path, number: int | None, holds: tuple[str, ...], fails: tupl
     return completion.complete(desk_at(repo), number, holds, fails, commit)
 
 
-@flow.command(cls=KernelCommand, fields=("flow", "stage"), show=show)
+@flow.command(cls=KernelCommand, show=show)
 @number_argument
-def cancel(repo: Path, number: int | None) -> Verdict:
+def cancel(repo: Path, number: int | None) -> "results.flow.FlowStageResult":
     """Close a Flow with its Tasks and pull requests, once a person agrees."""
     from thin_kernel.flow import closing
 
@@ -145,28 +143,28 @@ def plan() -> None:
     """Design a Flow, in documents that merge before any Task."""
 
 
-@plan.command("start", cls=KernelCommand, fields=("flow", "branch", "worktree", "next"), show=show)
+@plan.command("start", cls=KernelCommand, show=show)
 @number_argument
-def start_plan(repo: Path, number: int | None) -> Verdict:
+def start_plan(repo: Path, number: int | None) -> "results.flow.PlanStartResult":
     """Open the planning worktree."""
     from thin_kernel.flow import planning
 
     return planning.start(desk_at(repo), number)
 
 
-@plan.command("submit", cls=KernelCommand, fields=("flow", *SUBMITTED), show=show)
+@plan.command("submit", cls=KernelCommand, show=show)
 @number_argument
 @click.option("--risk", type=click.Choice(["low", "high"]), default="low", help="A high one waits for a person.")
-def submit_plan(repo: Path, number: int | None, risk: str) -> Verdict:
+def submit_plan(repo: Path, number: int | None, risk: str) -> "results.flow.PlanSubmitResult":
     """Push the committed documents, and open the Planning PR."""
     from thin_kernel.flow import planning
 
     return planning.submit(desk_at(repo), number, high_risk=risk == "high")
 
 
-@plan.command("merge", cls=KernelCommand, fields=("flow", *MERGED), show=show)
+@plan.command("merge", cls=KernelCommand, show=show)
 @number_argument
-def merge_plan(repo: Path, number: int | None) -> Verdict:
+def merge_plan(repo: Path, number: int | None) -> "results.flow.PlanMergeResult":
     """Merge the Planning PR, and remove its worktree."""
     from thin_kernel.flow import planning
 

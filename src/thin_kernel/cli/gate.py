@@ -1,22 +1,22 @@
 """`check`, `slug` and `profile`."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.findings import Verdict
 from thin_kernel.gate import PARTS
 from thin_kernel.gate import slug as slugs
-from thin_kernel.render.gate import gate_facts
-from thin_kernel.render.terminal import badge, progress
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 from thin_kernel.render.text import one_line
 from thin_kernel.syntax.commit_types import BRANCH_TYPES
 
-CHECK_FIELDS = ("base", "head", "risk", "tdd")
+if TYPE_CHECKING:
+    from thin_kernel import results
+
 
 base_option = click.option(
     "--base", metavar="REF", help="The branch that the change is for.  [default: the default branch]"
@@ -24,12 +24,14 @@ base_option = click.option(
 trial_option = click.option("--profile", "trial", type=Path, metavar="FILE", help="Try the Profile block of this file.")
 
 
-def show_check(verdict: Verdict) -> Iterator[str]:
-    yield from (f"{label:<8} {one_line(text)}" for label, text in gate_facts(verdict.fields))
-    yield f"{'Verdict':<8} {badge(verdict.outcome)}"
+def show_check(result: "results.gate.CheckResult") -> Iterator[str]:
+    from thin_kernel.render.gate import gate_facts
+
+    yield from fact_lines(gate_facts(result.gate))
+    yield verdict_line(result)
 
 
-@click.command(cls=KernelCommand, fields=CHECK_FIELDS, show=show_check)
+@click.command(cls=KernelCommand, show=show_check)
 @base_option
 @click.option("--head", metavar="REF", help="The commit to judge.  [default: HEAD]")
 @click.option("--branch", metavar="NAME", help="The branch name to check.  [default: head's]")
@@ -44,7 +46,7 @@ def check(
     only: tuple[str, ...],
     trial: Path | None,
     pull_request: bool,
-) -> Verdict:
+) -> "results.gate.CheckResult":
     """Judge the commits on this branch: slug, risk and TDD."""
     parts = only or PARTS
     if pull_request:
@@ -64,35 +66,39 @@ def _input(name: str) -> str | None:
     return os.environ.get(f"KERNEL_{name}", "").strip() or None
 
 
-def _show_slug(verdict: Verdict) -> Iterator[str]:
-    return (f"{name:<9} {value}" for name, value in verdict.fields.items() if value)
+def _show_slug(result: "results.gate.SlugResult") -> Iterator[str]:
+    names = {"slug": result.slug, "branch": result.branch, "worktree": result.worktree}
+    return (f"{label:<9} {name}" for label, name in names.items() if name)
 
 
-@click.command(cls=KernelCommand, fields=("slug", "branch", "worktree"), show=_show_slug)
+@click.command(cls=KernelCommand, show=_show_slug)
 @click.argument("title")
 @click.option("--type", type=click.Choice(BRANCH_TYPES), default="feat", show_default=True, help="The kind of work.")
-def slug(repo: Path, title: str, type: str) -> Verdict:
+def slug(repo: Path, title: str, type: str) -> "results.gate.SlugResult":
     """Name the branch and the worktree for a title."""
+    from thin_kernel.results.gate import SlugResult
+
     name = slugs.slug_of(title)
-    return Verdict(
-        fields={"slug": name, "branch": slugs.branch_name(type, name), "worktree": slugs.worktree_path(name)}
-    )
+    return SlugResult(slug=name, branch=slugs.branch_name(type, name), worktree=slugs.worktree_path(name))
 
 
-def _show_profile(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    for key, setting in (fields["profile"] or {}).items():
-        value = setting["value"]
-        text = (
-            ", ".join(value) if isinstance(value, tuple) else ("off", "on")[value] if isinstance(value, bool) else value
-        )
-        yield f"{key:<29} {setting['source']:<9} {one_line('-' if text in (None, '') else str(text))}"
+def _show_profile(result: "results.gate.ProfileResult") -> Iterator[str]:
+    for key, setting in (result.profile or {}).items():
+        yield f"{key:<29} {setting.source:<9} {one_line(_setting_text(setting.value) or '-')}"
 
 
-@click.command(cls=KernelCommand, fields=("profile",), show=_show_profile)
+def _setting_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "" if value is None else str(value)
+
+
+@click.command(cls=KernelCommand, show=_show_profile)
 @base_option
 @trial_option
-def profile(repo: Path, base: str | None, trial: Path | None) -> Verdict:
+def profile(repo: Path, base: str | None, trial: Path | None) -> "results.gate.ProfileResult":
     """Show the Profile in force, and where each value comes from."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.profile.show import profile_in_force

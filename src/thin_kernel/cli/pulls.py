@@ -8,29 +8,23 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.cli.gate import CHECK_FIELDS, show_check
-from thin_kernel.findings import Verdict
 from thin_kernel.render.terminal import progress
-from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.github.client import Client
+    from thin_kernel.render.pulls import PullResult
 
-_JUDGED = ("pull_request", *CHECK_FIELDS, "approver", "waiver")
-_LABELS = {"pull_requests": "Found", "url": "Link", "commit": "Merged", "branch": "Pushed"}
 
 number_argument = click.argument("number", type=click.IntRange(1), required=False, envvar="KERNEL_PULL_REQUEST")
 base_option = click.option("--base", metavar="BRANCH", help="[default: the pull request's, or the default branch]")
 step_option = click.option("--step", is_flag=True, help="In GitHub Actions: write the summary and the outputs.")
 
 
-def _show(verdict: Verdict) -> Iterator[str]:
-    *facts, last = show_check(verdict)
-    yield from facts
-    yield from (
-        f"{label:<8} {one_line(str(value))}" for name, label in _LABELS.items() if (value := verdict.fields.get(name))
-    )
-    yield last
+def _show(result: "PullResult") -> Iterator[str]:
+    from thin_kernel.render.pulls import pull_lines
+
+    return pull_lines(result)
 
 
 def client_for(repo: Path, *, step: bool) -> "Client":
@@ -41,11 +35,11 @@ def client_for(repo: Path, *, step: bool) -> "Client":
     return Client(Access.to(None)) if step and "GITHUB_REPOSITORY" in os.environ else Clone.open(repo).client
 
 
-@click.command(cls=KernelCommand, fields=(*_JUDGED, "auto_merge", "pull_requests"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @number_argument
 @click.option("--find", is_flag=True, envvar="KERNEL_FIND", help="Only list the pull requests that the event is about.")
 @step_option
-def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
+def judge(repo: Path, number: int | None, find: bool, step: bool) -> "results.pulls.JudgeResult":
     """Judge a pull request, and post its status and its comment."""
     from thin_kernel.github.event import ActionContext, Payload
     from thin_kernel.pulls.judge import judge_event
@@ -55,11 +49,11 @@ def judge(repo: Path, number: int | None, find: bool, step: bool) -> Verdict:
     return judge_event(client_for(repo, step=step), payload, number, only_find=find)
 
 
-@click.command(cls=KernelCommand, fields=(*_JUDGED, "merged", "commit"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @number_argument
 @click.option("--auto", is_flag=True, envvar="KERNEL_AUTO", help="Merge only what the Profile and a writer opted in.")
 @step_option
-def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
+def merge(repo: Path, number: int | None, auto: bool, step: bool) -> "results.pulls.MergeResult":
     """Judge a pull request again and merge it: by default, this branch's."""
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.merge import merge as merge_pull
@@ -67,12 +61,14 @@ def merge(repo: Path, number: int | None, auto: bool, step: bool) -> Verdict:
     return merge_pull(client_for(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
 
 
-@click.command(cls=KernelCommand, fields=(*CHECK_FIELDS, "pull_request", "url"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @base_option
 @click.option("--title", help="[default: from the commits]")
 @click.option("--draft", is_flag=True, help="If it is not open yet, open it as a draft.")
 @click.option("--auto-merge", is_flag=True, help="Opt it in to the Profile's `auto merge`.")
-def submit(repo: Path, base: str | None, title: str | None, draft: bool, auto_merge: bool) -> Verdict:
+def submit(
+    repo: Path, base: str | None, title: str | None, draft: bool, auto_merge: bool
+) -> "results.pulls.SubmitResult":
     """Gate this branch, push it, and open its pull request."""
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.submit import submit as submit_branch
@@ -82,9 +78,9 @@ def submit(repo: Path, base: str | None, title: str | None, draft: bool, auto_me
     )
 
 
-@click.command(cls=KernelCommand, fields=("branch", "head", "updated"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @base_option
-def sync(repo: Path, base: str | None) -> Verdict:
+def sync(repo: Path, base: str | None) -> "results.pulls.SyncResult":
     """Merge the base into this branch, and push it."""
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.sync import sync as sync_branch

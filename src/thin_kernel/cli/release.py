@@ -2,10 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,31 +13,17 @@ from thin_kernel.cli.command import KernelCommand, is_a_person_there
 from thin_kernel.cli.gate import trial_option
 from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
-from thin_kernel.render.release import commit_rows, release_facts, release_links
-from thin_kernel.render.terminal import badge, progress
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 from thin_kernel.render.text import one_line
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.git.history import Commit
     from thin_kernel.release.follow import Patience
     from thin_kernel.release.plan import Choices
     from thin_kernel.release.site import Site
 
-_PLANNED = (
-    "head",
-    "previous_tag",
-    "bump",
-    "driver",
-    "proposed",
-    "version",
-    "tag",
-    "changes",
-    "unclassified",
-    "omitted",
-)
-_MERGED = ("step", "version", "tag", "commit", "pull_request", "url")
-_FOLLOWED = (*_MERGED, "run_url", "issue_url", "held_runs")
 
 classify_option = click.option(
     "--classify",
@@ -59,13 +45,13 @@ wait_option = click.option(
 tag_argument = click.argument("tag", required=False, envvar="KERNEL_TAG")
 
 
-def _show(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    rows = [f"{sha}  {counts_as:<9} {one_line(subject)}" for sha, counts_as, subject in commit_rows(fields)]
+def _show(result: Verdict) -> Iterator[str]:
+    from thin_kernel.render.release import commit_rows, file_facts, release_facts, release_links
+
+    rows = [f"{sha}  {counts_as:<9} {one_line(subject)}" for sha, counts_as, subject in commit_rows(result)]
     yield from [*rows, ""] if rows else ()
-    facts = [*release_facts(fields), *(("File", path) for path in fields.get("files") or ()), *release_links(fields)]
-    yield from (f"{label:<11} {one_line(text)}" for label, text in facts)
-    yield f"{'Verdict':<11} {badge(verdict.outcome)}"
+    yield from fact_lines([*release_facts(result), *file_facts(result), *release_links(result)], width=11)
+    yield verdict_line(result, width=11)
 
 
 def _choices(classify: tuple[str, ...], version: str | None, since: str | None = None) -> "Choices":
@@ -98,12 +84,14 @@ def release() -> None:
     """From the commits since the last tag to a finished release."""
 
 
-@release.command(cls=KernelCommand, fields=_PLANNED, show=_show)
+@release.command(cls=KernelCommand, show=_show)
 @click.option("--head", metavar="REF", help="The commit to release.  [default: HEAD, or the default branch]")
 @click.option("--since", metavar="TAG", help="[default: the last release]")
 @classify_option
 @version_option
-def plan(repo: Path, head: str | None, since: str | None, classify: tuple[str, ...], version: str | None) -> Verdict:
+def plan(
+    repo: Path, head: str | None, since: str | None, classify: tuple[str, ...], version: str | None
+) -> "results.release.ReleasePlanResult":
     """Propose the next version, from git alone."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.plan import plan_in_clone
@@ -111,10 +99,10 @@ def plan(repo: Path, head: str | None, since: str | None, classify: tuple[str, .
     return plan_in_clone(Repository.open(repo), head, _choices(classify, version, since))
 
 
-@release.command(cls=KernelCommand, fields=("version", "files"), show=_show)
+@release.command(cls=KernelCommand, show=_show)
 @click.argument("version")
 @trial_option
-def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
+def bump(repo: Path, version: str, trial: Path | None) -> "results.release.BumpResult":
     """Write a version into the working tree's version files."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.bump import bump as bump_files
@@ -122,7 +110,7 @@ def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
     return bump_files(Repository.open(repo), version, trial)
 
 
-@release.command(cls=KernelCommand, fields=(*_PLANNED, "files", *_FOLLOWED), show=_show)
+@release.command(cls=KernelCommand, show=_show)
 @classify_option
 @version_option
 @click.option("--dry-run", is_flag=True, envvar="KERNEL_DRY_RUN", help="Show the proposal, and write nothing.")
@@ -130,7 +118,7 @@ def bump(repo: Path, version: str, trial: Path | None) -> Verdict:
 @step_option
 def prepare(
     repo: Path, classify: tuple[str, ...], version: str | None, dry_run: bool, wait: int, step: bool
-) -> Verdict:
+) -> "results.release.PrepareResult":
     """Open or refresh the release PR, or resume a release that is not finished."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.release import prepare as pipeline
@@ -145,11 +133,11 @@ def prepare(
         return pipeline.prepare(site, request, _patience(wait))
 
 
-@release.command(cls=KernelCommand, fields=_FOLLOWED, show=_show)
+@release.command(cls=KernelCommand, show=_show)
 @tag_argument
 @wait_option
 @step_option
-def finish(repo: Path, tag: str | None, wait: int, step: bool) -> Verdict:
+def finish(repo: Path, tag: str | None, wait: int, step: bool) -> "results.release.FinishResult":
     """Verify a merged release PR, tag it, and follow the release workflow."""
     from thin_kernel.release.finish import finish_named
 
@@ -157,10 +145,10 @@ def finish(repo: Path, tag: str | None, wait: int, step: bool) -> Verdict:
         return finish_named(site, tag, _patience(wait))
 
 
-@release.command(cls=KernelCommand, fields=(*_MERGED, "prerelease"), show=_show)
+@release.command(cls=KernelCommand, show=_show)
 @tag_argument
 @step_option
-def verify_tag(repo: Path, tag: str | None, step: bool) -> Verdict:
+def verify_tag(repo: Path, tag: str | None, step: bool) -> "results.release.VerifyTagResult":
     """Fail unless a tag is an approved release. In a workflow, by default the run's own."""
     from thin_kernel.release.verify import verify_tag as verify
 

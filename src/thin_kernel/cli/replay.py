@@ -1,41 +1,44 @@
 """`replay`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from thin_kernel.cli.command import KernelCommand
 from thin_kernel.cli.gate import trial_option
-from thin_kernel.findings import Outcome, Verdict
+from thin_kernel.findings import Outcome
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
+
+if TYPE_CHECKING:
+    from thin_kernel import results
 
 _SUBJECT_WIDTH = 48
 
 
-def _show(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    if fields["commits"] is None:
+def _show(result: "results.gate.ReplayResult") -> Iterator[str]:
+    if result.commits is None or result.totals is None:
         return
     yield f"{'Commit':<9} {'Outcome':<8} {'Risk':<5} {'TDD':<15} {'Subject':<{_SUBJECT_WIDTH}} Findings"
-    for row in fields["commits"]:
+    for row in result.commits:
         outcome = badge(row.outcome) + " " * (8 - len(row.outcome))
-        risk, tdd = (row.fields["risk"] or {}).get("level", "-"), (row.fields["tdd"] or {}).get("result", "-")
-        subject = one_line(row.fields["subject"])[:_SUBJECT_WIDTH]
+        risk = row.gate.risk.level if row.gate and row.gate.risk else "-"
+        tdd = row.gate.tdd.result if row.gate and row.gate.tdd else "-"
+        subject = one_line(row.subject)[:_SUBJECT_WIDTH]
         ids = ", ".join(dict.fromkeys(each.id for each in row.findings if each.outcome is not Outcome.NOTE))
-        yield f"{row.fields['sha'][:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
+        yield f"{row.sha[:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
     yield ""
-    yield ", ".join(f"{count} {outcome}" for outcome, count in fields["totals"].items())
+    yield ", ".join(f"{count} {outcome}" for outcome, count in result.totals.items())
     yield "To see why: kernel check --base COMMIT~ --head COMMIT"
 
 
-@click.command(cls=KernelCommand, fields=("commits", "totals"), show=_show)
+@click.command(cls=KernelCommand, show=_show)
 @click.option("-n", "count", type=click.IntRange(1, 10_000), default=20, show_default=True, help="How many commits.")
 @click.option("--head", metavar="REF", help="The newest commit to judge.  [default: HEAD]")
 @trial_option
-def replay(repo: Path, count: int, head: str | None, trial: Path | None) -> Verdict:
+def replay(repo: Path, count: int, head: str | None, trial: Path | None) -> "results.gate.ReplayResult":
     """Show what the gate would have said of past commits."""
     from thin_kernel.gate.replay import replay as replay_commits
     from thin_kernel.git.repository import Repository

@@ -10,16 +10,16 @@ import click
 from thin_kernel.cli.command import KernelCommand
 from thin_kernel.findings import Verdict
 from thin_kernel.hosts import HOSTS
-from thin_kernel.render.terminal import badge, progress
-from thin_kernel.render.text import one_line
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.cleave.agent import Agent
     from thin_kernel.cleave.reviewing import Reviewer
     from thin_kernel.cleave.verdicts import Limits
 
 Callback = TypeVar("Callback", bound=Callable[..., Verdict])
-_REVIEWED = ("base", "head", "review", "remarks")
+
 _SECONDS, _COUNT = click.FloatRange(0, min_open=True), click.IntRange(0)
 
 
@@ -74,16 +74,28 @@ def _reviewer(repo: Path, options: Mapping[str, Any]) -> "Reviewer":
     return Reviewer(clone, agent, limits_from(options), models_of(profile_of(clone)), progress)
 
 
-def _show(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    facts = [(each["result"], f"{each['domain']}: {each['name']}") for each in fields.get("scenarios") or ()]
-    if axes := fields.get("review"):
-        facts.append(("Review", f"specification {axes['specification']}, quality {axes['quality']}"))
-    if fields.get("decision"):
-        facts.append(("Loop", f"{fields['decision']} after {fields['rounds']}: {fields['reason']}"))
-    facts += [("Reopened", task) for task in fields.get("reopened") or ()]
-    yield from (f"{label:<8} {one_line(text)}" for label, text in facts)
-    yield f"{'Verdict':<8} {badge(verdict.outcome)}"
+def _show_diff(result: "results.review.DiffReviewResult") -> Iterator[str]:
+    yield from fact_lines(_axes(result))
+    yield verdict_line(result)
+
+
+def _show_loop(result: "results.review.CleaveReviewResult") -> Iterator[str]:
+    yield from fact_lines(_axes(result))
+    if loop := result.loop:
+        yield from fact_lines([("Loop", f"{loop.decision} after {loop.rounds}: {loop.reason}")])
+    yield from fact_lines(("Reopened", task) for task in result.reopened or ())
+    yield verdict_line(result)
+
+
+def _show_spec(result: "results.review.SpecReviewResult") -> Iterator[str]:
+    yield from fact_lines((each.result, f"{each.domain}: {each.name}") for each in result.scenarios or ())
+    yield from fact_lines(("Reopened", task) for task in result.reopened or ())
+    yield verdict_line(result)
+
+
+def _axes(result: "results.review.DiffReviewResult") -> Iterator[tuple[str, str]]:
+    if axes := result.review:
+        yield "Review", f"specification {axes.specification}, quality {axes.quality}"
 
 
 @click.group()
@@ -91,34 +103,32 @@ def review() -> None:
     """Have an agent review a diff, a run's result, or a change's scenarios."""
 
 
-@review.command(cls=KernelCommand, fields=_REVIEWED, show=_show)
+@review.command(cls=KernelCommand, show=_show_diff)
 @click.argument("ref", default="HEAD~1")
 @agent_options
-def diff(repo: Path, ref: str, **options: Any) -> Verdict:
+def diff(repo: Path, ref: str, **options: Any) -> "results.review.DiffReviewResult":
     """Review what has changed since REF, by default HEAD~1. It changes nothing."""
     from thin_kernel.cleave.reviews import review_diff
 
     return review_diff(_reviewer(repo, options), ref)
 
 
-@review.command(
-    cls=KernelCommand, fields=(*_REVIEWED, "decision", "reason", "rounds", "history", "reopened"), show=_show
-)
+@review.command(cls=KernelCommand, show=_show_loop)
 @click.option("--since", metavar="REF", help="Review from this commit.  [default: HEAD~3]")
 @click.option("--change", help="Whose tasks to reopen.  [default: the one whose tasks those commits ticked]")
 @agent_options
 @limit_options
-def cleave(repo: Path, change: str | None, since: str | None, **options: Any) -> Verdict:
+def cleave(repo: Path, change: str | None, since: str | None, **options: Any) -> "results.review.CleaveReviewResult":
     """Review the last 3 commits, and fix criticals and warnings."""
     from thin_kernel.cleave.reviews import review_cleave
 
     return review_cleave(_reviewer(repo, options), change, since)
 
 
-@review.command(cls=KernelCommand, fields=("change", "result", "scenarios", "reopened"), show=_show)
+@review.command(cls=KernelCommand, show=_show_spec)
 @click.argument("change", required=False)
 @agent_options
-def spec(repo: Path, change: str | None, **options: Any) -> Verdict:
+def spec(repo: Path, change: str | None, **options: Any) -> "results.review.SpecReviewResult":
     """Check each scenario of an OpenSpec change against the implementation."""
     from thin_kernel.cleave.reviews import review_spec
 

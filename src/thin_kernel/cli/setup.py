@@ -3,18 +3,18 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from thin_kernel.cli.command import KernelCommand, is_a_person_there
 from thin_kernel.cli.gate import show_check
-from thin_kernel.findings import Verdict
 from thin_kernel.hosts import HOSTS
-from thin_kernel.render.terminal import badge, progress, show_findings
+from thin_kernel.render.terminal import progress, show_findings, verdict_line
 from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
+    from thin_kernel import results
     from thin_kernel.setup.plan import Plan
 
 
@@ -31,28 +31,28 @@ def _ask(plan: "Plan") -> bool:
     return click.confirm(f"Write {', '.join(plan.files)}?", err=True)
 
 
-def _show_setup(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
-    if fields["ruleset_applied"]:
+def _show_setup(result: "results.setup.SetupResult") -> Iterator[str]:
+    if result.ruleset_applied:
         yield "The default branch requires the kernel's status."
-    if fields["profile"] is None:
-        yield from (f"Wrote {path}" for path in fields["files"] or ())
-        yield from ["Nothing to change."] * (fields["files"] == [] and fields["ruleset"] is None)
+    if result.profile is None:
+        yield from (f"Wrote {path}" for path in result.files or ())
+        if result.files == [] and result.ruleset is None:
+            yield "Nothing to change."
         return
-    yield from _profile_lines(fields["profile"])
-    if verdict.outcome.exit_code:
+    yield from _profile_lines(result.profile)
+    if result.outcome.exit_code:
         return
-    yield from (f"{'Proposed' if fields['url'] else 'Wrote'} {path}" for path in fields["files"])
-    if fields["files"]:
-        yield f"Next: have a person merge {one_line(fields['url'] or 'these files')}."
+    yield from (f"{'Proposed' if result.url else 'Wrote'} {path}" for path in result.files or ())
+    if result.files:
+        yield f"Next: have a person merge {one_line(result.url or 'these files')}."
     else:
-        yield f"Merge or close {one_line(fields['url'])} first." if fields["url"] else "Nothing to change."
+        yield f"Merge or close {one_line(result.url)} first." if result.url else "Nothing to change."
     yield ""
     yield "Once the judge has posted on a pull request, add this ruleset, or run `kernel setup --apply-ruleset`:"
-    yield json.dumps(fields["ruleset"])
+    yield json.dumps(result.ruleset)
 
 
-@click.command(cls=KernelCommand, fields=("profile", "files", "url", "ruleset", "ruleset_applied"), show=_show_setup)
+@click.command(cls=KernelCommand, show=_show_setup)
 @click.option("--yes", is_flag=True, help="Confirm the Profile without being asked.")
 @click.option("--uses", metavar="OWNER/REPO@REF", help="The kernel that the workflows call.  [default: this one]")
 @click.option("--auto-merge", is_flag=True, help="Turn on the Profile's `auto merge`.")
@@ -63,7 +63,7 @@ def _show_setup(verdict: Verdict) -> Iterator[str]:
 )
 def setup(
     repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool, agent: tuple[str, ...]
-) -> Verdict:
+) -> "results.setup.SetupResult":
     """Write the Profile and the workflows that gate and release this repository."""
     if agent:
         from thin_kernel.agents.wiring import wire
@@ -77,35 +77,33 @@ def setup(
     return set_up(repo, Options(uses, auto_merge, pr, apply_ruleset), lambda plan: yes or _ask(plan))
 
 
-def _show_doctor(verdict: Verdict) -> Iterator[str]:
-    fields: Mapping[str, Any] = verdict.fields
+def _show_doctor(result: "results.setup.DoctorResult") -> Iterator[str]:
     words = {True: "ready", False: "not ready", None: "unknown"}
-    yield from (f"{name:<11} {words[ready]}" for name, ready in (fields["checks"] or {}).items())
-    if fields["checks"]:
-        yield f"\n{'Development':<11} {words[fields['development_ready']]}"
-        yield f"{'Release':<11} {words[fields['release_ready']]}"
-    yield f"{'Verdict':<11} {badge(verdict.outcome)}"
+    yield from (f"{name:<11} {words[ready]}" for name, ready in (result.checks or {}).items())
+    if result.checks:
+        yield f"\n{'Development':<11} {words[result.development_ready]}"
+        yield f"{'Release':<11} {words[result.release_ready]}"
+    yield verdict_line(result, width=11)
 
 
-@click.command(cls=KernelCommand, fields=("checks", "development_ready", "release_ready"), show=_show_doctor)
-def doctor(repo: Path) -> Verdict:
+@click.command(cls=KernelCommand, show=_show_doctor)
+def doctor(repo: Path) -> "results.setup.DoctorResult":
     """Say whether this repository is ready for development and to release, and how to make it so."""
     from thin_kernel.setup.doctor import examine
 
     return examine(repo, progress)
 
 
-def _show_demo(verdict: Verdict) -> Iterator[str]:
-    stories = verdict.fields["verdicts"]
-    for story in stories if isinstance(stories, list) else ():
-        yield click.style(f"== {story.fields['branch']}: {story.fields['story']}", bold=True)
+def _show_demo(result: "results.setup.DemoResult") -> Iterator[str]:
+    for story in result.verdicts or ():
+        yield click.style(f"== {story.branch}: {story.story}", bold=True)
         yield from show_findings(story.findings)
         yield from show_check(story)
         yield ""
 
 
-@click.command(cls=KernelCommand, fields=("verdicts",), show=_show_demo)
-def demo(repo: Path) -> Verdict:
+@click.command(cls=KernelCommand, show=_show_demo)
+def demo(repo: Path) -> "results.setup.DemoResult":
     """Run the gate on three branches of a sample repository."""
     from thin_kernel.setup.demo import run_demo
 

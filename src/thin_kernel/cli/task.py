@@ -1,19 +1,18 @@
 """`task create`, `next`, `start`, `status`, `submit`, `review`, `merge` and `cancel`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.cli.flow import MERGED, SUBMITTED, criterion_option, desk_at, issue, number_argument, show
-from thin_kernel.findings import Verdict
+from thin_kernel.cli.flow import criterion_option, desk_at, issue, number_argument, show
 from thin_kernel.syntax.commit_types import BRANCH_TYPES
 
-_TASK = (
-    *("task", "title", "url", "state", "reason", "criteria", "after", "branch", "worktree", "baseline"),
-    *("pull_request", "head", "checks", "review", "failures", "checkpoints", "next"),
-)
+if TYPE_CHECKING:
+    from thin_kernel import results
+
+
 _AXIS = click.Choice(["pass", "block"])
 Axis = Literal["pass", "block"]
 
@@ -28,7 +27,7 @@ def task() -> None:
     """
 
 
-@task.command(cls=KernelCommand, fields=_TASK, show=show)
+@task.command(cls=KernelCommand, show=show)
 @click.argument("title")
 @flow_option
 @criterion_option
@@ -45,75 +44,79 @@ def create(
     type: str,
     after: tuple[int, ...],
     replaces: tuple[int, ...],
-) -> Verdict:
+) -> "results.flow.TaskResult":
     """Add a Task to a Flow whose plan has merged."""
     from thin_kernel.flow import creating
+    from thin_kernel.results.flow import TaskResult
 
-    return creating.create(desk_at(repo), flow, creating.Draft(title, criteria, goal, type, after, replaces))
+    created = creating.create(desk_at(repo), flow, creating.Draft(title, criteria, goal, type, after, replaces))
+    return TaskResult(summary=created, next="Run `kernel task next`.")
 
 
-@task.command("next", cls=KernelCommand, fields=("flow", "tasks", "stuck", "command", "next"), show=show)
+@task.command("next", cls=KernelCommand, show=show)
 @flow_option
-def next_tasks(repo: Path, flow: int | None) -> Verdict:
+def next_tasks(repo: Path, flow: int | None) -> "results.flow.NextTasksResult":
     """List the Tasks that can start, or are to be tried again."""
     from thin_kernel.flow import status
 
     return status.next_tasks(desk_at(repo), flow)
 
 
-@task.command(cls=KernelCommand, fields=_TASK, show=show)
+@task.command(cls=KernelCommand, show=show)
 @number_argument
-def start(repo: Path, number: int | None) -> Verdict:
+def start(repo: Path, number: int | None) -> "results.flow.TaskResult":
     """Create or reuse the Task's worktree."""
     from thin_kernel.flow import starting
 
     return starting.start(desk_at(repo), number)
 
 
-@task.command("status", cls=KernelCommand, fields=(*_TASK, "command"), show=show)
+@task.command("status", cls=KernelCommand, show=show)
 @number_argument
-def task_status(repo: Path, number: int | None) -> Verdict:
+def task_status(repo: Path, number: int | None) -> "results.flow.TaskStatusResult":
     """Show a Task's criteria, pull request, checks and review."""
     from thin_kernel.flow import status
 
     return status.task_status(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", *SUBMITTED), show=show)
+@task.command(cls=KernelCommand, show=show)
 @number_argument
-def submit(repo: Path, number: int | None) -> Verdict:
+def submit(repo: Path, number: int | None) -> "results.flow.TaskSubmitResult":
     """Gate a Task whose checkpoints are complete, and open its pull request."""
     from thin_kernel.flow import delivery
 
     return delivery.submit(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", "pull_request", "review", "next"), show=show)
+@task.command(cls=KernelCommand, show=show)
 @number_argument
 @click.option("--head", required=True, metavar="SHA", help="The commit that was read.")
 @click.option("--specification", type=_AXIS, required=True, help="Whether it does what the criteria ask, and no more.")
 @click.option("--quality", type=_AXIS, required=True, help="Whether its code and tests are sound.")
 @click.option("--notes", default="", metavar="TEXT", help="What must change. A verdict that blocks needs them.")
-def review(repo: Path, number: int | None, head: str, specification: Axis, quality: Axis, notes: str) -> Verdict:
+def review(
+    repo: Path, number: int | None, head: str, specification: Axis, quality: Axis, notes: str
+) -> "results.flow.TaskReviewResult":
     """Record the reviewer's verdict on a head whose CI is done."""
     from thin_kernel.flow.review import review as review_task
 
     return review_task(desk_at(repo), number, head, specification, quality, notes)
 
 
-@task.command(cls=KernelCommand, fields=("task", *MERGED), show=show)
+@task.command(cls=KernelCommand, show=show)
 @number_argument
-def merge(repo: Path, number: int | None) -> Verdict:
+def merge(repo: Path, number: int | None) -> "results.flow.TaskMergeResult":
     """Merge a reviewed Task, close it, and remove its worktree."""
     from thin_kernel.flow import delivery
 
     return delivery.merge(desk_at(repo), number)
 
 
-@task.command(cls=KernelCommand, fields=("task", "state", "next"), show=show)
+@task.command(cls=KernelCommand, show=show)
 @number_argument
 @click.option("--unblock", is_flag=True, help="Let the Tasks that wait for it go on without it.")
-def cancel(repo: Path, number: int | None, unblock: bool) -> Verdict:
+def cancel(repo: Path, number: int | None, unblock: bool) -> "results.flow.TaskCancelResult":
     """Give a Task up. One that has started needs a person's consent."""
     from thin_kernel.flow import closing
 

@@ -1,9 +1,9 @@
 """Findings, and the outcome that the worst of them decides."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NewType
+from typing import NewType, Self
 
 # Only a declaration in `findings.catalogue` makes one, so the type checker refuses a bare string.
 FindingId = NewType("FindingId", str)
@@ -48,14 +48,17 @@ class Finding:
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a command found. `fields` are its further JSON fields."""
+    """A verdict is what a command found. Each command returns a subclass from `results`, which adds its own fields."""
 
     findings: tuple[Finding, ...] = ()
-    fields: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def outcome(self) -> Outcome:
         return worst(self.findings)
+
+    def with_findings(self, *more: Finding) -> Self:
+        """Give a copy of this verdict that ends in these further findings."""
+        return replace(self, findings=(*self.findings, *more))
 
 
 class Refusal(Exception):

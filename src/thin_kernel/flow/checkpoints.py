@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Literal
 
-from thin_kernel.findings import Outcome, Verdict, blocked, cannot_judge, catalogue, worst
+from thin_kernel.findings import Outcome, blocked, cannot_judge, catalogue, worst
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.reading import read_task
@@ -18,7 +17,9 @@ from thin_kernel.git.snapshot import snapshot
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.layout import is_leftover
 from thin_kernel.records.brief import short_digest
-from thin_kernel.records.log import Checkpoint, Cycle, TaskLog
+from thin_kernel.records.log import Cycle, TaskLog
+from thin_kernel.results.flow import Checkpoint, LoggedCheckpointResult, Phase, TddStatusResult
+from thin_kernel.results.gate import RedTest
 from thin_kernel.tdd.checkpoints import (
     CheckpointResult,
     code_digest,
@@ -33,7 +34,7 @@ from thin_kernel.tdd.runs import Runs
 _MOST_MARKS, _LONGEST_COMMAND = 40, 200
 
 
-def red(desk: Desk, number: int | None, positions: Sequence[int]) -> Verdict:
+def red(desk: Desk, number: int | None, positions: Sequence[int]) -> LoggedCheckpointResult:
     """Begins a cycle, in place of any that is not green yet."""
     task = read_task(desk, number)
     keys = _keys(task, positions)
@@ -53,7 +54,7 @@ def red(desk: Desk, number: int | None, positions: Sequence[int]) -> Verdict:
     return _log(desk, task, "red", step, runs, cycle, begin)
 
 
-def green(desk: Desk, number: int | None) -> Verdict:
+def green(desk: Desk, number: int | None) -> LoggedCheckpointResult:
     task = read_task(desk, number)
     with _runs(desk, task) as runs:
         if not task.log.cycles:
@@ -81,7 +82,7 @@ def green(desk: Desk, number: int | None) -> Verdict:
     return _log(desk, task, "green", step, runs, cycle, end)
 
 
-def regression(desk: Desk, number: int | None) -> Verdict:
+def regression(desk: Desk, number: int | None) -> LoggedCheckpointResult:
     task = read_task(desk, number)
     with _runs(desk, task) as runs:
         tree = runs.analysis.change.head.id
@@ -91,20 +92,20 @@ def regression(desk: Desk, number: int | None) -> Verdict:
     return _log(desk, task, "regression", step, runs, None, lambda log: setattr(log, "regression", tree))
 
 
-def status(desk: Desk, number: int | None) -> Verdict:
+def status(desk: Desk, number: int | None) -> TddStatusResult:
     task = read_task(desk, number)
     clone = clone_in(desk, task.slug, task.branch)
     tree = clone and Tree.of(desk.repo, snapshot(clone.repo, is_leftover)).id
-    fields = {
-        "task": task.number,
-        "criteria": list(task.brief.criteria),
-        "cycles": [task.log.covers(key) for key in task.brief.keys],
-        "regression": tree is not None and task.log.regression == tree,
-        "log": [row.model_dump() for row in task.log.checkpoints],
-    }
     is_stale = task.log.regression != tree and task.log.cycles
     next = work_on(desk, replace(task, log=task.log.model_copy(update={"regression": None})) if is_stale else task).text
-    return Verdict(fields={**fields, "next": next if clone else f"Run `kernel task status {task.number}`."})
+    return TddStatusResult(
+        task=task.number,
+        criteria=task.brief.criteria,
+        cycles=[task.log.covers(key) for key in task.brief.keys],
+        regression=tree is not None and task.log.regression == tree,
+        log=task.log.checkpoints,
+        next=next if clone else f"Run `kernel task status {task.number}`.",
+    )
 
 
 @contextmanager
@@ -145,12 +146,12 @@ def _positions(task: Task, cycle: Cycle) -> list[int]:
 def _log(
     desk: Desk,
     task: Task,
-    phase: Literal["red", "green", "regression"],
+    phase: Phase,
     step: CheckpointResult,
     runs: Runs,
     cycle: Cycle | None,
     on_pass: Callable[[TaskLog], None],
-) -> Verdict:
+) -> LoggedCheckpointResult:
     outcome = worst(step.findings)
     row = Checkpoint(
         phase=phase,
@@ -160,7 +161,7 @@ def _log(
         exit_code=step.run.exit_code,
         kind=step.red[0][1] if step.red and phase == "red" else None,
         tree=runs.analysis.change.head.id,
-        status=outcome,
+        status=outcome.value,
     )
 
     def append(log: TaskLog) -> None:
@@ -174,5 +175,7 @@ def _log(
     next = f"Commit all. The primary agent runs `kernel task submit {task.number}`."
     if phase != "regression" or (task.log.cycles and not all(map(task.log.covers, task.brief.keys))):
         next = work_on(desk, task).text
-    fields = {"task": task.number, **row.model_dump(), "red": [{"id": id, "kind": kind} for id, kind in step.red]}
-    return Verdict(step.findings, {**fields, "next": next if outcome is Outcome.PASS else None})
+    red_tests = [RedTest(id, kind) for id, kind in step.red]
+    return LoggedCheckpointResult(
+        step.findings, task.number, row, red_tests, next=next if outcome is Outcome.PASS else None
+    )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thin_kernel.findings import Finding, Verdict, blocked, catalogue
+from thin_kernel.findings import Finding, blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk, needs_a_person
@@ -14,9 +14,10 @@ from thin_kernel.github import issues
 from thin_kernel.github.pulls import close_pull
 from thin_kernel.pulls.tasks import open_tasks
 from thin_kernel.records.thread import Thread
+from thin_kernel.results.flow import FlowStageResult, TaskCancelResult, TaskState
 
 
-def cancel_task(desk: Desk, number: int | None, *, unblock: bool) -> Verdict:
+def cancel_task(desk: Desk, number: int | None, *, unblock: bool) -> TaskCancelResult:
     """One that has not started needs nobody's consent. `unblock` lets its dependants go on without it."""
     with desk.turn():
         flow, task = rules.driven_task(desk, number, closed_too=True)
@@ -30,11 +31,11 @@ def cancel_task(desk: Desk, number: int | None, *, unblock: bool) -> Verdict:
                 issues.remove_blocker(desk.client, other.issue, task.issue)
         draw_graph(desk, links_in(desk, flow))
         left = tidy_tasks(desk, [task])
-    state = "merged" if task.is_merged else "cancelled"
-    return Verdict(left, {"task": task.number, "state": state, "next": f"Run `kernel flow status {flow.number}`."})
+    state: TaskState = "merged" if task.is_merged else "cancelled"
+    return TaskCancelResult(left, task.number, state, next=f"Run `kernel flow status {flow.number}`.")
 
 
-def cancel_flow(desk: Desk, number: int | None) -> Verdict:
+def cancel_flow(desk: Desk, number: int | None) -> FlowStageResult:
     """Any agent may carry out what a person has decided, so this asks for no lease."""
     with desk.turn():
         flow = with_tasks(desk, read_flow(desk, number))
@@ -58,7 +59,7 @@ def cancel_flow(desk: Desk, number: int | None) -> Verdict:
         left: list[Finding] = []
         for place in (*places, (flow.plan_slug, flow.plan_branch, flow.plan)):
             left += tidying(partial(retire, desk, *place, lambda: None), f"kernel flow cancel {flow.number}")
-    return Verdict(tuple(left), {"flow": flow.number, "stage": "cancelled"})
+    return FlowStageResult(tuple(left), flow.number, "cancelled")
 
 
 def tidy_tasks(desk: Desk, tasks: list[Task]) -> tuple[Finding, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import strays, tidy_tasks
 from thin_kernel.flow.desk import Desk
@@ -15,12 +15,15 @@ from thin_kernel.git.merges import is_ancestor
 from thin_kernel.github import issues
 from thin_kernel.records.flow import VerificationRecord
 from thin_kernel.render.text import prose
+from thin_kernel.results.flow import FlowCompleteResult
 
 _OBSERVATION = re.compile(r"\s*#?(\d{1,4})\s*[:=.)-]\s*(\S.*)", re.DOTALL)
 _LONGEST_TEXT = 200
 
 
-def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequence[str], commit: str) -> Verdict:
+def complete(
+    desk: Desk, number: int | None, holds: Sequence[str], fails: Sequence[str], commit: str
+) -> FlowCompleteResult:
     """`holds` and `fails` are goal-verify's, each as `N: what was seen`. `commit` is where it looked."""
     with desk.turn():
         flow = with_tasks(desk, rules.driven_flow(desk, number, closed_too=True))
@@ -29,15 +32,15 @@ def complete(desk: Desk, number: int | None, holds: Sequence[str], fails: Sequen
             for task in flow.tasks:
                 issues.close_issue(desk.client, task.issue, completed=True)  # a person's merge may have left it open
             if failing := _record(desk, flow, holds, fails, commit) if holds or fails else _unverified(desk, flow):
-                return Verdict((failing,), {"flow": flow.number, "stage": flow.stage})
+                return FlowCompleteResult((failing,), flow.number, flow.stage)
         elif not flow.issue.is_completed:
             raise blocked(catalogue.FLOW_CLOSED, f"Flow #{flow.number} was cancelled.", "Open a new Flow.")
         left = (*tidy_plan(desk, flow), *tidy_tasks(desk, [task for task in flow.tasks if task.is_finished]))
         if left:
-            return Verdict(left, {"flow": flow.number, "stage": flow.stage})
+            return FlowCompleteResult(left, flow.number, flow.stage)
         issues.close_issue(desk.client, flow.issue, completed=True)
         rules.let_go(desk, flow)
-    return Verdict(fields={"flow": flow.number, "stage": "done", "url": flow.issue.html_url})
+    return FlowCompleteResult(flow=flow.number, stage="done", url=flow.issue.html_url)
 
 
 def _require_finished(desk: Desk, flow: Flow) -> None:

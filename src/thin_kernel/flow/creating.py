@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from thin_kernel import graph
-from thin_kernel.findings import Verdict, blocked, cannot_judge, catalogue, listed
+from thin_kernel.findings import blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.board import draw_graph, links_in
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.requirements import new_issue
-from thin_kernel.flow.status import described
+from thin_kernel.flow.status import task_summary
 from thin_kernel.flow.task import Task
 from thin_kernel.gate.slug import branch_name, slug_of
 from thin_kernel.github import issues
@@ -19,6 +19,7 @@ from thin_kernel.github.model import Issue
 from thin_kernel.pulls.tasks import open_tasks
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.task import TASK_LABEL, TaskRecord
+from thin_kernel.results.flow import TaskSummary
 
 MOST_TASKS = 100  # GitHub's limit on sub-issues
 
@@ -33,7 +34,7 @@ class Draft:
     replaces: Sequence[int] = ()
 
 
-def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
+def create(desk: Desk, number: int | None, draft: Draft) -> TaskSummary:
     """The same Task again is found, and gets whichever links it lacks."""
     branch = branch_name(draft.type, slug_of(draft.title))
     with desk.turn():
@@ -52,9 +53,7 @@ def create(desk: Desk, number: int | None, draft: Draft) -> Verdict:
         _link(desk, flow, issue, record)
         draw_graph(desk, _read_back(desk, flow, issue, record))
     task = read_task(desk, issue.number)
-    return Verdict(
-        fields={**described(desk, with_tasks(desk, flow, thorough=False), task), "next": "Run `kernel task next`."}
-    )
+    return task_summary(desk, with_tasks(desk, flow, thorough=False), task)
 
 
 def _with_named(desk: Desk, flow: Flow, draft: Draft) -> Flow:

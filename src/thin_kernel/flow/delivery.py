@@ -1,11 +1,10 @@
 """From a Task's worktree to the default branch: submit and merge."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import tidy_tasks
 from thin_kernel.flow.desk import Desk
@@ -21,6 +20,8 @@ from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Cycle, TaskLog
 from thin_kernel.records.task import PullRecord
+from thin_kernel.results.flow import TaskMergeResult, TaskSubmitResult
+from thin_kernel.results.gate import GateSummary, TddResult
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,12 @@ class _Submission:
     head: str
     tree: str
     blocked_trees: frozenset[str | None]
-    tdd_result: str
+    tdd_result: TddResult
     red: frozenset[str]
     log: TaskLog
 
 
-def submit(desk: Desk, number: int | None) -> Verdict:
+def submit(desk: Desk, number: int | None) -> TaskSubmitResult:
     flow, task = rules.driven_task(desk, number)
     rules.require_under_way(desk, task)
     clone = clone_in(desk, task.slug, task.branch)
@@ -49,17 +50,17 @@ def submit(desk: Desk, number: int | None) -> Verdict:
     refused = [each.id for each in verdict.findings if _is_the_authors(each)]
 
     def record(log: TaskLog) -> None:
-        if verdict.fields.get("url"):
-            log.submitted, log.refused = str(verdict.fields["head"]), None
+        if verdict.url and verdict.gate:
+            log.submitted, log.refused = verdict.gate.head, None
         elif refused:
             log.refusals, log.refused = log.refusals + 1, listed(dict.fromkeys(refused))
 
     desk.write_log(task.issue, record)
     next = f"Once CI is done, have the reviewer agent run `kernel task review {task.number}`."
-    return replace(verdict, fields={**verdict.fields, "task": task.number, "next": verdict.fields.get("url") and next})
+    return TaskSubmitResult(**vars(verdict), task=task.number, next=next if verdict.url else None)
 
 
-def merge(desk: Desk, number: int | None) -> Verdict:
+def merge(desk: Desk, number: int | None) -> TaskMergeResult:
     """One that has merged already, by itself or by a person's hand, is closed and cleared away."""
     with desk.turn():
         flow, task = rules.driven_task(desk, number, closed_too=True)
@@ -69,11 +70,11 @@ def merge(desk: Desk, number: int | None) -> Verdict:
             rules.require_confirmation(desk, flow)
             _require_all_submitted(desk, task)
         verdict = merge_pull(desk.client, (pull or rules.open_pull_of(task)).number, automatic=False)
-        fields = {**verdict.fields, "task": task.number}
-        if not verdict.fields["merged"]:
-            return replace(verdict, fields=fields)
+        result = TaskMergeResult(**vars(verdict), task=task.number)
+        if not result.merged:
+            return result
         left = tidy_tasks(desk, [read_task(desk, task.number)])
-    return Verdict((*verdict.findings, *left), {**fields, "next": "Run `kernel task next`."})
+    return replace(result, next="Run `kernel task next`.").with_findings(*left)
 
 
 def _require_all_submitted(desk: Desk, task: Task) -> None:
@@ -99,9 +100,9 @@ def _is_the_authors(finding: Finding) -> bool:
     return finding.outcome is Outcome.BLOCKED or (finding.outcome is Outcome.ERROR and finding.id in catalogue.TDD_AREA)
 
 
-def _objections(desk: Desk, task: Task, verdict: Verdict) -> list[Finding]:
+def _objections(desk: Desk, task: Task, gate: GateSummary) -> list[Finding]:
     """Returns what stops the push, and drops from the Task's log the cycles that no longer stand."""
-    submission = _read_submission(desk, task, verdict)
+    submission = _read_submission(desk, task, gate)
     standing = _standing_cycles(submission)
     findings = [*_unchanged(task, submission), *_missing_evidence(task, submission, standing)]
     if standing != submission.log.cycles:
@@ -109,17 +110,17 @@ def _objections(desk: Desk, task: Task, verdict: Verdict) -> list[Finding]:
     return findings
 
 
-def _read_submission(desk: Desk, task: Task, verdict: Verdict) -> _Submission:
-    fields: Mapping[str, Any] = verdict.fields
+def _read_submission(desk: Desk, task: Task, gate: GateSummary) -> _Submission:
+    assert gate.tdd, "a submit objects only to a change that passed the whole gate"
     blocked_trees = (
         desk.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
     )
     return _Submission(
-        head=fields["head"],
-        tree=Tree.of(desk.repo, fields["head"]).id,
+        head=gate.head,
+        tree=Tree.of(desk.repo, gate.head).id,
         blocked_trees=frozenset(blocked_trees),
-        tdd_result=fields["tdd"]["result"],
-        red=frozenset(short_digest(each["id"], 6) for each in fields["tdd"]["red"]),
+        tdd_result=gate.tdd.result,
+        red=frozenset(short_digest(each.id, 6) for each in gate.tdd.red),
         log=read_task(desk, task.number).log,
     )
 

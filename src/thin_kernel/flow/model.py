@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
-from thin_kernel.flow.task import State, Task
+from thin_kernel.flow.task import Task
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.plans import plan_branch
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.flow import FlowRecord, RequirementsRecord, VerificationRecord
 from thin_kernel.records.thread import Answer, Thread
+from thin_kernel.results.flow import Stage, TaskState
 
-Stage = Literal["requirements", "design", "tasks", "code", "review", "done", "cancelled"]
 RUNNING = ("running", "retry", "checking", "review", "reviewed")
 
 
@@ -112,7 +111,7 @@ class Flow:
             numbers = [other.number if other.record and each in other.record.replaces else each for each in numbers]
         return numbers
 
-    def state_of(self, task: Task, profile: Profile) -> State:
+    def state_of(self, task: Task, profile: Profile) -> TaskState:
         if task.is_finished:
             return "merged" if task.is_merged else "cancelled"
         if task.record is None:

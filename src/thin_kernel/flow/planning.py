@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, blocked, catalogue
+from thin_kernel.findings import Finding, Outcome, blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
@@ -20,6 +20,7 @@ from thin_kernel.pulls.plans import beyond_documents, is_declared_high
 from thin_kernel.pulls.submit import Belonging
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.task import PullRecord
+from thin_kernel.results.flow import PlanMergeResult, PlanStartResult, PlanSubmitResult
 from thin_kernel.tdd.change import Change
 
 _EMPTY = Finding(
@@ -27,15 +28,15 @@ _EMPTY = Finding(
 )
 
 
-def start(desk: Desk, number: int | None) -> Verdict:
+def start(desk: Desk, number: int | None) -> PlanStartResult:
     with desk.turn():
         flow = _in_design(desk, number)
         inside = open_worktree(desk, flow.plan_slug, flow.plan_branch, flow.issue)
     next = f"Write the PRD, the design and any ADR there, commit, then run `kernel flow plan submit {flow.number}`."
-    return Verdict(fields={"flow": flow.number, "branch": flow.plan_branch, "worktree": str(inside.root), "next": next})
+    return PlanStartResult(flow=flow.number, branch=flow.plan_branch, worktree=str(inside.root), next=next)
 
 
-def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
+def submit(desk: Desk, number: int | None, *, high_risk: bool) -> PlanSubmitResult:
     flow = _in_design(desk, number)
     clone = clone_in(desk, flow.plan_slug, flow.plan_branch)
     if clone is None:
@@ -46,7 +47,7 @@ def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
     head = refs.resolve(clone.repo, "HEAD")
     change = Change.between(clone.repo, refs.merge_base(clone.repo, desk.tip, head), head, Kinds(desk.profile))
     if strays := tuple(beyond_documents(change)):
-        return Verdict(strays, {"flow": flow.number})
+        return PlanSubmitResult(strays, flow=flow.number)
     if high_risk and not is_declared_high(flow.issue, change):  # on the Flow, where no rewrite of the branch undoes it
         add_label(desk.client, flow.number, HIGH_LABEL)
     if change.files and (high_risk or is_declared_high(flow.issue, change)):
@@ -56,10 +57,10 @@ def submit(desk: Desk, number: int | None, *, high_risk: bool) -> Verdict:
         clone, base=None, title=f"docs: plan {flow.issue.title}", progress=desk.progress, belonging=belonging
     )
     next = f"Once its checks have passed, run `kernel flow plan merge {flow.number}`."
-    return replace(verdict, fields={**verdict.fields, "flow": flow.number, "next": verdict.fields.get("url") and next})
+    return PlanSubmitResult(**vars(verdict), flow=flow.number, next=next if verdict.url else None)
 
 
-def merge(desk: Desk, number: int | None) -> Verdict:
+def merge(desk: Desk, number: int | None) -> PlanMergeResult:
     with desk.turn():
         flow = rules.driven_flow(desk, number)
         rules.require_confirmation(desk, flow)
@@ -67,14 +68,12 @@ def merge(desk: Desk, number: int | None) -> Verdict:
             remedy = f"Run `kernel flow plan submit {flow.number}`."
             raise blocked(catalogue.NO_PULL_REQUEST, f"Flow #{flow.number} has no Planning PR.", remedy)
         verdict = merge_pull(desk.client, flow.plan.number, automatic=False)
-        fields = {**verdict.fields, "flow": flow.number}
-        if not verdict.fields["merged"]:
-            return replace(verdict, fields=fields)
+        result = PlanMergeResult(**vars(verdict), flow=flow.number)
+        if not result.merged:
+            return result
         left = tidy_plan(desk, read_flow(desk, flow.number))
-    return Verdict(
-        (*verdict.findings, *left),
-        {**fields, "next": f"Run `kernel task create TITLE --flow {flow.number} --criterion TEXT`."},
-    )
+    next = f"Run `kernel task create TITLE --flow {flow.number} --criterion TEXT`."
+    return replace(result, next=next).with_findings(*left)
 
 
 def tidy_plan(desk: Desk, flow: Flow) -> tuple[Finding, ...]:

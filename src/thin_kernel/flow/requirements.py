@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from thin_kernel.findings import Verdict, blocked, catalogue
+from thin_kernel.findings import blocked, catalogue
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases, leases
@@ -13,11 +13,12 @@ from thin_kernel.github.issues import edit_issue_body, open_issue
 from thin_kernel.github.model import Issue
 from thin_kernel.records.brief import Brief, revised
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
+from thin_kernel.results.flow import FlowStatusResult
 
 LONGEST_TITLE = 256
 
 
-def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects: int | None) -> Verdict:
+def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects: int | None) -> FlowStatusResult:
     """The same Flow again is found, and not made twice."""
     slug = slug_of(title)
     if not goal.strip():
@@ -42,7 +43,7 @@ def new_issue(desk: Desk, title: str, body: str, label: str) -> Issue:
     return open_issue(desk.client, " ".join(title.split())[:LONGEST_TITLE], body, [label])
 
 
-def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence[str]) -> Verdict:
+def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence[str]) -> FlowStatusResult:
     """A draft may change freely. Once confirmed, its criteria may be put better, and its scope may not grow."""
     with desk.turn():
         flow = rules.driven_flow(desk, number)
@@ -63,7 +64,7 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
     return status(desk, flow.number)
 
 
-def confirm(desk: Desk, number: int | None) -> Verdict:
+def confirm(desk: Desk, number: int | None) -> FlowStatusResult:
     flow = read_flow(desk, number)
     if flow.brief.criteria and not flow.confirmation:
         question = f"{flow.issue.title}\n\n{flow.brief.goal}\n\n{flow.brief.numbered}\nAre these the requirements?"
@@ -73,7 +74,7 @@ def confirm(desk: Desk, number: int | None) -> Verdict:
     return status(desk, flow.number)
 
 
-def take_over(desk: Desk, number: int | None) -> Verdict:
+def take_over(desk: Desk, number: int | None) -> FlowStatusResult:
     """With no agent behind the command, the Flow is freed for whichever comes next."""
     flow = read_flow(desk, number)
     with desk.turn():

@@ -1,6 +1,6 @@
 """The reviewer's verdict on one head of a Task."""
 
-from thin_kernel.findings import Refusal, Verdict, blocked, cannot_judge, catalogue, waiting
+from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, waiting
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.reading import read_task
@@ -9,19 +9,25 @@ from thin_kernel.github import issues
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.runs import runs_at
 from thin_kernel.pulls.tasks import not_submitted
-from thin_kernel.records.log import Axis, Review, TaskLog
+from thin_kernel.records.log import TaskLog
 from thin_kernel.render.text import block
+from thin_kernel.results.flow import TaskReviewResult
+from thin_kernel.results.review import Axis, ReviewVerdict
 
 LONGEST_NOTES, _KEPT_NOTES = 8000, 1000
 _SHORTEST_SHA = 7
 
 
-def review(desk: Desk, number: int | None, head: str, specification: Axis, quality: Axis, notes: str) -> Verdict:
+def review(
+    desk: Desk, number: int | None, head: str, specification: Axis, quality: Axis, notes: str
+) -> TaskReviewResult:
     """`head` is the commit that the reviewer read. A verdict that blocks is recorded as well as one that passes."""
     task = read_task(desk, number)
     rules.require_unfinished(task)
     pull = rules.open_pull_of(task)
-    given = Review(head=pull.head.sha, specification=specification, quality=quality, notes=notes.strip()[:_KEPT_NOTES])
+    given = ReviewVerdict(
+        head=pull.head.sha, specification=specification, quality=quality, notes=notes.strip()[:_KEPT_NOTES]
+    )
     if len(head) < _SHORTEST_SHA or not pull.head.sha.startswith(head.lower()):
         message = f"The pull request is at {pull.head.sha[:12]}, and the review is of '{head[:64]}'."
         raise blocked(catalogue.REVIEW_STALE, message, "Read that commit, and give its SHA as --head.")
@@ -40,12 +46,10 @@ def review(desk: Desk, number: int | None, head: str, specification: Axis, quali
     desk.write_log(task.issue, record)
     _tell_the_pull_request(desk, pull, given, notes)
     next = f"Report back. The primary agent runs `kernel task {'merge' if given.passes else 'start'} {task.number}`."
-    return Verdict(
-        fields={"task": task.number, "pull_request": pull.number, "review": given.model_dump(), "next": next}
-    )
+    return TaskReviewResult(task=task.number, pull_request=pull.number, review=given, next=next)
 
 
-def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: Review) -> None:
+def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: ReviewVerdict) -> None:
     rules.require_under_way(desk, task)
     if task.log.submitted != pull.head.sha:
         raise Refusal(not_submitted(task.number, pull.head.sha))
@@ -60,7 +64,7 @@ def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: Review
         )
 
 
-def _tell_the_pull_request(desk: Desk, pull: PullRequest, given: Review, notes: str) -> None:
+def _tell_the_pull_request(desk: Desk, pull: PullRequest, given: ReviewVerdict, notes: str) -> None:
     """A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
     body = f"/kernel review of {given.head}: specification {given.specification}, quality {given.quality}."
     body += f"\n\n{block(notes)}" if notes.strip() else ""

@@ -1,18 +1,19 @@
 """Starting a Task, when it is its turn."""
 
-from thin_kernel.findings import Verdict, blocked, catalogue, listed
+from thin_kernel.findings import blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.desk import Desk
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
-from thin_kernel.flow.status import described
+from thin_kernel.flow.status import task_summary
 from thin_kernel.flow.steps import work_on
 from thin_kernel.flow.task import Task
 from thin_kernel.flow.workplace import earlier_work, open_worktree
 from thin_kernel.git import refs
+from thin_kernel.results.flow import TaskResult
 
 
-def start(desk: Desk, number: int | None) -> Verdict:
+def start(desk: Desk, number: int | None) -> TaskResult:
     """One that has started already gets its worktree back, in this clone or another."""
     with desk.turn():
         flow, task = rules.driven_task(desk, number)
@@ -28,7 +29,7 @@ def start(desk: Desk, number: int | None) -> Verdict:
         desk.write_log(task.issue, lambda log: setattr(log, "baseline", log.baseline or baseline))
     notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
     task = read_task(desk, task.number)
-    return Verdict(notes, {**described(desk, flow, task), "next": work_on(desk, task).text})
+    return TaskResult(notes, task_summary(desk, flow, task), next=work_on(desk, task).text)
 
 
 def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:

@@ -18,10 +18,9 @@ class Step(NamedTuple):
     text: str
 
 
-def first_of(steps: Iterable[Step]) -> dict[str, str | None]:
-    """As a verdict's fields: the first step with a command, or else the first."""
-    step = min(steps, key=lambda step: step.command is None)
-    return {"command": step.command, "next": step.text}
+def first_of(steps: Iterable[Step]) -> Step:
+    """Choose the first step that has a command, or else the first step."""
+    return min(steps, key=lambda step: step.command is None)
 
 
 def work_on(desk: Desk, task: Task) -> Step:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 from thin_kernel.findings import catalogue
 from thin_kernel.github.checks import FAILED
@@ -13,14 +12,10 @@ from thin_kernel.pulls.judge import JUDGING
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.log import TaskLog
 from thin_kernel.records.task import TaskRecord
-
-Checks = Literal["pending", "passed", "failed", "behind", "approval"]
-State = Literal[
-    "pending", "ready", "running", "retry", "checking", "review", "reviewed", "stuck", "merged", "cancelled", "manual"
-]
+from thin_kernel.results.flow import ChecksState, TaskState
 
 
-def checks_of(pull: PullRequest, found: list[Status]) -> Checks:
+def checks_of(pull: PullRequest, found: list[Status]) -> ChecksState:
     """`behind` is not the author's fault: the base has changed the same files. `approval` waits for a person."""
     own = next((each for each in found if each.context == pull.status_context), None)
     said = (own and own.description) or ""
@@ -45,7 +40,7 @@ class Task:
     record: TaskRecord | None
     log: TaskLog = field(default_factory=TaskLog)
     pull: PullRequest | None = None
-    checks: Checks | None = None
+    checks: ChecksState | None = None
     blockers: list[Issue] | None = None
     trusted: bool = False
     is_called_off: bool = False
@@ -109,7 +104,7 @@ class Task:
             return "its head has not been through its checkpoints"
         return f"its review blocks: {review.notes}" if review and pull.head.sha in self.log.blocked_heads else None
 
-    def progress(self, profile: Profile) -> State:
+    def progress(self, profile: Profile) -> TaskState:
         """Of one that has started, and is not finished."""
         if self.why_stuck(profile):
             return "stuck"

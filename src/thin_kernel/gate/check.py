@@ -1,10 +1,10 @@
 """The gate: slug, risk and the TDD proof of one change, as one verdict."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Refusal, Verdict
+from thin_kernel.findings import Finding, Refusal
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.branch import Branch, check_branch
 from thin_kernel.gate.policy import Policy, read_policy
@@ -16,6 +16,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import ProfileBlock
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kinds
+from thin_kernel.results.gate import CheckResult, GateSummary
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof
 from thin_kernel.tdd.evidence import Evidence
@@ -39,7 +40,7 @@ class Subject:
 class Checked:
     """The verdict, and as much of what it rests on as could be had."""
 
-    verdict: Verdict
+    verdict: CheckResult
     profile: Profile
     change: Change | None
     proof: Proof | None
@@ -49,12 +50,13 @@ def check(
     subject: Subject, prove: Prover, *, parts: Collection[str] = PARTS, trial: Path | ProfileBlock | None = None
 ) -> Checked:
     """`trial` holds a Profile that stands in for the base's."""
-    fields: dict[str, object] = {"base": None, "head": subject.head, "risk": None, "tdd": None}
+    gate = GateSummary(base=None, head=subject.head)
     findings: list[Finding] = []
     profile, change, proof = Profile(), None, None
     try:
         repo = subject.repo
-        fields["base"] = base = merge_base(repo, subject.tip, subject.head)
+        base = merge_base(repo, subject.tip, subject.head)
+        gate = replace(gate, base=base)
         policy = read_policy(Tree.of(repo, subject.tip), Tree.of(repo, base), Tree.of(repo, subject.head), trial)
         findings += policy.findings
         profile = policy.trusted
@@ -65,15 +67,15 @@ def check(
         release = check_release(subject.branch, change, subject.tip, profile)
         if "risk" in parts:
             risk = rate(change, policy, subject.labels)
-            fields["risk"] = risk.described()
+            gate = replace(gate, risk=risk.summary)
             findings += [*risk.findings, *(release.findings if release else ())]
         if "tdd" in parts:
             proof = _no_proof(change, profile) if release and not release.needs_proof else prove(change, policy)
-            fields["tdd"] = proof.described()
+            gate = replace(gate, tdd=proof.summary)
             findings += proof.findings
     except Refusal as refusal:
         findings.append(refusal.finding)
-    return Checked(Verdict(tuple(findings), fields), profile, change, proof)
+    return Checked(CheckResult(tuple(findings), gate), profile, change, proof)
 
 
 def _no_proof(change: Change, profile: Profile) -> Proof:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
@@ -14,6 +14,7 @@ from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
+from thin_kernel.results.gate import CheckResult
 from thin_kernel.tdd.progress import Progress
 
 
@@ -26,14 +27,14 @@ def check_clone(
     parts: Collection[str],
     trial: Path | None,
     progress: Progress,
-) -> Verdict:
+) -> CheckResult:
     head_commit = refs.resolve(repo, head or "HEAD")
     tip = refs.resolve(repo, base or refs.default_branch(repo))
     name = branch.removeprefix("refs/heads/") if branch else refs.branch_of(repo, head or "HEAD")
     subject = Subject(repo, tip, head_commit, Branch(name, is_default=_is_default(repo, name, base)))
     verdict = check(subject, by_running(repo, progress), parts=parts, trial=trial).verdict
-    merge_base = verdict.fields["base"]
-    if not isinstance(merge_base, str) or head_commit != refs.find_commit(repo, "HEAD"):
+    merge_base = verdict.gate.base if verdict.gate else None
+    if merge_base is None or head_commit != refs.find_commit(repo, "HEAD"):
         return verdict
     paths = [
         path for path in uncommitted(repo) if not layout.is_leftover(path) and not _is_file(repo.root / path, trial)

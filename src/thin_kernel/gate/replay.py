@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Subject, check
 from thin_kernel.gate.proving import by_running
@@ -13,10 +13,11 @@ from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import ProfileBlock, block_in_file, block_in_tree
+from thin_kernel.results.gate import ReplayedCommit, ReplayResult
 from thin_kernel.tdd.progress import Progress
 
 
-def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None, progress: Progress) -> Verdict:
+def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None, progress: Progress) -> ReplayResult:
     """What the commits would have got is the answer, not a fault: the replay itself passes.
 
     They are judged under today's Profile, since that is the one about to be turned on.
@@ -36,11 +37,11 @@ def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None
         )
     counts = Counter(row.outcome for row in rows)
     totals = {outcome.value: counts[outcome] for outcome in Outcome if outcome is not Outcome.NOTE}
-    return Verdict(tuple(notes), {"commits": rows, "totals": totals})
+    return ReplayResult(tuple(notes), rows, totals)
 
 
-def _judge(repo: Repository, commit: Commit, block: ProfileBlock) -> Verdict:
+def _judge(repo: Repository, commit: Commit, block: ProfileBlock) -> ReplayedCommit:
     subject = Subject(repo, commit.parents[0], commit.sha, Branch(None))
     quietly = by_running(repo, lambda _: None)
     verdict = check(subject, quietly, parts=("risk", "tdd"), trial=replace(block, notes=())).verdict
-    return replace(verdict, fields={"sha": commit.sha, "subject": commit.message.subject, **verdict.fields})
+    return ReplayedCommit(verdict.findings, verdict.gate, sha=commit.sha, subject=commit.message.subject)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from thin_kernel.findings import Refusal, cannot_judge, catalogue, listed
+from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.openspec.documents import Document, read_text
-from thin_kernel.openspec.tasks import Tasks
 
 FOLDER, TASKS = "openspec/changes", "tasks.md"
 _FILLER = "a all apply build change cleave do finish for implement in of on open openspec please run tasks the to work"
@@ -22,15 +21,6 @@ class Scenario(NamedTuple):
 
 def open_changes(root: Path) -> list[Path]:
     return sorted(path for path in (root / FOLDER).glob("[!.]*") if path.is_dir() and path.name != "archive")
-
-
-def progress_of(change: Path) -> dict[str, object]:
-    """Count a change's tasks. The counts are null when the tasks cannot be read."""
-    try:
-        counts = Tasks.read(change / TASKS).counts if (change / TASKS).exists() else {"total": 0, "done": 0}
-    except Refusal:
-        return {"name": change.name, "total": None, "done": None}
-    return {"name": change.name, **counts}
 
 
 def matching(root: Path, directive: str) -> Path | None:

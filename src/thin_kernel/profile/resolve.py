@@ -1,14 +1,12 @@
 """The Profile in force: what the block states, then what the tree suggests, then the defaults."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import ProfileBlock
-from thin_kernel.profile.keys import KEYS, Profile
+from thin_kernel.profile.keys import Profile
+from thin_kernel.results.gate import SettingSource
 from thin_kernel.stack.detect import detect
-
-Origin = Literal["profile", "detected", "default"]
 
 
 @dataclass(frozen=True)
@@ -20,16 +18,13 @@ class Settings:
         None  # the part of a detected set-up that is needed even with every dependency installed
     )
 
-    def origin(self, key: str) -> Origin:
+    def origin(self, key: str) -> SettingSource:
         if key in self.detected:
             return "detected"
         return "profile" if key.replace(" ", "_") in self.block.profile.model_fields_set else "default"
 
     def value(self, key: str) -> object:
         return self.whole_suite if key == "regression command" else getattr(self.profile, key.replace(" ", "_"))
-
-    def described(self) -> dict[str, dict[str, object]]:
-        return {key: {"value": self.value(key), "source": self.origin(key)} for key in KEYS}
 
     @property
     def whole_suite(self) -> str | None:

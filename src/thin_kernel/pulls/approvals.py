@@ -10,7 +10,8 @@ from thin_kernel.github.client import Client
 from thin_kernel.github.pulls import Activity, may_write
 from thin_kernel.pulls.consent import Consent, read_consent
 from thin_kernel.pulls.evidence import PENDING
-from thin_kernel.records.verdict import Waiver
+from thin_kernel.results.gate import CheckResult
+from thin_kernel.results.pulls import CheckWithConsent, Waiver
 from thin_kernel.tdd.decision import Proof
 
 _UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED)
@@ -29,7 +30,7 @@ def needs_consent(verdict: Verdict) -> bool:
     return any(is_approvable(finding) or is_waivable(finding) for finding in verdict.findings)
 
 
-def with_consent(checked: Checked, subject: Subject, activity: Activity, client: Client) -> Verdict:
+def with_consent(checked: Checked, subject: Subject, activity: Activity, client: Client) -> CheckWithConsent:
     consent = Consent(None, None, ())
     if needs_consent(checked.verdict):
         heads = list(same_but_for_clean_merges(subject.repo, subject.head, subject.tip))
@@ -37,20 +38,20 @@ def with_consent(checked: Checked, subject: Subject, activity: Activity, client:
     return apply_consent(checked.verdict, checked.proof, consent)
 
 
-def apply_consent(verdict: Verdict, proof: Proof | None, consent: Consent) -> Verdict:
-    """What was agreed to stays in the verdict as a note. Adds the fields `approver` and `waiver`."""
+def apply_consent(verdict: CheckResult, proof: Proof | None, consent: Consent) -> CheckWithConsent:
+    """Turn each finding that a person has agreed to into a note, and name who agreed."""
     approver = consent.approver if any(map(is_approvable, verdict.findings)) else None
-    fields = {**verdict.fields, "approver": approver, "waiver": None}
+    gate, waiver = verdict.gate, None
     if proof and proof.result in ("waived", "inconclusive") and proof.reason:
-        fields["waiver"] = Waiver(reason=proof.reason, approver=approver).model_dump()
+        waiver = Waiver(proof.reason, approver)
     findings = []
     for finding in verdict.findings:
         if approver and is_approvable(finding):
             finding = replace(finding, outcome=Outcome.NOTE, next=f"Nothing to do: {approver} approved this head.")
-        elif proof and (waiver := consent.waiver) and is_waivable(finding):
+        elif gate and proof and consent.waiver and is_waivable(finding):
+            waiver = consent.waiver
             message = f"{waiver.approver} lets the change go without a red test: {waiver.reason}"
             finding = Finding(catalogue.TDD_WAIVED, Outcome.NOTE, message, "Nothing to do.")
-            fields["tdd"] = replace(proof, result="waived", reason=waiver.reason).described()
-            fields["waiver"] = waiver.model_dump()
+            gate = replace(gate, tdd=replace(proof.summary, result="waived", reason=waiver.reason))
         findings.append(finding)
-    return Verdict((*findings, *consent.ignored), fields)
+    return CheckWithConsent((*findings, *consent.ignored), gate, approver, waiver)

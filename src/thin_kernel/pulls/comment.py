@@ -49,8 +49,10 @@ def keep_comment(client: Client, judgement: Judgement, own_login: str) -> None:
 
 def comment_body(judgement: Judgement) -> str:
     verdict = judgement.verdict
-    shown = {name: verdict.fields[name] for name in ("head", "approver", "waiver")}
-    record = VerdictRecord.model_validate({**shown, "outcome": verdict.outcome}).as_comment()
+    head = judgement.activity.pull.head.sha
+    record = VerdictRecord(
+        head=head, outcome=verdict.outcome, approver=verdict.approver, waiver=verdict.waiver
+    ).as_comment()
     proof = judgement.checked.proof
     evidence = folded("Evidence", "\n".join(_evidence(proof))) if proof and proof.evidence else ""
     for_people = replace(verdict, findings=tuple(_for_people(finding, judgement) for finding in verdict.findings))

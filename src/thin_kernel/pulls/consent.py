@@ -10,7 +10,7 @@ from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate.risk import HIGH_LABEL, is_high_label
 from thin_kernel.github.model import PullRequestReview, User
 from thin_kernel.github.pulls import Activity
-from thin_kernel.records.verdict import Waiver
+from thin_kernel.results.pulls import Waiver
 from thin_kernel.tdd.analysis import LONGEST_REASON
 
 MayWrite = Callable[[User], bool]

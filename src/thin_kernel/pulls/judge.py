@@ -1,8 +1,9 @@
 """The judge: it posts a pull request's one required status, and keeps its one comment."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.checks import post_status
 from thin_kernel.github.client import Client
@@ -15,14 +16,15 @@ from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull, what_
 from thin_kernel.pulls.readiness import is_opted_in
 from thin_kernel.pulls.releases import is_on_release_branch
 from thin_kernel.pulls.tasks import note_judgement
-from thin_kernel.render.gate import gate_facts
+from thin_kernel.render.gate import risk_and_tdd_facts
+from thin_kernel.results.pulls import CheckWithConsent, JudgeResult
 
 MOST_ROUNDS = 3
 JUDGING = "Judging"
 _STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "error", Outcome.WAITING: "pending"}
 
 
-def judge_event(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> Verdict:
+def judge_event(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> JudgeResult:
     """The worst verdict of the pull requests that an event is about, or of the one that is named."""
     try:
         numbers = [number] if number else _woken_by(client, payload)
@@ -30,8 +32,8 @@ def judge_event(client: Client, payload: Payload, number: int | None, *, only_fi
     except Refusal as refusal:
         _void_old_status(client, payload, refusal)
         raise
-    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=Verdict())
-    return Verdict(worst.findings, {**worst.fields, "pull_requests": numbers})
+    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=JudgeResult())
+    return replace(worst, pull_requests=numbers)
 
 
 def _void_old_status(client: Client, payload: Payload, refusal: Refusal) -> None:
@@ -59,7 +61,7 @@ def _woken_by(client: Client, payload: Payload) -> list[int]:
     return [payload.pull_request.number] if payload.pull_request else []
 
 
-def judge(client: Client, number: int) -> Verdict:
+def judge(client: Client, number: int) -> JudgeResult:
     pull = get_pull(client, number)
     with commits_of(client) as repo:
         for _ in range(MOST_ROUNDS):
@@ -67,9 +69,9 @@ def judge(client: Client, number: int) -> Verdict:
                 note = Finding(
                     catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, f"Pull request {number} is closed.", "Nothing to do."
                 )
-                return Verdict((note,), {"pull_request": number})
+                return JudgeResult((note,), pull_request=number)
             outcome = _round(client, repo, pull)
-            if isinstance(outcome, Verdict):
+            if isinstance(outcome, JudgeResult):
                 return outcome
             pull = outcome
     raise keeps_changing()
@@ -80,7 +82,7 @@ def keeps_changing() -> Refusal:
     return cannot_judge(catalogue.PULL_REQUEST_CHANGING, message, "Run this again once it is still.")
 
 
-def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | PullRequest:
+def _round(client: Client, repo: Repository, pull: PullRequest) -> JudgeResult | PullRequest:
     """The verdict that was posted; or the pull request as it now is, if it changed under a pass."""
 
     def post(state: str, description: str) -> str:
@@ -101,7 +103,8 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> Verdict | Pul
             post("error", error.finding.message if isinstance(error, Refusal) else "The judge stopped. See its run.")
         raise
     note_judgement(client, judgement)
-    return Verdict((*verdict.findings, *notes), {**verdict.fields, "auto_merge": judgement.checked.profile.auto_merge})
+    result = JudgeResult(**vars(verdict), pull_request=pull.number, auto_merge=judgement.checked.profile.auto_merge)
+    return result.with_findings(*notes)
 
 
 def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Finding]:
@@ -115,10 +118,8 @@ def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Findi
     return []
 
 
-def _summary(verdict: Verdict) -> str:
+def _summary(verdict: CheckWithConsent) -> str:
     if deciding := [finding for finding in verdict.findings if finding.outcome is verdict.outcome]:
         return f"{deciding[0].id}: {deciding[0].message}"
-    approval = [f"Approved by {verdict.fields['approver']}"] if verdict.fields["approver"] else []
-    return "; ".join(
-        [*approval, *(f"{label} {text}" for label, text in gate_facts(verdict.fields) if label != "Change")]
-    )
+    approval = [f"Approved by {verdict.approver}"] if verdict.approver else []
+    return "; ".join([*approval, *(f"{label} {text}" for label, text in risk_and_tdd_facts(verdict.gate))])

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.git import mirror, refs
@@ -17,13 +17,14 @@ from thin_kernel.github.pulls import Activity, get_activity, get_events, get_pul
 from thin_kernel.pulls.approvals import with_consent
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.evidence import EvidenceProver
+from thin_kernel.results.pulls import CheckWithConsent
 
 
 @dataclass(frozen=True)
 class Judgement:
     """`tip` is the commit that the base was at."""
 
-    verdict: Verdict
+    verdict: CheckWithConsent
     checked: Checked
     activity: Activity
     tip: str
@@ -51,7 +52,7 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
         message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
         remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
         findings += (Finding(catalogue.BASE_CHANGED, Outcome.BLOCKED, message, remedy, paths[0]),)
-    return Judgement(Verdict(findings, {"pull_request": pull.number, **verdict.fields}), checked, activity, tip)
+    return Judgement(replace(verdict, findings=findings), checked, activity, tip)
 
 
 def fetch_tip(client: Client, repo: Repository, pull: PullRequest) -> str:

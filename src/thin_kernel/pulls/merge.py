@@ -1,11 +1,10 @@
 """Merging: only the commit that was judged, and only with every required check green."""
 
 import time
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue, waiting
+from thin_kernel.findings import Finding, Outcome, catalogue, waiting
 from thin_kernel.github.checks import check_states, protection
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
@@ -18,22 +17,23 @@ from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_
 from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
 from thin_kernel.pulls.releases import approved_release
 from thin_kernel.pulls.squash import squash_body, squash_subject
+from thin_kernel.results.pulls import MergeResult
 from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
 MERGEABILITY_WAITS = (1, 2, 4, 8)
 
 
-def merge(client: Client, number: int, *, automatic: bool) -> Verdict:
+def merge(client: Client, number: int, *, automatic: bool) -> MergeResult:
     """Judges again without posting. `automatic` takes only Tasks and what a writer has opted in."""
     pull = get_pull(client, number)
     task = tasks.task_of(client, pull)
     verdict = _merge(client, pull, task, automatic=automatic)
-    if task and verdict.fields["merged"]:
+    if task and verdict.merged:
         close_issue(client, task, completed=True)  # a bot's merge may leave it open
     return verdict
 
 
-def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: bool) -> Verdict:
+def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: bool) -> MergeResult:
     number, head = pull.number, pull.head.sha
     with commits_of(client) as repo:
         for _ in range(MOST_ROUNDS):
@@ -43,16 +43,16 @@ def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: 
                 message = f"The head moved from {head[:12]} to {pull.head.sha[:12]} while it was being merged."
                 raise waiting(catalogue.MERGE_HEAD_MOVED, message, "Run this again once it is judged.")
             judgement = judge_pull(client, repo, pull)
-            findings, fields = judgement.verdict.findings, {**judgement.verdict.fields, "merged": False}
+            unmerged = MergeResult(**vars(judgement.verdict), pull_request=number, merged=False)
             if automatic and (why := _why_not_now(client, judgement, is_task=task is not None)):
-                return Verdict((*findings, not_automatic(why)), fields)
+                return unmerged.with_findings(not_automatic(why))
             if judgement.verdict.outcome is not Outcome.PASS:
-                return Verdict(findings, fields)
+                return unmerged
             if hindrances := _hindrances(client, judgement, task):
-                return Verdict((*findings, *hindrances), fields)
+                return unmerged.with_findings(*hindrances)
             is_current = what_changed(client, judgement) is None and fetch_tip(client, repo, pull) == judgement.tip
             if is_current and (commit := _merge_judged(client, judgement)):
-                return Verdict(findings, {**fields, "merged": True, "commit": commit})
+                return replace(unmerged, merged=True, commit=commit)
             pull = get_pull(client, number)
     raise keeps_changing()
 
@@ -64,13 +64,13 @@ def _why_not_now(client: Client, judgement: Judgement, *, is_task: bool) -> str 
     return f"the approved release #{release.number} goes first" if release else None
 
 
-def _closed(pull: PullRequest) -> Verdict:
+def _closed(pull: PullRequest) -> MergeResult:
     if pull.merged_at:
-        return Verdict((), {"pull_request": pull.number, "merged": True, "commit": pull.merge_commit_sha})
+        return MergeResult(pull_request=pull.number, merged=True, commit=pull.merge_commit_sha)
     finding = Finding(
         catalogue.PULL_REQUEST_CLOSED, Outcome.BLOCKED, f"Pull request {pull.number} is closed.", "Reopen it."
     )
-    return Verdict((finding,), {"pull_request": pull.number, "merged": False})
+    return MergeResult((finding,), pull_request=pull.number, merged=False)
 
 
 def _hindrances(client: Client, judgement: Judgement, task: Issue | None) -> list[Finding]:
@@ -118,13 +118,12 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
 
 def _merge_commit(judgement: Judgement) -> MergeCommit:
     pull, change = judgement.activity.pull, judgement.checked.change
-    fields: Mapping[str, Any] = judgement.verdict.fields
     messages = [commit.message for commit in reversed(change.commits if change else ()) if len(commit.parents) == 1]
-    waiver = fields["waiver"] or {}
+    waiver = judgement.verdict.waiver
     trailers = {
-        WAIVER_TRAILER: waiver.get("reason"),
-        "Waiver-Approved-By": waiver.get("approver"),
-        "Approved-By": fields["approver"],
+        WAIVER_TRAILER: waiver.reason if waiver else None,
+        "Waiver-Approved-By": waiver.approver if waiver else None,
+        "Approved-By": judgement.verdict.approver,
     }
     title = f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})"
     body, allowed = squash_body(messages, trailers), pull.base.repo

@@ -31,7 +31,7 @@ def holds(client: Client, judgement: Judgement) -> Iterator[Finding]:
     pull, change = judgement.activity.pull, judgement.checked.change
     if change and not pull.from_fork and (flow := flow_planned_on(client, pull.head.ref)):
         yield from beyond_documents(change)
-        if is_declared_high(flow, change) and not judgement.verdict.fields["approver"]:
+        if is_declared_high(flow, change) and not judgement.verdict.approver:
             message = "The design is declared high risk, and its pull request does not say so yet."
             remedy = f"Run `kernel flow plan submit {flow.number}`."
             yield Finding(catalogue.PLAN_RISK_UNDECLARED, Outcome.BLOCKED, message, remedy)

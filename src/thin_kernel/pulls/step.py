@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.gate.proving import by_running
@@ -22,6 +22,7 @@ from thin_kernel.pulls.approvals import needs_consent, with_consent
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.envelope import Envelope
 from thin_kernel.pulls.judgement import branch_of
+from thin_kernel.results.pulls import CheckStepResult, CheckStepWithConsent, CheckWithConsent
 from thin_kernel.tdd.progress import Progress
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}")
@@ -38,7 +39,7 @@ class Inputs:
 
 def check_step(
     workspace: Path, inputs: Inputs, *, parts: Collection[str], trial: Path | None, progress: Progress
-) -> Verdict:
+) -> CheckStepResult:
     run = ActionContext.from_environment("Use --pull-request only in GitHub Actions.")
     checkout = None
     with suppress(Refusal):
@@ -57,8 +58,9 @@ def check_step(
             if isinstance(live := _activity(client, pull.number), Activity):
                 verdict = with_consent(checked, subject, live, client)
             elif verdict.outcome is Outcome.WAITING:
-                verdict = replace(verdict, findings=(*verdict.findings, live))
-    return replace(verdict, fields={**verdict.fields, "evidence_path": _save_evidence(run, checked)})
+                verdict = verdict.with_findings(live)
+    result = CheckStepWithConsent if isinstance(verdict, CheckWithConsent) else CheckStepResult
+    return result(**vars(verdict), evidence_path=_save_evidence(run, checked))
 
 
 def _activity(client: Client, number: int) -> Activity | Finding:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, catalogue
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
@@ -21,6 +21,8 @@ from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL, not_automatic
 from thin_kernel.pulls.squash import squash_subject
 from thin_kernel.pulls.tasks import record_of, task_on
 from thin_kernel.records.task import PullRecord
+from thin_kernel.results.gate import GateSummary
+from thin_kernel.results.pulls import SubmitResult
 from thin_kernel.syntax.commits import Message
 from thin_kernel.tdd.progress import Progress
 
@@ -31,10 +33,10 @@ _LONGEST_BODY = 60_000
 
 @dataclass(frozen=True)
 class Belonging:
-    """What a Flow adds to a submit. `objections` sees the gate's verdict, and stops the push with any finding."""
+    """What a Flow adds to a submit. `objections` sees what the gate found, and stops the push with any finding."""
 
     record: PullRecord
-    objections: Callable[[Verdict], Iterable[Finding]]
+    objections: Callable[[GateSummary], Iterable[Finding]]
 
 
 def submit(
@@ -46,7 +48,7 @@ def submit(
     draft: bool = False,
     auto_merge: bool = False,
     belonging: Belonging | None = None,
-) -> Verdict:
+) -> SubmitResult:
     """A change that waits for a person is submitted too: the pull request is where they decide."""
     repo, branch = clone.repo, clone.work_branch()
     if not belonging:
@@ -58,22 +60,23 @@ def submit(
         note = Finding(
             catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, "This commit has merged already.", "Start a new branch."
         )
-        return Verdict((note,), {"head": head, "pull_request": pull.number, "url": pull.html_url})
+        return SubmitResult((note,), GateSummary(base=None, head=head), pull.number, pull.html_url)
     base = pull.base.ref if pull else base or clone.default_branch
     remote.fetch_branches(repo, base)
     verdict = check_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
     )
-    if verdict.outcome in (Outcome.BLOCKED, Outcome.ERROR):
-        return verdict
-    commits = log(repo, "--reverse", "--no-merges", f"{verdict.fields['base']}..{head}")
+    gate, unsubmitted = verdict.gate, SubmitResult(verdict.findings, verdict.gate)
+    if gate is None or verdict.outcome in (Outcome.BLOCKED, Outcome.ERROR):
+        return unsubmitted
+    commits = log(repo, "--reverse", "--no-merges", f"{gate.base}..{head}")
     if not commits:
         empty = Finding(
             catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
         )
-        return Verdict((*verdict.findings, empty), verdict.fields)
-    if belonging and (objections := tuple(belonging.objections(verdict))):
-        return Verdict((*verdict.findings, *objections), verdict.fields)
+        return unsubmitted.with_findings(empty)
+    if belonging and (objections := tuple(belonging.objections(gate))):
+        return unsubmitted.with_findings(*objections)
     progress(f"Pushing {branch}")
     remote.push(repo, head, branch)
     remote.track(repo, branch)
@@ -88,7 +91,7 @@ def submit(
     findings = verdict.findings
     if auto_merge and not _allows_auto_merge(Tree.of(repo, f"refs/remotes/origin/{base}")):
         findings += (not_automatic("the Profile's `auto merge` is off"),)
-    return Verdict(findings, {**verdict.fields, "pull_request": pull.number, "url": pull.html_url})
+    return SubmitResult(findings, gate, pull.number, pull.html_url)
 
 
 def _refuse_a_flows_work(clone: Clone, branch: str) -> None:

@@ -1,12 +1,13 @@
 """Bringing a branch up to date by a merge, which keeps its approvals where a rebase would void them."""
 
-from thin_kernel.findings import Verdict, blocked, cannot_judge, catalogue, listed
+from thin_kernel.findings import blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import journal, refs, remote
 from thin_kernel.git.repository import Repository
 from thin_kernel.pulls.clone import Clone
+from thin_kernel.results.pulls import SyncResult
 
 
-def sync(clone: Clone, *, base: str | None) -> Verdict:
+def sync(clone: Clone, *, base: str | None) -> SyncResult:
     repo, branch = clone.repo, clone.work_branch()
     journal.recover(repo)
     _refuse_conflicts(repo)
@@ -31,7 +32,7 @@ def sync(clone: Clone, *, base: str | None) -> Verdict:
     head = refs.resolve(repo, "HEAD")
     remote.push(repo, head, branch)
     remote.track(repo, branch)
-    return Verdict(fields={"branch": branch, "head": head, "updated": head != before})
+    return SyncResult(branch=branch, head=head, updated=head != before)
 
 
 def _refuse_conflicts(repo: Repository) -> None:

@@ -11,24 +11,11 @@ from thin_kernel.github.model import Issue
 from thin_kernel.records.marker import Record
 from thin_kernel.records.thread import Thread
 from thin_kernel.render.text import code
+from thin_kernel.results.flow import Checkpoint
+from thin_kernel.results.review import ReviewVerdict
 
 MAX_CHARACTERS = 65_536
 _MOST_TRIES = 3
-
-Axis = Literal["pass", "block"]
-
-
-class Checkpoint(BaseModel):
-    """`criteria` count from 1. `kind` is how RED failed."""
-
-    phase: Literal["red", "green", "regression"]
-    criteria: list[int] = []
-    cycle: int | None = None
-    command: str
-    exit_code: int | None
-    kind: str | None = None
-    tree: str
-    status: str
 
 
 class Cycle(BaseModel):
@@ -44,17 +31,6 @@ class Cycle(BaseModel):
     seen: list[str] = []
     red: list[str] = []
     green: bool = False
-
-
-class Review(BaseModel):
-    head: str
-    specification: Axis
-    quality: Axis
-    notes: str = ""
-
-    @property
-    def passes(self) -> bool:
-        return self.specification == self.quality == "pass"
 
 
 class Judged(BaseModel):
@@ -78,7 +54,7 @@ class TaskLog(Record):
     regression: str | None = None
     submitted: str | None = None
     refused: str | None = None
-    review: Review | None = None
+    review: ReviewVerdict | None = None
     judged: Judged | None = None
     retried: int = 0
     refusals: int = 0

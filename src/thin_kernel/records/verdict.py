@@ -2,16 +2,8 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
-
 from thin_kernel.records.marker import Record
-
-
-class Waiver(BaseModel):
-    """`approver` is null until a person has accepted it."""
-
-    reason: str
-    approver: str | None
+from thin_kernel.results.pulls import Waiver
 
 
 class VerdictRecord(Record):

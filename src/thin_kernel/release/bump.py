@@ -3,17 +3,18 @@
 import os
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Verdict, cannot_judge, catalogue
+from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.languages.shared.versions import NAME_IT, ProjectFiles
 from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH, document_in_file
 from thin_kernel.release.version import parse_version
+from thin_kernel.results.release import BumpResult
 from thin_kernel.stack.versions import VersionFiles
 
 
-def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
+def bump(repo: Repository, version: str, trial: Path | None) -> BumpResult:
     wanted = str(parse_version(version))
     if repo.bare:
         raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{repo.root} has no working tree.", "Run this in a clone.")
@@ -27,7 +28,7 @@ def bump(repo: Repository, version: str, trial: Path | None) -> Verdict:
     if not found.locations:
         message = "No file holds the version, so the tag alone does."
         notes.append(Finding(catalogue.RELEASE_NO_VERSION_FILE, Outcome.NOTE, message, f"If one should: {NAME_IT}"))
-    return Verdict(tuple(notes), {"version": wanted, "files": list(dict.fromkeys([*finished, *edited]))})
+    return BumpResult(tuple(notes), wanted, list(dict.fromkeys([*finished, *edited])))
 
 
 def files_on_disk(repo: Repository) -> ProjectFiles:

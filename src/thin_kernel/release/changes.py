@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
 
 from thin_kernel.git.history import Commit
 from thin_kernel.languages.base import languages
+from thin_kernel.results.release import OmittedCommit, ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
 from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
 
@@ -25,32 +25,14 @@ _REVERT = re.compile(r'(?:Revert|Reapply) "(?P<quoted>.*)".*|(?i:revert)(?:\([^(
 _PULL_NUMBER = re.compile(r"(?: \(#\d+\))+\Z")
 _MISPLACED_MARK = re.compile(r"[^\s:]*![^\s:]*:")
 
-Why = Literal["merge", "folded", "cancelled", "release"]
-
-
-class Change(NamedTuple):
-    sha: str
-    type: str
-    breaking: bool
-    subject: str
-
-
-class Omitted(NamedTuple):
-    """`by` is the commit that cancels it, or that stands for it."""
-
-    sha: str
-    subject: str
-    reason: Why
-    by: str | None = None
-
 
 @dataclass
 class Changes:
     """Each list is newest first. `answers` are the classes that people gave, by commit."""
 
-    listed: list[Change] = field(default_factory=list)
+    listed: list[ReleaseChange] = field(default_factory=list)
     unclassified: list[Commit] = field(default_factory=list)
-    omitted: list[Omitted] = field(default_factory=list)
+    omitted: list[OmittedCommit] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
 
 
@@ -66,19 +48,19 @@ def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released:
         sha, message = commit.sha, titles.get(commit.sha, commit.message)
         subject, type, breaking = message.subject, _type_of(message), message.breaking or sha in raised
         if sha in cancelled:
-            changes.omitted.append(Omitted(sha, subject, "cancelled", cancelled[sha]))
+            changes.omitted.append(OmittedCommit(sha, subject, "cancelled", cancelled[sha]))
         elif len(commit.parents) > 1 and (sha not in titles or sha in repeated) and sha not in answers:
-            changes.omitted.append(Omitted(sha, commit.message.subject, "merge", repeated.get(sha)))
+            changes.omitted.append(OmittedCommit(sha, commit.message.subject, "merge", repeated.get(sha)))
         elif sha not in answers and not breaking and is_release_commit(message):
-            changes.omitted.append(Omitted(sha, subject, "release"))
+            changes.omitted.append(OmittedCommit(sha, subject, "release"))
         elif (type or sha in titles) and sha not in answers:
-            changes.listed.append(Change(sha, type or "feat", breaking, subject))
+            changes.listed.append(ReleaseChange(sha, type or "feat", breaking, subject))
         elif sha not in answers and not _may_break(message) and (merge := history.within(sha, titles)):
-            changes.omitted.append(Omitted(sha, subject, "folded", merge))
+            changes.omitted.append(OmittedCommit(sha, subject, "folded", merge))
         elif answer := answers.get(sha) or answers.get("*"):
             changes.answers[sha] = answer
             named = (type or "feat") if answer == BREAKING else answer
-            changes.listed.append(Change(sha, named, breaking or answer == BREAKING, subject))
+            changes.listed.append(ReleaseChange(sha, named, breaking or answer == BREAKING, subject))
         else:
             changes.unclassified.append(commit)
     return changes

@@ -3,14 +3,15 @@
 import posixpath
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue, WorkflowRun
 from thin_kernel.release import failure
 from thin_kernel.release.tag import Tag
+from thin_kernel.results.release import ReleaseLinks, ReleaseStep
 from thin_kernel.stack.workflows import Workflow
 
 MOST_ATTEMPTS = 3
@@ -36,37 +37,48 @@ class Patience:
             yield
 
 
+@dataclass(frozen=True)
+class RunOutcome:
+    """The release workflow has taken a tagged release as far as `step`."""
+
+    step: ReleaseStep
+    findings: tuple[Finding, ...] = ()
+    links: ReleaseLinks | None = None
+
+
 def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> WorkflowRun | None:
     """One that succeeded, or else the newest."""
     found = [run for run in runs.runs_of(client, workflow.path, head_sha=tag.commit) if run.head_branch == name]
     return min(found, key=lambda run: run.conclusion != "success", default=None)
 
 
-def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> Verdict:
+def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> RunOutcome:
     run = find_run(client, workflow, name, tag) or _start(client, workflow, name, tag, patience)
     if run is None:
         message = f"No run of {workflow.path} has started for {name}. The kernel starts none that a push should."
         remedy = (
             f"If none appears, have a person run `gh workflow run {posixpath.basename(workflow.path)} --ref {name}`."
         )
-        return Verdict((Finding(catalogue.RELEASE_RUN_MISSING, Outcome.WAITING, message, f"{remedy} {AGAIN}"),))
+        return RunOutcome(
+            "tagged", (Finding(catalogue.RELEASE_RUN_MISSING, Outcome.WAITING, message, f"{remedy} {AGAIN}"),)
+        )
     attempt = run.run_attempt
     while True:
         patience.progress(f"Following {run.html_url}")
-        run, fields = _await(client, run, attempt, patience), {"run_url": run.html_url}
+        run, links = _await(client, run, attempt, patience), ReleaseLinks(run_url=run.html_url)
         if run.is_held:
             remedy = f"Stop and tell a person: they allow {run.html_url} to go on."
             held = Finding(
                 catalogue.RELEASE_RUN_HELD, Outcome.WAITING, "The release workflow waits for a click.", remedy
             )
-            return Verdict((held,), {**fields, "held_runs": [run.html_url]})
+            return RunOutcome("tagged", (held,), replace(links, held_runs=[run.html_url]))
         if run.status != "completed" or run.run_attempt < attempt:
             running = Finding(
                 catalogue.RELEASE_RUN_PENDING, Outcome.WAITING, "The release workflow is still running.", AGAIN
             )
-            return Verdict((running,), fields)
+            return RunOutcome("tagged", (running,), links)
         if run.conclusion == "success":
-            return Verdict((), {**fields, "step": "released"})
+            return RunOutcome("released", links=links)
         if issue := failure.corrective_flow(client, name):
             return failed(name, issue, run)
         seen = failure.examine(client, run)
@@ -77,14 +89,14 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         attempt = run.run_attempt + 1
 
 
-def failed(name: str, issue: Issue, run: WorkflowRun | None, output: str = "") -> Verdict:
+def failed(name: str, issue: Issue, run: WorkflowRun | None, output: str = "") -> RunOutcome:
     message = f"The release workflow failed for {name}. #{issue.number} is its Corrective Flow."
     remedy = (
         f"Merge a fix under {issue.html_url}, then dispatch the release: it ships as a new version. "
         "If the cause lay outside the code, such as a secret, have a person re-run the failed run instead."
     )
     finding = Finding(catalogue.RELEASE_FAILED, Outcome.BLOCKED, message, remedy, output=output or None)
-    return Verdict((finding,), {"step": "failed", "run_url": run and run.html_url, "issue_url": issue.html_url})
+    return RunOutcome("failed", (finding,), ReleaseLinks(run.html_url if run else None, issue.html_url))
 
 
 def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> WorkflowRun | None:

@@ -19,6 +19,7 @@ from thin_kernel.pulls.consent import read_consent
 from thin_kernel.pulls.readiness import unmet_checks
 from thin_kernel.records.release import ReleaseRecord, find_record
 from thin_kernel.release.site import Site
+from thin_kernel.results.release import ReleaseProgress, ReleaseStep
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 
 REPLACE_IT = "It is not to be tagged. Dispatch the release again: the next one replaces its version and its notes."
@@ -37,15 +38,9 @@ class Merged:
     def tag(self) -> str:
         return self.record.tag
 
-    @property
-    def fields(self) -> dict[str, object]:
-        return {
-            "version": self.record.release,
-            "tag": self.tag,
-            "commit": self.commit,
-            "pull_request": self.pull.number,
-            "url": self.pull.html_url,
-        }
+    def at(self, step: ReleaseStep | None) -> ReleaseProgress:
+        """Describe this release as having come as far as `step`."""
+        return ReleaseProgress(step, self.record.release, self.tag, self.commit, self.pull.number, self.pull.html_url)
 
 
 def find_merged(site: Site, tag: str) -> Merged | None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from thin_kernel.github.links import changes_url
-from thin_kernel.release.changes import Change
 from thin_kernel.release.plan import Plan
 from thin_kernel.render.text import plain
+from thin_kernel.results.release import ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES, CommitType
 
 _BREAKING, _OTHER = "### Breaking changes", f"### {CommitType().heading}"
@@ -45,7 +45,7 @@ def with_edits(written: Sequence[str], edited: Sequence[str], fresh: Sequence[st
     return lines
 
 
-def _entry(change: Change, url: str) -> str:
+def _entry(change: ReleaseChange, url: str) -> str:
     found = _SUBJECT.fullmatch(change.subject)
     parts = found.groupdict() if found else {"text": change.subject}
     # In `parser: handle tabs`, which a person classified, the first word is no type.

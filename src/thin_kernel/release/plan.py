@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from semver import Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git import refs
 from thin_kernel.git.history import Commit
 from thin_kernel.git.merges import is_ancestor
@@ -15,8 +15,9 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
 from thin_kernel.release import version as versions
-from thin_kernel.release.changes import BREAKING, Change, Changes, kept_answers, sort_out
+from thin_kernel.release.changes import BREAKING, Changes, kept_answers, sort_out
 from thin_kernel.release.previous import commits_since, last_release, named_release
+from thin_kernel.results.release import Bump, ReleaseChange, ReleasePlanResult, ReleaseProposal, UnclassifiedCommit
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 Ask = Callable[[Commit], str]
@@ -45,8 +46,8 @@ class Plan:
     previous_tag: str | None
     changes: Changes
     findings: tuple[Finding, ...]
-    bump: versions.Bump | None = None
-    driver: Change | None = None
+    bump: Bump | None = None
+    driver: ReleaseChange | None = None
     proposed: Version | None = None
     version: Version | None = None
 
@@ -55,23 +56,22 @@ class Plan:
         return self.format.tag(self.version) if self.version else None
 
     @property
-    def verdict(self) -> Verdict:
-        fields = {
-            "head": self.head,
-            "previous_tag": self.previous_tag,
-            "bump": self.bump,
-            "driver": self.driver and self.driver._asdict(),
-            "proposed": self.proposed and str(self.proposed),
-            "version": self.version and str(self.version),
-            "tag": self.tag,
-            "changes": [change._asdict() for change in self.changes.listed],
-            "unclassified": [{"sha": each.sha, "subject": each.message.subject} for each in self.changes.unclassified],
-            "omitted": [each._asdict() for each in self.changes.omitted],
-        }
-        return Verdict(self.findings, fields)
+    def proposal(self) -> ReleaseProposal:
+        return ReleaseProposal(
+            head=self.head,
+            previous_tag=self.previous_tag,
+            bump=self.bump,
+            driver=self.driver,
+            proposed=str(self.proposed) if self.proposed else None,
+            version=str(self.version) if self.version else None,
+            tag=self.tag,
+            changes=self.changes.listed,
+            unclassified=[UnclassifiedCommit(each.sha, each.message.subject) for each in self.changes.unclassified],
+            omitted=self.changes.omitted,
+        )
 
 
-def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> Verdict:
+def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> ReleasePlanResult:
     """Work on another branch is not planned unless `head` names it."""
     commit, notes = refs.resolve(repo, head or "HEAD"), []
     with suppress(Refusal):
@@ -85,7 +85,7 @@ def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> Verdi
                 Finding(catalogue.RELEASE_PREVIEW, Outcome.NOTE, message, f"Pass `--head {default}` to plan that.")
             )
     plan = plan_release(repo, commit, choices)
-    return replace(plan, findings=(*notes, *plan.findings)).verdict
+    return ReleasePlanResult((*notes, *plan.findings), plan.proposal)
 
 
 def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
@@ -165,7 +165,7 @@ def _unclassified(commits: Sequence[Commit]) -> Finding:
     )
 
 
-def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver: Change) -> Iterator[Finding]:
+def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver: ReleaseChange) -> Iterator[Finding]:
     if natural != proposed:
         message = f"A tag holds {natural} already, so {proposed} is proposed."
         yield Finding(catalogue.RELEASE_VERSION_TAKEN, Outcome.NOTE, message, "Nothing to do.")

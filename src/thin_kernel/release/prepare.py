@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, catalogue, worst
+from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue, worst
 from thin_kernel.git.history import log
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls
@@ -21,6 +21,7 @@ from thin_kernel.release.plan import Choices, Plan, plan_release
 from thin_kernel.release.pull import held_runs, keep_pull, waits_for_a_person
 from thin_kernel.release.site import Site
 from thin_kernel.release.version import first_version
+from thin_kernel.results.release import PrepareResult, ReleaseLinks, ReleaseProgress
 from thin_kernel.stack.versions import VersionFiles, files_of
 
 
@@ -34,7 +35,7 @@ class Request:
     author: dict[str, str] | None
 
 
-def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
+def prepare(site: Site, request: Request, patience: Patience) -> PrepareResult:
     if request.started_on not in (None, f"refs/heads/{site.default}"):
         message = f"Releases come from {site.default}, and this was started on {request.started_on}."
         raise blocked(catalogue.RELEASE_OFF_BRANCH, message, f"Start it on {site.default}.")
@@ -45,12 +46,12 @@ def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
         note = Finding(
             catalogue.RELEASE_RESUMED, Outcome.NOTE, message, "For a new release, run this again once it is over."
         )
-        verdict = standing.verdict if request.dry_run else finish(site, last, patience)
-        return replace(verdict, findings=(note, *verdict.findings))
+        resumed = standing.verdict if request.dry_run else finish(site, last, patience)
+        return PrepareResult((note, *resumed.findings), resumed.progress, resumed.links)
     verdict = _prepare_next(site, request, last, spoiled=bool(standing and standing.state == "spoiled"))
     if last and standing and standing.verdict.findings:
-        if verdict.fields["bump"] == "none":
-            return standing.verdict
+        if verdict.proposal and verdict.proposal.bump == "none":
+            return PrepareResult(**vars(standing.verdict))
         message = f"{last.tag} was not released. {standing.verdict.findings[-1].message}"
         note = Finding(
             catalogue.RELEASE_REPLACES, Outcome.NOTE, message, "Nothing to do: this release takes its place."
@@ -59,29 +60,32 @@ def prepare(site: Site, request: Request, patience: Patience) -> Verdict:
     return verdict
 
 
-def _prepare_next(site: Site, request: Request, last: Merged | None, *, spoiled: bool) -> Verdict:
+def _prepare_next(site: Site, request: Request, last: Merged | None, *, spoiled: bool) -> PrepareResult:
     found = ((pull, _draft_of(site, pull)) for pull in open_pulls(site.client))
     drafts = [(pull, draft) for pull, draft in found if draft]
     choices = _with_earlier(site, request.choices, [each for _, each in drafts], last)
     if last and spoiled and last.record.chosen and not site.tagged(last.tag):
         choices = replace(choices, version=choices.version or last.record.release)
     plan = plan_release(site.repo, site.tip, choices)
-    findings, fields = list(plan.findings), {**plan.verdict.fields, "step": "planned"}
+    findings, proposal = list(plan.findings), plan.proposal
+    progress = ReleaseProgress("planned", proposal.version, proposal.tag)
+    result = PrepareResult(progress=progress, proposal=proposal)
     try:
         findings += preflight.stalls(site.tree, site.profile, site.client)
         files = VersionFiles.find(files_of(site.tree), site.profile.version_file)
         bumped = files.bumped(str(plan.version)) if plan.version else {}
-        fields["files"] = list(bumped)
+        result = replace(result, files=list(bumped))
         remarks = () if spoiled else tuple(_out_of_step(plan, files.current))
         plan, findings = replace(plan, findings=(*plan.findings, *remarks)), [*findings, *remarks]
         if plan.version and worst(findings) is Outcome.PASS and not request.dry_run:
             replaced = last.record.release if last and spoiled else None
             pull, held = _propose(site, plan, bumped, drafts, request, last, replaced)
-            fields |= {"step": "pull-request", "pull_request": pull.number, "url": pull.html_url, "held_runs": held}
+            progress = replace(progress, step="pull-request", pull_request=pull.number, url=pull.html_url)
+            result = replace(result, progress=progress, links=ReleaseLinks(held_runs=held))
             findings.append(waits_for_a_person(pull, held))
     except Refusal as refusal:
         findings.append(refusal.finding)
-    return Verdict(tuple(findings), fields)
+    return result.with_findings(*findings)
 
 
 def _out_of_step(plan: Plan, in_files: str | None) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from thin_kernel.records.release import ReleaseRecord
 from thin_kernel.release.plan import Plan
 from thin_kernel.release.preflight import PULLS_FORBIDDEN
 from thin_kernel.release.site import Site, has_workflow_token
-from thin_kernel.render.release import release_facts
+from thin_kernel.render.release import proposal_facts
 from thin_kernel.render.text import code, prose
 
 HELD_RUN_WAITS = (2, 3, 5)
@@ -64,7 +64,7 @@ def _open(site: Site, branch: str, title: str, body: str) -> PullRequest:
 
 def _description(plan: Plan, rule: str | None) -> str:
     parts = [f"> [!WARNING]\n> {prose(each.message)}" for each in plan.findings if each.id in _CALLED_OUT]
-    facts = [*release_facts(plan.verdict.fields), *([("The project's rule", rule)] if rule else [])]
+    facts = [*proposal_facts(plan.proposal), *([("The project's rule", rule)] if rule else [])]
     parts.append("\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in facts))
     if answered := [change for change in plan.changes.listed if change.sha in plan.changes.answers]:
         rows = (

@@ -3,35 +3,38 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from thin_kernel.findings import Finding, FindingId, Outcome, Verdict, cannot_judge, catalogue, listed, worst
+from thin_kernel.findings import Finding, FindingId, Outcome, cannot_judge, catalogue, listed, worst
 from thin_kernel.git import refs
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.release.merged import Merged, find_merged, flaws
 from thin_kernel.release.site import Site
+from thin_kernel.results.release import ReleaseProgress, ReleaseStep, VerifyTagResult
 from thin_kernel.stack.versions import VersionFiles, files_of
 
 _REMEDY = "Publish nothing from it. Have a person delete the tag, and dispatch the release to get one that is approved."
 
 
-def verify_tag(site: Site, ref: str, built: str | None) -> Verdict:
+def verify_tag(site: Site, ref: str, built: str | None) -> VerifyTagResult:
     """`ref` is a tag's name or a full ref. `built` is the commit that the workflow is about to publish."""
     tag = ref.removeprefix("refs/tags/")
     if tag.startswith("refs/"):
         remedy = "Start the release workflow at a release's tag, as `kernel release finish` does."
-        return Verdict((Finding(catalogue.TAG_NOT_A_RELEASE, Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
+        return VerifyTagResult((Finding(catalogue.TAG_NOT_A_RELEASE, Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
     commit, version = site.tagged(tag), site.format.version(tag)
     if commit is None:
         raise cannot_judge(catalogue.UNKNOWN_REF, f"GitHub has no tag called '{tag}'.", "Check its spelling.")
     if version is None:
         finding = _refused(catalogue.TAG_NOT_A_RELEASE, f"{tag} is not a version in the format {site.format.text}.")
-        return Verdict((finding,), {"tag": tag, "commit": commit})
+        return VerifyTagResult((finding,), ReleaseProgress(tag=tag, commit=commit))
     merged = find_merged(site, tag)
     findings = [*_in_git(site, tag, commit, str(version), built), *_on_github(site, tag, commit, merged)]
-    fields = {"tag": tag, "version": str(version), "commit": commit, "prerelease": bool(version.prerelease)}
-    step = "verified" if worst(findings) is Outcome.PASS else None
-    return Verdict(tuple(findings), {**(merged.fields if merged else {}), **fields, "step": step})
+    step: ReleaseStep | None = "verified" if worst(findings) is Outcome.PASS else None
+    progress = ReleaseProgress(step, str(version), tag, commit)
+    if merged:
+        progress = replace(progress, pull_request=merged.pull.number, url=merged.pull.html_url)
+    return VerifyTagResult(tuple(findings), progress, prerelease=bool(version.prerelease))
 
 
 def _in_git(site: Site, tag: str, commit: str, version: str, built: str | None) -> Iterator[Finding]:

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Literal
 
 from semver import Version
 
 from thin_kernel.findings import blocked, cannot_judge, catalogue
-from thin_kernel.release.changes import Change
+from thin_kernel.results.release import Bump, ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
-
-Bump = Literal["major", "minor", "patch", "none"]
 
 FIRST = Version(0, 1, 0)
 _BUMPS: tuple[Bump, ...] = ("patch", "minor", "major")
@@ -23,7 +20,7 @@ def parse_version(text: str) -> Version:
     return Version.parse(bare)
 
 
-def driver_of(changes: Iterable[Change]) -> tuple[Bump, Change | None]:
+def driver_of(changes: Iterable[ReleaseChange]) -> tuple[Bump, ReleaseChange | None]:
     """The bump, and the first change that calls for it. Breaking is major in 0.x too."""
     driver = max(changes, key=_weight, default=None)
     return (_BUMPS[_weight(driver)] if driver else "none"), driver
@@ -54,5 +51,5 @@ def check_choice(chosen: Version, previous: Version | None, taken: Collection[Ve
     raise blocked(catalogue.RELEASE_BAD_VERSION, why, "Choose a higher version, or choose none.")
 
 
-def _weight(change: Change) -> int:
+def _weight(change: ReleaseChange) -> int:
     return _BUMPS.index("major" if change.breaking else COMMIT_TYPES[change.type].bump)

@@ -1,49 +1,48 @@
 """An assessment, a plan and a run's report, as lines of text."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from thin_kernel.findings import listed
-
-Fields = Mapping[str, Any]
-
-
-def assessment_lines(fields: Fields) -> Iterator[str]:
-    yield f"Decision    {fields['decision']}"
-    sum = f"{fields['systems']:g} systems x (1 + 0.5 x {len(fields['modifiers'])} modifiers) = {fields['complexity']:g}"
-    yield f"Complexity  {sum}; effective {fields['effective']:g}, against {fields['threshold']:g}"
-    for name, words in fields["words"].items():
-        yield f"{'Pattern' if name == fields['pattern'] else 'Modifier':<11} {name}: {', '.join(words)}"
+from thin_kernel.results.cleave import Assessment, ChildSummary, PlanSummary
 
 
-def plan_lines(fields: Fields) -> Iterator[str]:
-    tasks, waves = fields["tasks"], {id: at for at, wave in enumerate(fields["waves"], 1) for id in wave}
-    yield f"{fields['name']}: {tasks['done']} of {tasks['total']} tasks done"
+def assessment_lines(assessment: Assessment) -> Iterator[str]:
+    yield f"Decision    {assessment.decision}"
+    formula = f"{assessment.systems:g} systems x (1 + 0.5 x {len(assessment.modifiers)} modifiers)"
+    advice = f"effective {assessment.effective:g}, against {assessment.threshold:g}"
+    yield f"Complexity  {formula} = {assessment.complexity:g}; {advice}"
+    for name, words in assessment.words.items():
+        yield f"{'Pattern' if name == assessment.pattern else 'Modifier':<11} {name}: {', '.join(words)}"
+
+
+def plan_lines(plan: PlanSummary) -> Iterator[str]:
+    tasks, waves = plan.tasks, {id: at for at, wave in enumerate(plan.waves, 1) for id in wave}
+    yield f"{plan.name}: {tasks.done} of {tasks.total} tasks done"
     rows = [
         [
-            *(str(waves[child["id"]]), child["id"], ", ".join(map(str, child["groups"])), str(len(child["tasks"]))),
-            *(", ".join(child["depends_on"]), str(len(child["scenarios"])), ", ".join(child["skills"])),
-            child["tier"] + (f" ({child['model']})" if child["model"] else ""),
+            *(str(waves[child.id]), child.id, ", ".join(map(str, child.groups)), str(len(child.tasks))),
+            *(", ".join(child.depends_on), str(len(child.scenarios)), ", ".join(child.skills)),
+            child.tier + (f" ({child.model})" if child.model else ""),
         ]
-        for child in sorted(fields["children"], key=lambda child: waves[child["id"]])
+        for child in sorted(plan.children, key=lambda child: waves[child.id])
     ]
     yield from _table(["Wave", "Child", "Groups", "Open", "After", "Scenarios", "Skills", "Tier"], rows)
-    if fields["cross_cutting"]:
-        yield f"CROSS-CUTTING scenarios, which match no child: {fields['cross_cutting']}"
+    if plan.cross_cutting:
+        yield f"CROSS-CUTTING scenarios, which match no child: {plan.cross_cutting}"
 
 
-def part_lines(parts: Sequence[Fields]) -> Iterator[str]:
-    def review(part: Fields) -> str:
-        kept = part["review"]
-        return f"{kept['decision']} after {kept['rounds']}: {kept['reason']}" if kept["rounds"] else ""
+def part_lines(parts: Sequence[ChildSummary]) -> Iterator[str]:
+    def review(part: ChildSummary) -> str:
+        kept = part.review
+        return f"{kept.decision} after {kept.rounds}: {kept.reason}" if kept.rounds else ""
 
     rows = [
         [
-            part["id"],
-            part["state"],
-            part["tdd"] or "",
-            f"{part['seconds']:g}",
-            listed(part["outside_scope"], 2),
+            part.id,
+            part.state,
+            part.tdd or "",
+            f"{part.seconds:g}",
+            listed(part.outside_scope, 2),
             review(part),
         ]
         for part in parts

@@ -1,53 +1,142 @@
-"""The fields of a Flow's, a Task's or a checkpoint's verdict, in a few words each."""
+"""The result of a `flow`, `task` or `tdd` command, as lines of text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
-from thin_kernel.findings import listed
+from thin_kernel.findings import Verdict, listed
+from thin_kernel.render.gate import gate_facts
+from thin_kernel.render.terminal import fact_lines, verdict_line
+from thin_kernel.results import flow as results
+from thin_kernel.results.flow import Checkpoint, FlowSummary, TaskSummary
+from thin_kernel.results.gate import GateSummary, RedTest
+from thin_kernel.results.review import ReviewVerdict
 
-_PLAIN = ("stage", "state", "reason", "branch", "worktree", "head", "checks", "url", "commit")
-
-
-def flow_facts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    for name in ("flow", "task"):
-        if fields.get(name):
-            yield name.capitalize(), f"#{fields[name]} {fields.get('title') or ''}".rstrip()
-    yield from ((name.capitalize(), str(fields[name])) for name in _PLAIN if fields.get(name))
-    if answer := fields.get("confirmation"):
-        yield "Agreed", f"by {answer['by']}" if answer["by"] else "at a terminal, which is the weaker kind"
-    if plan := fields.get("plan"):
-        yield "Plan", f"#{plan['pull_request']}, {plan['state']}"
-    if review := fields.get("review"):
-        yield (
-            "Review",
-            f"specification {review['specification']}, quality {review['quality']} {review['notes']}".strip(),
-        )
-    if fields.get("phase"):
-        yield "Suite" if fields["phase"] == "regression" else fields["phase"].upper(), _checkpoint(fields)
-    else:
-        yield from _criteria(fields)
-    yield from ((f"#{task['task']}", _task(task)) for task in fields.get("tasks") or ())
-    yield from (("Log", f"{row['phase']}: {_checkpoint(row)}") for row in fields.get("log") or ())
+Facts = Iterator[tuple[str, str]]
 
 
-def _criteria(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    for position, (text, cycle) in enumerate(zip_longest(fields.get("criteria") or (), fields.get("cycles") or ()), 1):
+def flow_lines(result: Verdict) -> Iterator[str]:
+    yield from fact_lines([*_flow_facts(result), *_task_facts(result)])
+    yield verdict_line(result)
+    if next := _next_step(result):
+        yield from fact_lines([("Next", next)])
+
+
+def _next_step(result: Verdict) -> str | None:
+    if isinstance(result, results.FlowStatusResult):
+        return result.summary.next if result.summary else None
+    return result.next if isinstance(result, results.GuidedResult) else None
+
+
+def _flow_facts(result: Verdict) -> Facts:
+    match result:
+        case results.FlowStatusResult() if result.summary:
+            yield from _flow(result.summary)
+        case results.FlowCompleteResult():
+            yield from _known(flow=_number(result.flow), stage=result.stage, url=result.url)
+        case results.FlowStageResult():
+            yield from _known(flow=_number(result.flow), stage=result.stage)
+        case results.PlanStartResult():
+            yield from _known(flow=_number(result.flow), branch=result.branch, worktree=result.worktree)
+        case results.PlanSubmitResult():
+            yield from _gated(result.gate, flow=_number(result.flow), url=result.url)
+        case results.PlanMergeResult():
+            yield from _gated(result.gate, flow=_number(result.flow), commit=result.commit)
+
+
+def _task_facts(result: Verdict) -> Facts:
+    match result:
+        case results.TaskResult() if result.summary:
+            yield from _task(result.summary)
+        case results.TaskSubmitResult():
+            yield from _gated(result.gate, task=_number(result.task), url=result.url)
+        case results.TaskMergeResult():
+            yield from _gated(result.gate, task=_number(result.task), commit=result.commit)
+        case results.NextTasksResult():
+            yield from _known(flow=_number(result.flow))
+            yield from map(_task_row, result.tasks or ())
+        case results.TaskReviewResult():
+            yield from _known(task=_number(result.task), review=_review(result.review))
+        case results.TaskCancelResult():
+            yield from _known(task=_number(result.task), state=result.state)
+        case results.LoggedCheckpointResult() if result.checkpoint:
+            yield from _known(task=_number(result.task))
+            phase = result.checkpoint.phase
+            yield "Suite" if phase == "regression" else phase.upper(), _checkpoint(result.checkpoint, result.red or ())
+        case results.TddStatusResult():
+            yield from _known(task=_number(result.task))
+            yield from _criteria(result.criteria or (), result.cycles or ())
+            yield from (("Log", f"{row.phase}: {_checkpoint(row)}") for row in result.log or ())
+
+
+def _known(**facts: str | None) -> Facts:
+    """Label each fact that has a value with its keyword."""
+    return ((name.capitalize(), text) for name, text in facts.items() if text)
+
+
+def _number(issue: int | None) -> str | None:
+    return f"#{issue}" if issue else None
+
+
+def _gated(
+    gate: GateSummary | None,
+    *,
+    flow: str | None = None,
+    task: str | None = None,
+    url: str | None = None,
+    commit: str | None = None,
+) -> Facts:
+    """Give the facts of a submit or a merge. Head gets a line only when the gate's own lines do not show it."""
+    head = gate.head if gate and not gate.base else None
+    yield from _known(flow=flow, task=task, head=head, url=url, commit=commit)
+    yield from gate_facts(gate)
+
+
+def _flow(flow: FlowSummary) -> Facts:
+    yield from _known(flow=f"#{flow.flow} {flow.title}".rstrip(), stage=flow.stage, url=flow.url)
+    if answer := flow.confirmation:
+        yield "Agreed", f"by {answer.by}" if answer.by else "at a terminal, which is the weaker kind"
+    if flow.plan:
+        yield "Plan", f"#{flow.plan.pull_request}, {flow.plan.state}"
+    yield from _criteria(flow.criteria)
+    yield from map(_task_row, flow.tasks)
+
+
+def _task(task: TaskSummary) -> Facts:
+    yield from _known(
+        task=f"#{task.task} {task.title}".rstrip(),
+        state=task.state,
+        reason=task.reason,
+        branch=task.branch,
+        worktree=task.worktree,
+        head=task.head,
+        checks=task.checks,
+        url=task.url,
+        review=_review(task.review),
+    )
+    yield from _criteria(task.criteria)
+
+
+def _review(review: ReviewVerdict | None) -> str | None:
+    return f"specification {review.specification}, quality {review.quality} {review.notes}".strip() if review else None
+
+
+def _criteria(criteria: Sequence[str], cycles: Sequence[int | None] = ()) -> Facts:
+    for position, (text, cycle) in enumerate(zip_longest(criteria, cycles), 1):
         yield "Criteria" if position == 1 else "", f"{position}. {text}" + (f" (cycle {cycle})" if cycle else "")
 
 
-def _task(task: Mapping[str, Any]) -> str:
+def _task_row(task: TaskSummary) -> tuple[str, str]:
     details = [
-        task["after"] and f"after {listed(f'#{number}' for number in task['after'])}",
-        task["pull_request"] and f"pull request #{task['pull_request']}",
-        task["checks"] and f"checks {task['checks']}",
-        task["reason"],
+        f"after {listed(f'#{number}' for number in task.after)}" if task.after else None,
+        f"pull request #{task.pull_request}" if task.pull_request else None,
+        f"checks {task.checks}" if task.checks else None,
+        task.reason,
     ]
     known = ", ".join(filter(None, details))
-    return f"{task['state']:<9} {task['title']}" + (f" ({known})" if known else "")
+    return f"#{task.task}", f"{task.state:<9} {task.title}" + (f" ({known})" if known else "")
 
 
-def _checkpoint(row: Mapping[str, Any]) -> str:
-    ran = f"`{row['command']}` exited with {row['exit_code']}" if row["command"] else "no test needed to run"
-    red = listed((f"{each['id']} ({each['kind']})" for each in row.get("red") or ()), 3)
-    return f"{row['status']}, {ran} on tree {row['tree'][:12]}" + (f": {red}" if red else "")
+def _checkpoint(row: Checkpoint, red_tests: Sequence[RedTest] = ()) -> str:
+    ran = f"`{row.command}` exited with {row.exit_code}" if row.command else "no test needed to run"
+    red = listed((f"{each.id} ({each.kind})" for each in red_tests), 3)
+    return f"{row.status}, {ran} on tree {row.tree[:12]}" + (f": {red}" if red else "")

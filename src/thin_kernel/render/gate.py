@@ -1,17 +1,21 @@
-"""The fields of a gate's verdict, in a few words each."""
+"""What the gate found, as labelled facts of a few words each."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from thin_kernel.findings import listed
+from thin_kernel.results.gate import GateSummary
 
 
-def gate_facts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """A label and a plain text for each part that was computed."""
-    if fields.get("base") and fields.get("head"):
-        yield "Change", f"{fields['base'][:12]}..{fields['head'][:12]}"
-    if risk := fields.get("risk"):
-        yield "Risk", risk["level"] + (f": {', '.join(risk['categories'])}" if risk["categories"] else "")
-    if tdd := fields.get("tdd"):
-        why = tdd["reason"] or listed((f"{red['id']} ({red['kind']})" for red in tdd["red"]), 3)
-        yield "TDD", tdd["result"] + (f": {why}" if why else "")
+def gate_facts(gate: GateSummary | None) -> Iterator[tuple[str, str]]:
+    """Give a label and a plain text for each part that was computed."""
+    if gate and gate.base:
+        yield "Change", f"{gate.base[:12]}..{gate.head[:12]}"
+    yield from risk_and_tdd_facts(gate)
+
+
+def risk_and_tdd_facts(gate: GateSummary | None) -> Iterator[tuple[str, str]]:
+    if gate and (risk := gate.risk):
+        yield "Risk", risk.level + (f": {', '.join(risk.categories)}" if risk.categories else "")
+    if gate and (tdd := gate.tdd):
+        why = tdd.reason or listed((f"{red.id} ({red.kind})" for red in tdd.red), 3)
+        yield "TDD", tdd.result + (f": {why}" if why else "")

@@ -7,6 +7,7 @@ from thin_kernel.findings import Finding, Outcome, Verdict
 from thin_kernel.render.gate import gate_facts
 from thin_kernel.render.release import commit_rows, release_facts, release_links
 from thin_kernel.render.text import block, code, one_line, prose
+from thin_kernel.results.gate import CheckResult
 
 _HEADLINES = {
     Outcome.PASS: "pass",
@@ -19,13 +20,13 @@ _MOST_ROWS, _LONGEST_ROW = 500, 200
 
 
 def as_markdown(verdict: Verdict, *, max_bytes: int) -> str:
-    fields = verdict.fields
+    gate = verdict.gate if isinstance(verdict, CheckResult) else None
     facts = [
-        f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in (*gate_facts(fields), *release_facts(fields))
+        f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in (*gate_facts(gate), *release_facts(verdict))
     ]
-    facts += [f"- [{label}](<{one_line(url)}>)" for label, url in release_links(fields)]
+    facts += [f"- [{label}](<{one_line(url)}>)" for label, url in release_links(verdict)]
     top = "\n".join([f"## Thin Kernel: {_HEADLINES[verdict.outcome]}", "", *facts, "", ""])
-    rows = ["  ".join(row)[:_LONGEST_ROW] for row in islice(commit_rows(fields), _MOST_ROWS)]
+    rows = ["  ".join(row)[:_LONGEST_ROW] for row in islice(commit_rows(verdict), _MOST_ROWS)]
     commits = folded("Commits" if len(rows) < _MOST_ROWS else f"The first {_MOST_ROWS} commits", block("\n".join(rows)))
     bottom = commits if rows else ""
     return top + _findings(verdict.findings, max_bytes - len((top + bottom).encode())) + bottom

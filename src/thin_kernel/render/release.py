@@ -1,8 +1,18 @@
-"""The fields of a release's verdict, in a few words each."""
+"""A release's result, as labelled facts. Any other result has none of these facts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+
+from thin_kernel.findings import Verdict
+from thin_kernel.results.release import (
+    BumpResult,
+    FinishResult,
+    PrepareResult,
+    ReleasePlanResult,
+    ReleaseProgress,
+    ReleaseProposal,
+    VerifyTagResult,
+)
 
 _STEPS = {
     "planned": "planned, and nothing written",
@@ -13,35 +23,58 @@ _STEPS = {
     "released": "released",
     "verified": "an approved release",
 }
-_LINKS = {"url": "Release PR", "run_url": "Release run", "issue_url": "Corrective Flow"}
 
 
-def release_facts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    if fields.get("bump") and fields.get("version"):
-        chosen = "" if fields["version"] == fields["proposed"] else f"; {fields['version']} was chosen"
-        since = f"a {fields['bump']} release after {fields['previous_tag']}" if fields["previous_tag"] else "the first"
-        yield "Proposal", f"{fields['proposed']}, {since}{chosen}"
-    if driver := fields.get("driver"):
-        yield "Driver", f"{driver['sha'][:12]} {driver['subject']}"
-    if fields.get("changes") is not None:
-        counts = Counter({"listed": len(fields["changes"]), "unclassified": len(fields["unclassified"])})
-        counts.update(each["reason"] for each in fields["omitted"])
-        yield "Commits", ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "none"
-    if fields.get("step"):
-        yield "Step", f"{fields['tag']}: {_STEPS[fields['step']]}" if fields.get("tag") else _STEPS[fields["step"]]
+def release_facts(result: Verdict) -> Iterator[tuple[str, str]]:
+    if proposal := _proposal_in(result):
+        yield from proposal_facts(proposal)
+    if (progress := _progress_in(result)) and progress.step:
+        step = _STEPS[progress.step]
+        yield "Step", f"{progress.tag}: {step}" if progress.tag else step
 
 
-def release_links(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    if fields.get("step"):
-        yield from ((label, fields[name]) for name, label in _LINKS.items() if fields.get(name))
-        yield from (("Waits for a click", url) for url in fields.get("held_runs") or ())
+def proposal_facts(proposal: ReleaseProposal) -> Iterator[tuple[str, str]]:
+    if proposal.bump and proposal.version:
+        chosen = "" if proposal.version == proposal.proposed else f"; {proposal.version} was chosen"
+        since = f"a {proposal.bump} release after {proposal.previous_tag}" if proposal.previous_tag else "the first"
+        yield "Proposal", f"{proposal.proposed}, {since}{chosen}"
+    if driver := proposal.driver:
+        yield "Driver", f"{driver.sha[:12]} {driver.subject}"
+    counts = Counter({"listed": len(proposal.changes), "unclassified": len(proposal.unclassified)})
+    counts.update(each.reason for each in proposal.omitted)
+    yield "Commits", ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "none"
 
 
-def commit_rows(fields: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """A short id, what the commit counts as, and its subject."""
-    for each in fields.get("unclassified") or ():
-        yield each["sha"][:12], "?", each["subject"]
-    for each in fields.get("changes") or ():
-        yield each["sha"][:12], each["type"] + "!" * each["breaking"], each["subject"]
-    for each in fields.get("omitted") or ():
-        yield each["sha"][:12], each["reason"], each["subject"]
+def file_facts(result: Verdict) -> Iterator[tuple[str, str]]:
+    if isinstance(result, BumpResult | PrepareResult):
+        yield from (("File", path) for path in result.files or ())
+
+
+def release_links(result: Verdict) -> Iterator[tuple[str, str]]:
+    if (progress := _progress_in(result)) and progress.step and progress.url:
+        yield "Release PR", progress.url
+    if isinstance(result, FinishResult) and (links := result.links):
+        if links.run_url:
+            yield "Release run", links.run_url
+        if links.issue_url:
+            yield "Corrective Flow", links.issue_url
+        yield from (("Waits for a click", url) for url in links.held_runs or ())
+
+
+def commit_rows(result: Verdict) -> Iterator[tuple[str, str, str]]:
+    """Give each commit's short id, what the commit counts as, and its subject."""
+    if proposal := _proposal_in(result):
+        for commit in proposal.unclassified:
+            yield commit.sha[:12], "?", commit.subject
+        for change in proposal.changes:
+            yield change.sha[:12], f"{change.type}!" if change.breaking else change.type, change.subject
+        for omitted in proposal.omitted:
+            yield omitted.sha[:12], omitted.reason, omitted.subject
+
+
+def _proposal_in(result: Verdict) -> ReleaseProposal | None:
+    return result.proposal if isinstance(result, ReleasePlanResult | PrepareResult) else None
+
+
+def _progress_in(result: Verdict) -> ReleaseProgress | None:
+    return result.progress if isinstance(result, FinishResult | VerifyTagResult) else None

@@ -1,10 +1,10 @@
 """A verdict as a person reads it in a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from thin_kernel.findings import Finding, Outcome
+from thin_kernel.findings import Finding, Outcome, Verdict
 from thin_kernel.render.text import lines, one_line
 
 _COLOURS = {
@@ -18,6 +18,15 @@ _COLOURS = {
 
 def badge(outcome: Outcome) -> str:
     return click.style(outcome, fg=_COLOURS[outcome], bold=True)
+
+
+def fact_lines(facts: Iterable[tuple[str, str]], width: int = 8) -> Iterator[str]:
+    """Give a line for each label and its text, with the texts in one column."""
+    return (f"{label:<{width}} {one_line(text)}" for label, text in facts)
+
+
+def verdict_line(verdict: Verdict, width: int = 8) -> str:
+    return f"{'Verdict':<{width}} {badge(verdict.outcome)}"
 
 
 def show_findings(findings: Sequence[Finding]) -> Iterator[str]:

@@ -4,13 +4,13 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Mapping
-from typing import Any
 
 from thin_kernel.findings import Outcome, Verdict
-from thin_kernel.render.json import as_json
+from thin_kernel.render.json import as_json, as_object
 from thin_kernel.render.markdown import as_markdown
 from thin_kernel.render.text import one_line
+from thin_kernel.results.gate import CheckResult
+from thin_kernel.results.layout import members_of
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
@@ -57,18 +57,21 @@ def _annotate(verdict: Verdict) -> None:
 
 
 def _outputs(verdict: Verdict) -> dict[str, str]:
-    fields: Mapping[str, Any] = verdict.fields
+    members = members_of(verdict)
+    gate = verdict.gate if isinstance(verdict, CheckResult) else None
     handle, path = tempfile.mkstemp(prefix="thin-kernel-", suffix=".json", dir=os.environ.get("RUNNER_TEMP"))
     with open(handle, "w", encoding="ascii") as file:
         file.write(f"{as_json(verdict)}\n")
     return {
         "outcome": verdict.outcome.value,
-        "risk": (fields.get("risk") or {}).get("level", ""),
-        "tdd": (fields.get("tdd") or {}).get("result", ""),
+        "risk": gate.risk.level if gate and gate.risk else "",
+        "tdd": gate.tdd.result if gate and gate.tdd else "",
         "json-path": path,
-        **{name.replace("_", "-"): _output(fields[name]) for name in _PASSED_ON if name in fields},
+        **{name.replace("_", "-"): _output(members[name]) for name in _PASSED_ON if name in members},
     }
 
 
 def _output(value: object) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, default=as_object)

@@ -1,18 +1,20 @@
 """`kernel setup`: from a repository to one that the kernel gates."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
 from thin_kernel.git import fresh, refs, remote
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls, recent_pulls, writers
 from thin_kernel.github.rulesets import ruleset
 from thin_kernel.pulls.clone import Clone
+from thin_kernel.results.setup import SetupResult
 from thin_kernel.setup.pin import pin_for
 from thin_kernel.setup.plan import Plan, Project, plan_setup
 from thin_kernel.setup.ruleset import apply_ruleset
@@ -34,17 +36,14 @@ class Options:
     apply_ruleset: bool
 
 
-def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> Verdict:
+def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> SetupResult:
     clone, notes = _reach_github(folder, needed=options.as_pull_request or options.apply_ruleset)
     repo = clone.repo if clone else Repository.open(folder)
     default = clone.default_branch if clone else refs.short_name(refs.default_branch(repo))
-    fields: dict[str, object] = {
-        "ruleset": ruleset(default, clone.client.access.server if clone else None),
-        "files": [],
-    }
+    result = SetupResult(files=[], ruleset=ruleset(default, clone.client.access.server if clone else None))
     if clone and options.apply_ruleset:
         apply_ruleset(clone.client, default)
-        return Verdict(fields={**fields, "ruleset_applied": True})
+        return replace(result, ruleset_applied=True)
     if options.as_pull_request:
         remote.fetch_branches(repo, default)
     start = refs.resolve(repo, f"refs/remotes/origin/{default}" if options.as_pull_request else "HEAD")
@@ -58,19 +57,21 @@ def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> V
     project = Project(tree, read, default, _recent_branches(repo, clone), _only_writer(clone) if clone else None)
     pin = pin_for(options.uses, clone.client if clone else None) if options.uses else None
     plan = plan_setup(project, pin, auto_merge=options.auto_merge)
-    findings, fields["profile"] = (*notes, *plan.notes), plan.profile
+    result = replace(result, findings=(*notes, *plan.notes), profile=plan.profile)
     if plan.files and not confirm(plan):
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
         unconfirmed = Finding(
             catalogue.SETUP_UNCONFIRMED, Outcome.WAITING, message, "Have a person read it, then pass --yes."
         )
-        return Verdict((*findings, unconfirmed), fields)
-    fields["files"] = list(dict.fromkeys([*finished, *plan.files]))
+        return result.with_findings(unconfirmed)
+    result = replace(result, files=list(dict.fromkeys([*finished, *plan.files])))
     if not (clone and options.as_pull_request):
         replace_files(repo, plan.files)
     elif plan.files:
-        fields |= _open_pull(clone, start, plan)
-    return Verdict(findings, fields)
+        if earlier := _open_setup_pull(clone):  # it stays as people left it
+            return replace(result, url=earlier.html_url, files=[])
+        return replace(result, url=_open_pull(clone, start, plan).html_url)
+    return result
 
 
 def _reach_github(folder: Path, *, needed: bool) -> tuple[Clone | None, tuple[Finding, ...]]:
@@ -107,15 +108,17 @@ def _only_writer(clone: Clone) -> str | None:
     return people[0] if len(people) == 1 else None
 
 
-def _open_pull(clone: Clone, start: str, plan: Plan) -> dict[str, object]:
-    """The commit is made beside the working tree. A Setup PR that is open already stays as people left it."""
+def _open_setup_pull(clone: Clone) -> PullRequest | None:
+    own = (pull for pull in open_pulls(clone.client) if not pull.from_fork)
+    return next((pull for pull in own if pull.head.ref.startswith(BRANCH)), None)
+
+
+def _open_pull(clone: Clone, start: str, plan: Plan) -> PullRequest:
+    """Open the Setup PR from a commit that is made without touching the working tree."""
     repo = clone.repo
-    for pull in open_pulls(clone.client):
-        if pull.head.ref.startswith(BRANCH) and not pull.from_fork:
-            return {"url": pull.html_url, "files": []}
     base = Tree.of(repo, start)
     tree = fresh.edited_tree(base, {base.target(path): ("100644", data) for path, data in plan.files.items()})
     commit = repo.text("commit-tree", "-p", start, "-m", _TITLE, tree)
     branch = f"{BRANCH}-{commit[:7]}" if remote.remote_commit(repo, BRANCH) else BRANCH
     remote.push(repo, commit, branch)
-    return {"url": clone.open_pull(branch, clone.default_branch, title=_TITLE, body=_BODY).html_url}
+    return clone.open_pull(branch, clone.default_branch, title=_TITLE, body=_BODY)

@@ -1,13 +1,14 @@
 """A sample repository, and the real gate on three of its branches."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
+from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import fresh
 from thin_kernel.git.repository import Repository
 from thin_kernel.process.scratch import scratch_folder
+from thin_kernel.results.setup import DemoBranch, DemoResult
 from thin_kernel.tdd.progress import Progress
 
 _CART = """\
@@ -85,7 +86,7 @@ _STORIES = (
 )
 
 
-def run_demo(progress: Progress) -> Verdict:
+def run_demo(progress: Progress) -> DemoResult:
     """Passes only when each branch gets the verdict that its story calls for."""
     verdicts, findings = [], []
     with scratch_folder() as folder:
@@ -98,11 +99,11 @@ def run_demo(progress: Progress) -> Verdict:
             verdict = check_clone(
                 repo, base=None, head=None, branch=None, parts=PARTS, trial=None, progress=lambda _: None
             )
-            verdicts.append(replace(verdict, fields={"branch": story.branch, "story": story.told, **verdict.fields}))
+            verdicts.append(DemoBranch(verdict.findings, verdict.gate, branch=story.branch, story=story.told))
             if verdict.outcome is not story.expected:
                 message = f"{story.branch} should be {story.expected}, but is {verdict.outcome}."
                 findings.append(Finding(catalogue.DEMO_FAILED, Outcome.ERROR, message, "See that branch's findings."))
-    return Verdict(tuple(findings), {"verdicts": verdicts})
+    return DemoResult(tuple(findings), verdicts)
 
 
 def _commit(repo: Repository, message: str, files: dict[str, str]) -> None:

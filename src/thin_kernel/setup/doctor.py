@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, Verdict, catalogue, listed, worst
+from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, catalogue, listed, worst
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
@@ -20,6 +20,7 @@ from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import Settings, resolve
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.release import preflight
+from thin_kernel.results.setup import DoctorResult
 from thin_kernel.setup import callers, releases, workflows
 from thin_kernel.stack.versions import VersionFiles, files_of
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
@@ -42,7 +43,7 @@ _MISSES = (
 _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 
-def examine(folder: Path, progress: Progress) -> Verdict:
+def examine(folder: Path, progress: Progress) -> DoctorResult:
     """One miss hides no other. The field `checks` says of each whether it is ready, or null when that is unknown."""
     doctor = _Doctor(Repository.open(folder), progress)
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
@@ -73,7 +74,7 @@ def examine(folder: Path, progress: Progress) -> Verdict:
         findings.update(dict.fromkeys(found))
     developing = all(each is not False for name, each in ready.items() if name not in _FOR_RELEASES)
     releasing = developing and all(ready[name] for name in _FOR_RELEASES)
-    return Verdict(tuple(findings), {"checks": ready, "development_ready": developing, "release_ready": releasing})
+    return DoctorResult(tuple(findings), ready, development_ready=developing, release_ready=releasing)
 
 
 @dataclass

@@ -11,6 +11,7 @@ from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.records.brief import short_digest
+from thin_kernel.results.gate import RedKind
 from thin_kernel.tdd import explain, runaways
 from thin_kernel.tdd.analysis import Analysis, NewCase
 from thin_kernel.tdd.evidence import Run
@@ -31,7 +32,7 @@ class CheckpointResult:
 
     run: Run
     findings: tuple[Finding, ...] = ()
-    red: tuple[tuple[str, str], ...] = ()
+    red: tuple[tuple[str, RedKind], ...] = ()
     seen: tuple[str, ...] = ()
 
 
@@ -149,7 +150,7 @@ def _red_before_green(runs: Runs) -> Run:
     return runaways.blaming(run, unreported) if unreported else run
 
 
-def _failures(run: Run, analysis: Analysis) -> Iterator[tuple[str, str, str]]:
+def _failures(run: Run, analysis: Analysis) -> Iterator[tuple[str, RedKind, str]]:
     """Yield the id, the kind and the mark of each test that fails, or cannot load, for want of some behaviour."""
     for result in run.having("failed"):
         if kind := "exception" if result.cause == "module" else red_kind(result, analysis):

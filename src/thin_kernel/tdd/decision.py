@@ -1,20 +1,16 @@
 """The decision: a pure function from the analysis and the evidence to a result. The first row that fits decides."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, listed
 from thin_kernel.profile.kinds import Kind
+from thin_kernel.results.gate import ProofSummary, RedTest, TddResult
 from thin_kernel.tdd import explain
 from thin_kernel.tdd.analysis import Analysis
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green, green_of
 from thin_kernel.tdd.red import Red, first_red, repeated_red
 from thin_kernel.tdd.tampering import find_tampering
-
-TddResult = Literal[
-    "not-applicable", "failing", "inconclusive", "reverted", "bypassed", "proven", "waived", "preserved", "unproven"
-]
 
 
 @dataclass(frozen=True)
@@ -27,12 +23,9 @@ class Proof:
     reason: str | None = None
     evidence: Evidence | None = None
 
-    def described(self) -> dict[str, object]:
-        return {
-            "result": self.result,
-            "red": [{"id": red.id, "kind": red.kind} for red in self.red],
-            "reason": self.reason,
-        }
+    @property
+    def summary(self) -> ProofSummary:
+        return ProofSummary(self.result, [RedTest(red.id, red.kind) for red in self.red], self.reason)
 
 
 def decide(analysis: Analysis, evidence: Evidence, mode: str) -> Proof:

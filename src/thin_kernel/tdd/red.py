@@ -2,18 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from thin_kernel.languages import layout
 from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.profile.kinds import Kind
+from thin_kernel.results.gate import RedKind
 from thin_kernel.tdd.analysis import Analysis, NewCase, has_inline_tests
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import reported_name, scopes
-
-RedKind = Literal["assertion", "exception", "missing"]
 
 _QUOTED = re.compile(r"""['"`]([^'"`\s]+)['"`]""")
 

@@ -8,13 +8,14 @@ from typing import get_args
 from thin_kernel.findings import ASK_A_PERSON, Finding, FindingId, Outcome, catalogue
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.risk import paths, rules, secrets, signatures
-from thin_kernel.gate.risk.model import Category, Hazard
+from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.profile.kinds import Kind
+from thin_kernel.results.gate import RiskCategory, RiskSummary
 from thin_kernel.tdd.change import Change
 
 HIGH_LABEL = "risk:high"
 SHOWN_A_CATEGORY = 10
-_FINDINGS: dict[Category, FindingId] = {
+_FINDINGS: dict[RiskCategory, FindingId] = {
     "migrations": catalogue.RISK_MIGRATIONS,
     "auth": catalogue.RISK_AUTH,
     "permissions": catalogue.RISK_PERMISSIONS,
@@ -30,15 +31,16 @@ _EXEMPT = (Kind.TEST, Kind.DOCUMENTATION)
 
 @dataclass(frozen=True)
 class Risk:
-    categories: tuple[Category, ...]
+    categories: tuple[RiskCategory, ...]
     findings: tuple[Finding, ...]
 
-    def described(self) -> dict[str, object]:
-        return {"level": "high" if self.categories else "low", "categories": list(self.categories)}
+    @property
+    def summary(self) -> RiskSummary:
+        return RiskSummary("high" if self.categories else "low", self.categories)
 
 
 def rate(change: Change, policy: Policy, labels: Collection[str]) -> Risk:
-    by_category: dict[Category, list[Hazard]] = {category: [] for category in sorted(get_args(Category))}
+    by_category: dict[RiskCategory, list[Hazard]] = {category: [] for category in sorted(get_args(RiskCategory))}
     for hazard in _hazards(change, policy, labels):
         by_category[hazard.category].append(hazard)
     findings = [finding for hazards in by_category.values() for finding in _findings(hazards)]

@@ -1,14 +1,12 @@
 """A reason to call a change high risk."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Category = Literal[
-    "migrations", "auth", "permissions", "workflows", "public-api", "secrets", "policy", "custom", "declared"
-]
+from thin_kernel.results.gate import RiskCategory
 
 
 class Hazard(NamedTuple):
-    category: Category
+    category: RiskCategory
     seen: str
     path: str | None = None
     line: int | None = None

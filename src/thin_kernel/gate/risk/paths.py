@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from thin_kernel.gate.risk.model import Category, Hazard
+from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.hosts import agent_folders, settings_paths
 from thin_kernel.languages import layout
+from thin_kernel.results.gate import RiskCategory
 
-_WORDS: dict[Category, str] = {
+_WORDS: dict[RiskCategory, str] = {
     "migrations": "migration migrations migrate alembic flyway liquibase",
     "auth": "auth authn authz authenticate authentication authenticator authorization authorisation authorize "
     "authorise authorizer oauth oidc saml sso jwt login",

@@ -1,0 +1,217 @@
+"""The results of the `flow`, `task` and `tdd` commands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from thin_kernel.findings import Verdict
+from thin_kernel.results.gate import RedTest
+from thin_kernel.results.layout import inline
+from thin_kernel.results.pulls import MergeResult, SubmitResult
+from thin_kernel.results.review import ReviewVerdict
+
+Stage = Literal["requirements", "design", "tasks", "code", "review", "done", "cancelled"]
+TaskState = Literal[
+    "pending", "ready", "running", "retry", "checking", "review", "reviewed", "stuck", "merged", "cancelled", "manual"
+]
+ChecksState = Literal["pending", "passed", "failed", "behind", "approval"]
+Phase = Literal["red", "green", "regression"]
+
+
+@dataclass(frozen=True)
+class TaskSummary:
+    """A Task is in this state. `reason` says why it is stuck or must be tried again."""
+
+    task: int
+    title: str
+    url: str
+    state: TaskState
+    reason: str | None
+    criteria: Sequence[str]
+    after: Sequence[int]
+    branch: str | None
+    worktree: str | None
+    baseline: str | None
+    pull_request: int | None
+    head: str | None
+    checks: ChecksState | None
+    review: ReviewVerdict | None
+    failures: int
+    checkpoints: int
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """A person confirmed the requirements. Nobody is named for an answer at a terminal."""
+
+    how: Literal["comment", "terminal"]
+    by: str | None
+
+
+@dataclass(frozen=True)
+class PlanningPull:
+    """A Flow's Planning PR is open, closed or merged."""
+
+    pull_request: int
+    state: str
+
+
+@dataclass(frozen=True)
+class FlowSummary:
+    """A Flow is at this stage. `command` moves it on, and is null when there is nothing to do but wait."""
+
+    flow: int
+    title: str
+    url: str
+    stage: Stage
+    goal: str
+    criteria: Sequence[str]
+    confirmation: Confirmation | None
+    plan: PlanningPull | None
+    tasks: Sequence[TaskSummary]
+    command: str | None
+    next: str
+
+
+@dataclass(frozen=True)
+class FlowStatusResult(Verdict):
+    """A Flow stands like this after the command."""
+
+    summary: FlowSummary | None = inline()
+
+
+@dataclass(frozen=True)
+class FlowStageResult(Verdict):
+    """A Flow is at this stage after the command."""
+
+    flow: int | None = None
+    stage: Stage | None = None
+
+
+@dataclass(frozen=True)
+class FlowCompleteResult(FlowStageResult):
+    """A Flow was asked to complete. `url` is its issue, once it is done."""
+
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class GuidedResult(Verdict):
+    """A result of this kind ends in a sentence that says what to do next."""
+
+    next: str | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class PlanStartResult(GuidedResult):
+    """A Flow's design is to be written in this worktree."""
+
+    flow: int | None = None
+    branch: str | None = None
+    worktree: str | None = None
+
+
+@dataclass(frozen=True)
+class PlanSubmitResult(GuidedResult, SubmitResult):
+    """A Flow's design was submitted as its Planning PR."""
+
+    flow: int | None = None
+
+
+@dataclass(frozen=True)
+class PlanMergeResult(GuidedResult, MergeResult):
+    """A Flow's Planning PR was asked to merge."""
+
+    flow: int | None = None
+
+
+@dataclass(frozen=True)
+class TaskResult(GuidedResult):
+    """A Task stands like this after the command."""
+
+    summary: TaskSummary | None = inline()
+
+
+@dataclass(frozen=True)
+class TaskStatusResult(TaskResult):
+    """A Task stands like this. `command` moves it on, and is null when there is nothing to do but wait."""
+
+    command: str | None = None
+
+
+@dataclass(frozen=True)
+class NextTasksResult(GuidedResult):
+    """These Tasks of a Flow can be worked on, and the `stuck` ones wait for a person."""
+
+    flow: int | None = None
+    tasks: Sequence[TaskSummary] | None = None
+    stuck: Sequence[int] | None = None
+    command: str | None = None
+
+
+@dataclass(frozen=True)
+class TaskSubmitResult(GuidedResult, SubmitResult):
+    """A Task's work was submitted as its pull request."""
+
+    task: int | None = None
+
+
+@dataclass(frozen=True)
+class TaskReviewResult(GuidedResult):
+    """A review of a Task's pull request was recorded."""
+
+    task: int | None = None
+    pull_request: int | None = None
+    review: ReviewVerdict | None = None
+
+
+@dataclass(frozen=True)
+class TaskMergeResult(GuidedResult, MergeResult):
+    """A Task's pull request was asked to merge."""
+
+    task: int | None = None
+
+
+@dataclass(frozen=True)
+class TaskCancelResult(GuidedResult):
+    """A Task was cancelled, unless it had merged already."""
+
+    task: int | None = None
+    state: TaskState | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checkpoint:
+    """The tests ran on one tree. `criteria` count from 1, and `kind` is how RED failed.
+
+    A Task's log stores these, so a new field needs a new version of that log.
+    """
+
+    phase: Phase
+    criteria: list[int] = field(default_factory=list)
+    cycle: int | None = None
+    command: str
+    exit_code: int | None
+    kind: str | None = None
+    tree: str
+    status: str
+
+
+@dataclass(frozen=True)
+class LoggedCheckpointResult(GuidedResult):
+    """A Task's tests were run, and the checkpoint was logged."""
+
+    task: int | None = None
+    checkpoint: Checkpoint | None = inline()
+    red: Sequence[RedTest] | None = None
+
+
+@dataclass(frozen=True)
+class TddStatusResult(GuidedResult):
+    """`cycles` gives the cycle that covers each criterion, and `regression` says whether this tree passed the suite."""
+
+    task: int | None = None
+    criteria: Sequence[str] | None = None
+    cycles: Sequence[int | None] | None = None
+    regression: bool | None = None
+    log: Sequence[Checkpoint] | None = None

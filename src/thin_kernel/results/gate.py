@@ -1,0 +1,99 @@
+"""The results of `check`, `slug`, `profile` and `replay`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from thin_kernel.findings import Verdict
+from thin_kernel.results.layout import inline
+
+RiskCategory = Literal[
+    "migrations", "auth", "permissions", "workflows", "public-api", "secrets", "policy", "custom", "declared"
+]
+TddResult = Literal[
+    "not-applicable", "failing", "inconclusive", "reverted", "bypassed", "proven", "waived", "preserved", "unproven"
+]
+RedKind = Literal["assertion", "exception", "missing"]
+SettingSource = Literal["profile", "detected", "default"]
+
+
+@dataclass(frozen=True)
+class RiskSummary:
+    """A change is high risk when it falls in any category."""
+
+    level: Literal["low", "high"]
+    categories: Sequence[RiskCategory]
+
+
+@dataclass(frozen=True)
+class RedTest:
+    """A test fails on the base's implementation in this way, and passes on head."""
+
+    id: str
+    kind: RedKind
+
+
+@dataclass(frozen=True)
+class ProofSummary:
+    """The TDD proof came to this result. `reason` says why a result needed no red test."""
+
+    result: TddResult
+    red: Sequence[RedTest]
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class GateSummary:
+    """The gate judged `head` against the merge base `base`. A part that it did not compute is null."""
+
+    base: str | None
+    head: str
+    risk: RiskSummary | None = None
+    tdd: ProofSummary | None = None
+
+
+@dataclass(frozen=True)
+class CheckResult(Verdict):
+    """The gate gave this verdict on one change."""
+
+    gate: GateSummary | None = inline()
+
+
+@dataclass(frozen=True)
+class SlugResult(Verdict):
+    """A title gets this slug, branch and worktree."""
+
+    slug: str | None = None
+    branch: str | None = None
+    worktree: str | None = None
+
+
+@dataclass(frozen=True)
+class SettingInForce:
+    """A Profile key has this value, from this source."""
+
+    value: object
+    source: SettingSource
+
+
+@dataclass(frozen=True)
+class ProfileResult(Verdict):
+    """These settings are in force, by Profile key."""
+
+    profile: Mapping[str, SettingInForce] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayedCommit(CheckResult):
+    """The gate would have given this verdict on a past commit."""
+
+    sha: str
+    subject: str
+
+
+@dataclass(frozen=True)
+class ReplayResult(Verdict):
+    """Past commits are listed newest first, and `totals` counts them by outcome."""
+
+    commits: Sequence[ReplayedCommit] | None = None
+    totals: Mapping[str, int] | None = None
