@@ -27,5 +27,5 @@ def working_trees(repo: Repository) -> list[Path]:
     """List this working tree, then the main one if that is another. Dependencies may be installed in either."""
     if repo.bare:
         return []
-    common = (repo.root / repo.text("rev-parse", "--git-common-dir")).resolve()
+    common = repo.common_folder
     return list(dict.fromkeys([repo.root, common.parent if common.name == ".git" else repo.root]))

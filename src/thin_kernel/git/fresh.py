@@ -36,7 +36,7 @@ def create(folder: Path, *options: str) -> Repository:
     folder.mkdir(parents=True, exist_ok=True)
     repo = Repository(folder, bare="--bare" in options, variables=IDENTITY)
     repo.run("init", "--quiet", "--template=", *options)
-    with repo.git_path("config").open("a") as config:
+    with (folder / ("config" if repo.bare else ".git/config")).open("a") as config:
         config.write(_CONFIG)
     return repo
 
@@ -44,7 +44,7 @@ def create(folder: Path, *options: str) -> Repository:
 def borrow(source: Repository, folder: Path) -> Repository:
     """Create an empty repository that can read every object and tag of `source`."""
     repo = create(folder, f"--object-format={source.text('rev-parse', '--show-object-format')}")
-    objects = source.git_path("objects")
+    objects = source.common_folder / "objects"
     (folder / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
     # Versions that come from `git describe` need the tags, and need to know where a shallow history ends.
     (folder / ".git/packed-refs").write_bytes(
@@ -67,7 +67,7 @@ def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: 
     repo.run("read-tree", tree.id)
     _edit_index(repo, edits, null_id="0" * len(tree.id))
     written = repo.text("write-tree")
-    if written != Tree.of(repo, commit).id:
+    if written != Tree.of(tree.repo, commit).id:
         commit = repo.text("commit-tree", "--no-gpg-sign", "-p", commit, "-m", "Tree under test", written)
     repo.run("update-ref", "--no-deref", "HEAD", commit)
     repo.run("checkout-index", "--all", "--force", "--index")

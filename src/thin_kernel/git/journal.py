@@ -39,12 +39,13 @@ class _Entry:
 
 @dataclass(frozen=True)
 class _Journaled(Repository):
+    plain: Repository = field(kw_only=True)
     names: Sequence[str] = ()
     merged: str | None = None
 
     def attempt(self, *args: str, stdin: bytes = b"", hooks: bool = False) -> subprocess.CompletedProcess[bytes]:
         repo = Repository(self.root, self.bare, self.variables)
-        common, own = _git_folders(repo)
+        common, own = self.plain.common_folder, self.plain.git_folder
         (folder := common / "thin-kernel/journal").mkdir(parents=True, exist_ok=True)
         file = folder / uuid.uuid4().hex
         with ExitStack() as stack:
@@ -76,12 +77,12 @@ class _Journaled(Repository):
 
 def journaled(repo: Repository, *names: str) -> Repository:
     """Give the repository for a command that locks these: a ref, `config`, `packed-refs` or WORKING_TREE."""
-    return _Journaled(repo.root, repo.bare, repo.variables, names)
+    return _Journaled(repo.root, repo.bare, repo.variables, names, plain=repo)
 
 
 def merge(repo: Repository, commit: str, *options: str, hooks: bool = False) -> subprocess.CompletedProcess[bytes]:
     """Run `git merge`. One that is stopped halfway is undone, so that its files never pass for someone's work."""
-    merging = _Journaled(repo.root, repo.bare, repo.variables, [WORKING_TREE], commit)
+    merging = _Journaled(repo.root, repo.bare, repo.variables, [WORKING_TREE], commit, plain=repo)
     return merging.attempt("merge", *options, commit, hooks=hooks)
 
 
@@ -95,8 +96,8 @@ def recover(repo: Repository) -> None:
 
 def clear_locks(repo: Repository) -> bool:
     """Clear the locks of a worktree that is the kernel's own. Give False if a live process may hold one."""
-    common, own = _git_folders(repo)
-    return _clear(_locks(_working_tree_patterns(common, own), since_ns=0), [repo.root.resolve()])
+    patterns = _working_tree_patterns(repo.common_folder, repo.git_folder)
+    return _clear(_locks(patterns, since_ns=0), [repo.root.resolve()])
 
 
 def _recover(repo: Repository, folder: Path) -> None:
@@ -171,13 +172,6 @@ def _working_folders(common: Path, entry: _Entry) -> list[Path]:
     linked = (Path(os.fsdecode(file.read_bytes()).strip()) for file in common.glob("worktrees/*/gitdir"))
     main = common.parent if common.name == ".git" else common
     return [Path(entry.root), main, *(path.parent for path in linked if path.is_absolute())]
-
-
-def _git_folders(repo: Repository) -> tuple[Path, Path]:
-    """Give the git directory that all worktrees share, and this worktree's own."""
-    own = Path(repo.text("rev-parse", "--absolute-git-dir"))
-    link = own / "commondir"
-    return (own / os.fsdecode(link.read_bytes()).strip()).resolve() if link.exists() else own, own
 
 
 def _marked(repo: Repository, file: Path) -> Repository:

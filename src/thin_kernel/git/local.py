@@ -10,7 +10,7 @@ from thin_kernel.git.repository import Repository
 
 
 def local_folder(repo: Repository) -> Path:
-    folder = (repo.root / repo.text("rev-parse", "--git-common-dir") / "thin-kernel").resolve()
+    folder = (repo.common_folder / "thin-kernel").resolve()
     folder.mkdir(exist_ok=True)
     return folder
 

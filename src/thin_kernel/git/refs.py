@@ -8,7 +8,7 @@ _DEEPEN = "This clone is shallow. Run `git fetch --unshallow origin '+refs/heads
 
 
 def find_commit(repo: Repository, ref: str) -> str | None:
-    return repo.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    return repo.peel(ref, "commit")
 
 
 def resolve(repo: Repository, ref: str) -> str:

@@ -5,8 +5,9 @@ import subprocess
 import time
 
 from thin_kernel.findings import blocked, cannot_judge, catalogue
-from thin_kernel.git.journal import journaled
+from thin_kernel.git.journal import journaled, recover
 from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.refs import find_commit
 from thin_kernel.git.repository import Repository
 
 RETRY_WAITS = (0.25, 1.0)
@@ -21,9 +22,15 @@ def origin_url(repo: Repository) -> str | None:
 
 
 def fetch_branches(repo: Repository, *branches: str) -> None:
-    """Fetch those of these branches that origin has."""
-    heads = _talk(repo, "ls-remote", "--heads", "origin").split()
-    wanted = [f"+refs/heads/{name}:refs/remotes/origin/{name}" for name in branches if f"refs/heads/{name}" in heads]
+    """Fetch those of these branches that origin has, unless this clone's copy is at the same commit already."""
+    recover(repo)
+    lines = (line.partition("\trefs/heads/") for line in _talk(repo, "ls-remote", "--heads", "origin").split("\n"))
+    heads = {name: commit for commit, _, name in lines}
+    wanted = [
+        f"+refs/heads/{name}:refs/remotes/origin/{name}"
+        for name in branches
+        if name in heads and heads[name] != find_commit(repo, f"refs/remotes/origin/{name}")
+    ]
     if wanted:
         fetching = journaled(repo, *(f"refs/remotes/origin/{name}" for name in branches))
         _talk(fetching, "fetch", "--quiet", "--no-recurse-submodules", "origin", *wanted)

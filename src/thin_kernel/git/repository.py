@@ -1,11 +1,13 @@
 """A repository, and git run in it whatever the user's configuration says."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from thin_kernel import process
 from thin_kernel.findings import cannot_judge, catalogue
@@ -42,6 +44,7 @@ _VARIABLES = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+_FULL_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Repository:
     root: Path
     bare: bool = False
     variables: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    _peeled: dict[tuple[str, str], str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -58,15 +62,40 @@ class Repository:
         if not folder.is_dir():
             raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{folder} is not a folder.", remedy)
         inside = cls(folder.resolve())
-        probe = inside.attempt("rev-parse", "--is-inside-work-tree")
+        found = inside.answer("rev-parse", "--is-inside-work-tree", "--show-toplevel") or ""
+        if found.startswith("true\n"):
+            return cls(Path(found.removeprefix("true\n")))
+        probe = inside.attempt("rev-parse", "--absolute-git-dir")
         if probe.returncode:
             message = f"{inside.root} is not a git repository that can be read."
             raise cannot_judge(
                 catalogue.NOT_A_REPOSITORY, message, remedy, output=probe.stderr.decode(errors="replace")
             )
-        if probe.stdout.strip() == b"true":
-            return cls(Path(inside.text("rev-parse", "--show-toplevel")))
-        return cls(Path(inside.text("rev-parse", "--absolute-git-dir")), bare=True)
+        return cls(Path(os.fsdecode(probe.stdout).removesuffix("\n")), bare=True)
+
+    @cached_property
+    def git_folder(self) -> Path:
+        """This worktree's own git directory, which holds its HEAD and its index."""
+        return Path(self.text("rev-parse", "--absolute-git-dir"))
+
+    @property
+    def common_folder(self) -> Path:
+        """The git directory that all worktrees share."""
+        link = self.git_folder / "commondir"
+        return (
+            (self.git_folder / os.fsdecode(link.read_bytes()).strip()).resolve() if link.exists() else self.git_folder
+        )
+
+    def peel(self, name: str, kind: Literal["commit", "tree"]) -> str | None:
+        """Find the commit or the tree that a name leads to. A ref may move, so only a full id's answer is kept."""
+        if (name, kind) in self._peeled:
+            return self._peeled[name, kind]
+        found = self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{{kind}}}")
+        if found:
+            self._peeled[found, kind] = found
+        if found and len(name) == len(found) and _FULL_ID.fullmatch(name):
+            self._peeled[name, kind] = found
+        return found
 
     def attempt(self, *args: str, stdin: bytes = b"", hooks: bool = False) -> subprocess.CompletedProcess[bytes]:
         """Run git, which may fail. Set `hooks` for work in the user's name: Git LFS, for one, uploads from a hook."""

@@ -32,7 +32,11 @@ class Tree:
 
     @staticmethod
     def of(repo: Repository, commit: str) -> "Tree":
-        return _shared(repo, repo.text("rev-parse", f"{commit}^{{tree}}"))
+        id = repo.peel(commit, "tree")
+        if id is None:
+            remedy = "Run `git fetch`, or `git fsck` if that does not bring it."
+            raise cannot_judge(catalogue.GIT_FAILED, f"The repository lacks the tree of {commit}.", remedy)
+        return _shared(repo, id)
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
