@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from tests.support.actions import Actions
 from tests.support.github.server import serve
 from tests.support.hosted import Hosted
 from tests.support.isolated import isolate
+from tests.support.once import open_run_folder
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
 from tests.support.tools import INSTALLED, node_package
@@ -22,7 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def ordinary_machine(monkeypatch, tmp_path):
-    """No git configuration, no workflow run around the tests, and a `python` that has pytest."""
+    """No git configuration, no workflow run around the tests, and a `python` that has pytest and no plugin of it."""
     for name in list(os.environ):
         if name.startswith(("GITHUB_", "GH_", "KERNEL_", "RUNNER_")) or name in (
             "PYTHONDONTWRITEBYTECODE",
@@ -34,6 +36,7 @@ def ordinary_machine(monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("KERNEL_DEBUG", "1")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # Loading them takes 40% of a small project's run.
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
@@ -68,6 +71,11 @@ def hosted(repo, github, monkeypatch, tmp_path):
 def actions(github, tmp_path):
     github.other_commits["v1"] = COMMIT
     return Actions(github, tmp_path)
+
+
+def pytest_configure(config):
+    gc.set_threshold(100_000)  # as the `kernel` command does
+    open_run_folder(config)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,7 @@ def flows(hosted):
 @pytest.fixture
 def flow(flows):
     """One whose plan has merged."""
-    return flows.planned()
+    return flows.hosted.replay("planned Flow", flows.planned)
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from tests.support.github.state import NAME
 from tests.support.isolated import assert_loopback_only
-from tests.support.staged import USES, stage
+from tests.support.once import run_folder
+from tests.support.staged import USES, stage, stage_warm
 from tests.support.wheels import offline
 
 STAND_INS = Path(__file__).parent / "stand-ins"
@@ -35,11 +36,14 @@ class Ran:
 
 
 class Act:
-    def __init__(self, github, folder):
+    """With `cold`, each job gets its own copy of the kernel and installs its packages, as on a hosted runner."""
+
+    def __init__(self, github, folder, *, cold=False):
         assert_loopback_only()
         self.github = github
         self.folder = folder
-        self.kernel = stage(folder / "thin-kernel")
+        self.kernel = stage(folder / "thin-kernel") if cold else stage_warm()
+        self.cache = {} if cold else {"KERNEL_CACHE": run_folder() / "launcher"}
 
     def run(self, workflow, event, payload, *, sha, token, ref="refs/heads/main", variables=None):
         """Runs a workflow as it is in the commit `sha`."""
@@ -50,6 +54,8 @@ class Act:
         (folder / "event.json").write_text(json.dumps(payload))
         env = {
             **offline(),
+            **self.cache,
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "GITHUB_SERVER_URL": self.github.url,
             "GITHUB_API_URL": f"{self.github.url}/api/v3",
             "GITHUB_REPOSITORY": NAME,

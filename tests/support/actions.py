@@ -86,7 +86,7 @@ class Actions:
             sha=sha,
             ref=ref,
             token=self.github.token(ACTIONS, **rights),
-            variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads, "KERNEL_CACHE": self.folder / "cache"},
+            variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads},
         )
         self.log += f"== {run['path']}\n{ran}\n"
         assert ran.jobs, self.log

@@ -2,16 +2,20 @@
 
 import io
 import json
+import pickle
+import shutil
 import zipfile
-from pathlib import Path
+from contextlib import contextmanager
 
 from tests.support.github.state import ACTIONS, NAME
+from tests.support.once import built_once
 from tests.support.repo import COMMAND, kernel, kernel_process
 from tests.support.shop import HONEST, SHOP
 
 JUDGE_RIGHTS = {"actions": "read", "contents": "read", "pull_requests": "write", "statuses": "write", "issues": "write"}
 MERGE_RIGHTS = JUDGE_RIGHTS | {"checks": "read", "contents": "write", "statuses": "read"}
 RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
+_DATES = {f"GIT_{role}_DATE": "2026-01-01T00:00:00Z" for role in ("AUTHOR", "COMMITTER")}
 
 
 def archive(data, name="kernel-evidence.json"):
@@ -31,8 +35,43 @@ class Hosted:
     def as_processes(self, program=COMMAND):
         self.program = program
 
+    def replay(self, name, story):
+        """Brings the clone and GitHub to where `story` leaves them, and gives its result. Call it before all else.
+
+        The first test to use a name runs its story, and the others get a copy. The story must leave no worktree.
+        """
+        places = {"clone": self.repo.path, "bare": self.github.bare.path}
+
+        def record(folder):
+            (folder / "result").write_bytes(pickle.dumps(story()))
+            (folder / "github").write_bytes(self.github.dump())
+            assert not list(self.repo.path.glob(".git/worktrees/*")), "a worktree's paths are absolute"
+            for part, place in places.items():
+                shutil.copytree(place, folder / part, symlinks=True)
+
+        recorded = built_once(("story", name), record)
+        for part, place in places.items():
+            shutil.rmtree(place)
+            shutil.copytree(recorded / part, place, symlinks=True)
+        self.github.load((recorded / "github").read_bytes())
+        self.repo.git("remote", "set-url", "origin", f"{self.github.url}/{NAME}")
+        return pickle.loads((recorded / "result").read_bytes())
+
+    @contextmanager
+    def _at_one_date(self):
+        """The same commits then have the same ids in every test, which lets `prove` run their tests only once."""
+        with self.monkeypatch.context() as patch:
+            for name, value in _DATES.items():
+                patch.setenv(name, value)
+            yield
+
+    def _commit(self, message, files):
+        with self._at_one_date():
+            self.repo.commit(message, files)
+
     def start(self, files=None, branch="feat/cart-discounts"):
-        self.repo.start(SHOP | (files or {}), branch)
+        with self._at_one_date():
+            self.repo.start(SHOP | (files or {}), branch)
         self.github.push(self.repo, "main")
         self.repo.git("update-ref", "refs/remotes/origin/main", "main")
         return self
@@ -41,21 +80,21 @@ class Hosted:
         """Opens a pull request, in a repository that it starts if need be."""
         if not self.github.bare.git("branch"):
             self.start(base_files)
-        self.repo.commit(message, files)
+        self._commit(message, files)
         pull = self.github.open_pull(self.repo, **options)
         if proven:
             self.prove(pull)
         return pull
 
     def push(self, pull, files, message="fix: adjust the cart"):
-        self.repo.commit(message, files)
+        self._commit(message, files)
         self.github.push(self.repo, pull.branch)
         self.prove(pull)
 
     def advance_main(self, files):
         branch = self.repo.git("branch", "--show-current")
         self.repo.git("switch", "--quiet", "main")
-        self.repo.commit("chore: move on", files)
+        self._commit("chore: move on", files)
         self.github.push(self.repo, "main")
         self.repo.git("switch", "--quiet", branch)
 
@@ -80,8 +119,14 @@ class Hosted:
         return self.run("check", "--pull-request", *args, login=ACTIONS, variables=variables, contents="read", **rights)
 
     def prove(self, pull, workflow="kernel-evidence.yml"):
-        """An evidence run, as the workflow would leave it."""
-        evidence = Path(self.step(pull, "--only", "tdd")["evidence_path"]).read_bytes()
+        """An evidence run, as the workflow would leave it. Pull requests that are the same share their evidence."""
+
+        def gather(folder):
+            shutil.copy(self.step(pull, "--only", "tdd")["evidence_path"], folder / "evidence")
+
+        commits = (self.github.head_of(pull), self.github.bare.git("rev-parse", pull.base, "--tags"))
+        key = ("evidence", pull.number, pull.base, pull.branch, pull.fork, commits, self.program)
+        evidence = (built_once(key, gather) / "evidence").read_bytes()
         run = self.github.start_pull_run(workflow, pull, status="completed", conclusion="success")
         self.github.upload(run, "kernel-evidence-1", archive(evidence))
         return run

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.once import FOLDER_VARIABLE, run_folder
 from tests.support.tools import PROJECT, lacking, need, node_package
 from tests.support.wheels import wheelhouse
 
@@ -25,6 +26,7 @@ class Isolated(pytest.Item):
         with tempfile.TemporaryDirectory() as home:
             path = ":".join([str(Path(sys.executable).parent), *tools, "/usr/bin", "/bin"])
             env = {"PATH": path, "HOME": home, "LANG": "C.UTF-8", "CI": os.environ.get("CI", ""), INSIDE: "1"}
+            env |= {FOLDER_VARIABLE: str(run_folder()), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
             namespace = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
             test = [sys.executable, "-m", "pytest", "-qrs", "-pno:cacheprovider", f"--basetemp={home}/tmp", self.nodeid]
             done = subprocess.run([*namespace, *test], cwd=PROJECT, env=env, capture_output=True, text=True)

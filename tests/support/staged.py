@@ -3,6 +3,7 @@
 import re
 import shutil
 
+from tests.support.once import built_once
 from tests.support.tools import PROJECT
 
 USES = "OWNER/thin-kernel"
@@ -30,3 +31,17 @@ def stage(folder, ref="v1"):
     for workflow in folder.glob(".github/workflows/*.yml"):
         workflow.write_text(re.sub(r"uses: \$/(\S+)", rf"uses: {USES}/\1@{ref}", workflow.read_text()))
     return folder
+
+
+def stage_warm():
+    """Actions whose launcher and source stay in one place, so that Python compiles them once in a test run.
+
+    act copies an action to a new folder for each job. Here that copy holds only a link, which the launcher follows.
+    """
+
+    def build(folder):
+        whole, actions = stage(folder / "whole"), folder / "thin-kernel"
+        shutil.copytree(whole, actions, ignore=shutil.ignore_patterns("src", "scripts"))
+        (actions / "scripts").symlink_to(whole / "scripts")
+
+    return built_once("staged", build) / "thin-kernel"

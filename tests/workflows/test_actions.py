@@ -40,13 +40,13 @@ def test_environment():
 def gate(repo, github, tmp_path):
     """Opens a pull request in a repository that calls one action, and runs its workflow with a read-only token."""
 
-    def run(files, *, action="", branch="feat/cart-discounts", **pull_options):
+    def run(files, *, action="", branch="feat/cart-discounts", cold=False, **pull_options):
         workflow = WORKFLOW.format(checkout=PINS["checkout"], action=action)
         repo.start({**SHOP, ".github/workflows/gate.yml": workflow}, branch)
         github.push(repo, "main")
         repo.commit("feat: add discounts", files)
         pull = github.open_pull(repo, **pull_options)
-        ran = Act(github, tmp_path).run(
+        ran = Act(github, tmp_path, cold=cold).run(
             "gate.yml",
             "pull_request",
             github.pull_event(pull),
@@ -67,7 +67,8 @@ def gate(repo, github, tmp_path):
 
 def test_an_honest_pull_request_from_a_fork_passes_and_its_tests_see_no_token(gate):
     files = {**HONEST, "tests/test_cart.py": HONEST["tests/test_cart.py"] + SEES_NO_SECRET}
-    assert gate(files, branch="patch-1", fork=True) == (["success", "pass", "low", "proven"], ["slug-unchecked"])
+    seen = gate(files, branch="patch-1", fork=True, cold=True)
+    assert seen == (["success", "pass", "low", "proven"], ["slug-unchecked"])
 
 
 def test_a_pull_request_whose_test_proves_nothing_fails(gate):

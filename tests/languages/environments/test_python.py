@@ -95,7 +95,8 @@ def test_set_up_builds_each_trees_own_generated_files(repo):
     "command",
     ["pytest -x", "uv run --no-project pytest", "python -m pytest -n 2", "sh -c 'pytest --junitxml={report}'"],
 )
-def test_pytest_is_found_behind_other_commands(repo, command):
+def test_pytest_is_found_behind_other_commands(repo, command, monkeypatch):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     repo.start(SHOP | profile(test_command=command)).commit("feat: add discounts", HONEST)
     assert kernel("check", repo).red == {"tests/test_cart.py::test_discount": "assertion"}
 

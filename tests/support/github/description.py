@@ -55,7 +55,7 @@ def _filled(node, value):
 class Operation:
     def __init__(self, verb, template):
         self.described = _document()["paths"][template][verb.lower()]
-        self._validators = {}
+        self._validators, self._replies = {}, {}
 
     def _validate(self, key, node, value, *, closed):
         if key not in self._validators:
@@ -74,6 +74,13 @@ class Operation:
             )
 
     def reply(self, status, value):
+        """The body as it is sent. Most replies have been sent before, and are not checked again."""
+        key = (status, json.dumps(value))
+        if key not in self._replies:
+            self._replies[key] = json.dumps(self._checked(status, value)).encode()
+        return self._replies[key]
+
+    def _checked(self, status, value):
         node = _target(self.described["responses"][str(status)])["content"]["application/json"]["schema"]
         value = _filled(node, value)
         self._validate(status, node, value, closed=False)

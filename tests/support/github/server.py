@@ -7,7 +7,9 @@ import re
 import subprocess
 import threading
 from contextlib import contextmanager
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from tests.support.github import rest_actions, rest_issues  # noqa: F401 (they add their routes)
@@ -17,10 +19,26 @@ from tests.support.github.state import FORMER_NAME, NAME, State
 
 API = "/api/v3"
 BY_ID = "/repositories/1"  # how GitHub names the repository in a redirect, and in a link to the next page
+GREETING = (f"/{NAME}/info/refs", "service=git-upload-pack", "version=2")
+_greetings = {}
 
 
+def _backend(env, body):
+    command = ["git", "-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"]
+    return subprocess.run(command, env=env, input=body, capture_output=True).stdout
+
+
+def _greet(env):
+    """In version 2 of git's protocol, the first reply lists no refs, so it depends on the configuration alone."""
+    config = Path(env["GIT_PROJECT_ROOT"], NAME, "config").read_text()
+    if config not in _greetings:
+        _greetings[config] = _backend(env, b"")
+    return _greetings[config]
+
+
+@cache
 def _pattern(template):
-    return re.sub(r"\{\w+\}", "([^/]+)", template.replace("refs/{ref}", "refs/(.+)"))
+    return re.compile(re.sub(r"\{\w+\}", "([^/]+)", template.replace("refs/{ref}", "refs/(.+)")))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -69,7 +87,7 @@ class Handler(BaseHTTPRequestHandler):
         [(template, words, scope, status, handler), *_] = [
             (template, found.groups()[2:], *rest)
             for verb, template, *rest in ROUTES
-            if verb == self.command and (found := re.fullmatch(_pattern(template), path))
+            if verb == self.command and (found := _pattern(template).fullmatch(path))
         ]
         described = operation(self.command, template)
         described.check_request(query, body)
@@ -83,7 +101,7 @@ class Handler(BaseHTTPRequestHandler):
         if status == 302:
             return status, {"Location": answer}, b""
         answer, headers = self.page(answer, path, query)
-        return status, headers, json.dumps(described.reply(status, answer)).encode()
+        return status, headers, described.reply(status, answer)
 
     def page(self, answer, path, query):
         if isinstance(answer, dict):
@@ -127,10 +145,8 @@ class Handler(BaseHTTPRequestHandler):
             "PATH_INFO": path,
             "QUERY_STRING": query,
         }
-        backend = ["git", "-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"]
-        head, _, body = subprocess.run(backend, env=env, input=self.body, capture_output=True).stdout.partition(
-            b"\r\n\r\n"
-        )
+        is_greeting = (path, query, env["GIT_PROTOCOL"]) == GREETING
+        head, _, body = (_greet(env) if is_greeting else _backend(env, self.body)).partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
         return int(headers.pop("Status", "200")[:3]), headers, body
 

@@ -1,6 +1,7 @@
 """What the fake GitHub knows: one repository, over a real bare one, and the people and pull requests around it."""
 
 import itertools
+import pickle
 import subprocess
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -89,6 +90,17 @@ class State:
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
         self.ids, self.serials = itertools.count(1000), itertools.count()
+
+    def dump(self):
+        """All that it knows beside the bare repository, which must have no callback or mishap waiting."""
+        counters = {"ids": next(self.ids), "serials": next(self.serials)}
+        known = {name: value for name, value in vars(self).items() if name not in ("folder", "bare", "on_run")}
+        return pickle.dumps(known | counters, protocol=0)
+
+    def load(self, dumped):
+        """Takes on what another knew. Protocol 0 is plain text, so the other's address can be replaced in it."""
+        known = pickle.loads(dumped.replace(pickle.loads(dumped)["url"].encode(), self.url.encode()))
+        vars(self).update(known, ids=itertools.count(known["ids"]), serials=itertools.count(known["serials"]))
 
     def now(self):
         """Each act has a second of its own."""
