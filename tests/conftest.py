@@ -76,12 +76,9 @@ def actions(github, tmp_path):
 def pytest_configure(config):
     gc.set_threshold(100_000)  # as the `kernel` command does
     open_run_folder(config)
+    seen_findings.pytest_configure(config)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_pycollect_makeitem(collector):
     return isolate(collector, (yield))
-
-
-def pytest_configure(config):
-    seen_findings.pytest_configure(config)
