@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.cleaving import CHANGE, TASKS, THREE, page, pages, states
 from tests.support.repo import kernel, profile
-from thin_kernel.cleave.verdicts import Limits, Round, decide
+from thin_kernel.cleave.verdicts import ReviewLimits, Round, decide
 
 
 def found(severity, message="The total overflows", **more):
@@ -53,7 +53,7 @@ CRITICALS = [review(found("critical", message)) for message in ("The total overf
     ],
 )
 def test_what_the_loop_does_after_each_round(rounds, limits, decision):
-    ending = decide([Round(head="a", **each) for each in rounds], Limits(**limits))
+    ending = decide([Round(head="a", **each) for each in rounds], ReviewLimits(**limits))
     assert (ending and ending[0]) == decision
 
 

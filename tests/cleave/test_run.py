@@ -14,7 +14,7 @@ from tests.support.cleaving import TASKS, THREE, code, page, pages, states
 from tests.support.flows import feature
 from tests.support.repo import COMMAND, Repo, kernel
 from tests.support.shop import CART, HONEST, IDLE_TEST, TESTS
-from thin_kernel.cleave.record import Run
+from thin_kernel.cleave.record import CleaveRun
 
 SCALED = "from coupons import rate\n\n\ndef test_scale():\n    assert rate(3) == 15\n"
 
@@ -73,9 +73,9 @@ def test_five_groups_are_built_ticked_and_cleaned_up_after_a_person_confirms(pro
 
 
 def test_the_proof_decides_a_failure_blocks_its_dependants_and_resume_goes_on(project, repo):
-    hollow = {"files": {"coupons.py": "RATE = 1\n", "tests/test_cart.py": TESTS + IDLE_TEST}, "say": "All done!"}
+    vacuous = {"files": {"coupons.py": "RATE = 1\n", "tests/test_cart.py": TESTS + IDLE_TEST}, "say": "All done!"}
     strays = {"files": code("taxes")["files"] | {"NOTES.md": "x"}, "say": "I failed.", "exit": 1}
-    project.start().script(coupons=[{}, hollow, code("coupons")], taxes=strays, receipts=code("receipts"))
+    project.start().script(coupons=[{}, vacuous, code("coupons")], taxes=strays, receipts=code("receipts"))
     answer = project.cleave()
     assert states(answer) == {"coupons": "failed", "taxes": "joined", "receipts": "blocked"}
     assert "since coupons is not joined" in answer.finding("cleave-prerequisite")["message"]
@@ -183,7 +183,7 @@ def test_a_small_directive_is_not_split(project):
 
 def test_run_record_version_1_opens_whole():
     folder = Path(__file__).with_name("version-1")
-    stored, opened = json.loads((folder / "run.json").read_text()), Run.read(folder).model_dump(mode="json")
+    stored, opened = json.loads((folder / "run.json").read_text()), CleaveRun.read(folder).model_dump(mode="json")
 
     def is_within(part, whole):
         if isinstance(part, dict):

@@ -86,10 +86,10 @@ def _progress_of(change: Path) -> OpenChange:
 
 
 def _active_flow(root: Path, caller: Caller) -> ActiveFlow:
-    from thin_kernel.flow.desk import Desk
+    from thin_kernel.flow.context import FlowContext
     from thin_kernel.flow.status import flow_summary
 
-    flow = flow_summary(Desk.unattended(root, caller), None)
+    flow = flow_summary(FlowContext.unattended(root, caller), None)
     return ActiveFlow(flow.flow, flow.title, flow.url, flow.stage, flow.command, flow.next)
 
 

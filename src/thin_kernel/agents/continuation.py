@@ -38,7 +38,7 @@ def on_stop(root: str, caller: Caller) -> dict[str, Any] | None:
 
 
 def _status(root: str, caller: Caller, number: int) -> "FlowSummary":
-    from thin_kernel.flow.desk import Desk
+    from thin_kernel.flow.context import FlowContext
     from thin_kernel.flow.status import flow_summary
 
-    return flow_summary(Desk.unattended(Path(root), caller), number)
+    return flow_summary(FlowContext.unattended(Path(root), caller), number)

@@ -27,7 +27,7 @@ _KEPT_LINES, _QUIET_SECONDS = 2000, 1.0
 
 
 @dataclass(frozen=True)
-class Answer:
+class AgentReply:
     """`fault` says why it did not run to its end. A plain command's exit code is no fault: the proof decides."""
 
     text: str
@@ -67,7 +67,7 @@ class Agent(BaseModel):
 
     def ask(
         self, prompt: str, folder: Path, model: str | None, progress: Progress, variables: Mapping[str, str]
-    ) -> Answer:
+    ) -> AgentReply:
         """It gets no GitHub token. Whatever it leaves running is ended."""
         stream = HOSTS[self.host].stream() if self.host else Stream()
         stream.begin(prompt)
@@ -82,7 +82,7 @@ class Agent(BaseModel):
         if ended.limit:
             limit = f"silent for {self.idle_timeout:g}" if listener.talk.fell_silent else f"past {self.timeout:g}"
             fault = f"it was {limit} seconds, and was killed"
-        return Answer(stream.text or "\n".join(listener.lines), fault, ended.exit_code)
+        return AgentReply(stream.text or "\n".join(listener.lines), fault, ended.exit_code)
 
     def _command_line(self, model: str | None) -> str:
         if not self.host:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from thin_kernel.cleave.model import Plan
+from thin_kernel.cleave.model import CleavePlan
 from thin_kernel.findings import Refusal
 from thin_kernel.flow import creating
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL, as_sections
 
 
-def create_tasks(desk: Desk, flow: int, plan: Plan) -> dict[str, int]:
+def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str, int]:
     """Each child's Task, by id. Every draft is checked before the first is made, and a second run makes none twice."""
     drafts = {}
     for child in plan.children:
@@ -23,16 +23,16 @@ def create_tasks(desk: Desk, flow: int, plan: Plan) -> dict[str, int]:
             ]
         )
         criteria = [task[:LONGEST_CRITERION] for task in child.tasks]
-        drafts[child.id] = creating.Draft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
+        drafts[child.id] = creating.TaskDraft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
         as_sections(drafts[child.id].goal, criteria)
     numbers: dict[str, int] = {}
     for child in plan.children:
         draft = replace(drafts[child.id], after=[numbers[id] for id in child.depends_on])
-        numbers[child.id] = creating.create(desk, flow, draft).task
+        numbers[child.id] = creating.create(context, flow, draft).task
     return numbers
 
 
-def _title(plan: Plan, title: str) -> str:
+def _title(plan: CleavePlan, title: str) -> str:
     """One such as `Tests` says too little by itself."""
     try:
         slug_of(title)

@@ -8,10 +8,10 @@ from functools import partial
 from thin_kernel.cleave import conflicts, prompts
 from thin_kernel.cleave.agent import end_orphans
 from thin_kernel.cleave.conflicts import RESUME
+from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.model import Child
-from thin_kernel.cleave.record import Part
+from thin_kernel.cleave.record import ChildProgress
 from thin_kernel.cleave.reviewing import Reviewer
-from thin_kernel.cleave.site import Site
 from thin_kernel.cleave.tiers import models_of
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
 from thin_kernel.gate.branch import Branch
@@ -29,41 +29,43 @@ from thin_kernel.profile.kinds import Kind, Kinds
 from thin_kernel.render.text import one_line
 
 
-def run_child(site: Site, child: Child) -> None:
+def run_child(context: CleaveContext, child: Child) -> None:
     """Leaves its part `done`, `failed` or `escalated`."""
-    part, started = site.run.parts[child.id], time.monotonic()
+    part, started = context.run.parts[child.id], time.monotonic()
     setback = "\n".join(each.message for each in part.findings if each.outcome is not Outcome.NOTE) or None
     part.state, part.findings = "running", []
     try:
-        _Work(site, child, part).build(setback)
+        _Work(context, child, part).build(setback)
     except Refusal as refusal:
         part.state = "failed"
         part.findings.append(_of(child, refusal.finding))
     part.seconds = round(part.seconds + time.monotonic() - started, 1)
-    site.progress(f"[{child.id}] {part.state}")
-    site.save()
+    context.progress(f"[{child.id}] {part.state}")
+    context.save()
 
 
-def prove_child(site: Site, child: Child, head: str) -> None:
+def prove_child(context: CleaveContext, child: Child, head: str) -> None:
     """Of commits that another machine made. Raises a Refusal unless they hold."""
-    _Work(site, child, site.run.parts[child.id]).prove(head)
+    _Work(context, child, context.run.parts[child.id]).prove(head)
 
 
 @dataclass(frozen=True)
 class _Work:
-    site: Site
+    context: CleaveContext
     child: Child
-    part: Part
+    part: ChildProgress
 
     def build(self, setback: str | None) -> None:
-        site, child, part = self.site, self.child, self.part
+        context, child, part = self.context, self.child, self.part
         inside, note = self._open()
         assert part.start
-        prompt = prompts.task_file(site.run.plan, child, site.settings, part.start, f"{setback or ''}{note}".strip())
-        (site.folder / f"{child.id}.md").write_text(prompt, encoding="utf-8")
+        prompt = prompts.task_file(
+            context.run.plan, child, context.settings, part.start, f"{setback or ''}{note}".strip()
+        )
+        (context.folder / f"{child.id}.md").write_text(prompt, encoding="utf-8")
         head = self._work(inside, prompt, child.model, "build")
-        if limits := site.run.review:
-            reviewer = Reviewer(site.repo, site.run.agent, limits, models_of(site.settings.profile), self._say)
+        if limits := context.run.review:
+            reviewer = Reviewer(context.repo, context.run.agent, limits, models_of(context.settings.profile), self._say)
             purpose = "It is meant to do these:\n\n" + "\n".join(f"- {task}" for task in child.tasks)
             try:
                 reviewer.loop(purpose, part.start, head, partial(self._work, inside, purpose="fix"), part.review)
@@ -78,15 +80,15 @@ class _Work:
 
     def _open(self) -> tuple[Repository, str]:
         """A branch from an earlier try gets what has been joined since."""
-        site, part = self.site, self.part
-        with site.turn:
-            joined, path = site.joined, site.worktree(self.child.id)
+        context, part = self.context, self.part
+        with context.turn:
+            joined, path = context.joined, context.worktree(self.child.id)
             path.parent.mkdir(parents=True, exist_ok=True)
             end_orphans(path)
-            inside = worktrees.attach(site.repo, path, site.run.branch(self.child.id), joined)
+            inside = worktrees.attach(context.repo, path, context.run.branch(self.child.id), joined)
             self._undo_unfinished_merge(inside)
             part.start = joined
-            site.save()
+            context.save()
         if is_ancestor(inside, joined, self._commit(inside)):
             return inside, ""
         if (done := journal.merge(with_identity(inside), joined, "--no-edit")).returncode:
@@ -107,11 +109,11 @@ class _Work:
             undo_merge(journal.journaled(inside, journal.WORKING_TREE), head, start, (), began.stat().st_mtime_ns)
 
     def _work(self, inside: Repository, prompt: str, model: str | None, purpose: str) -> str:
-        site, id = self.site, self.child.id
+        context, id = self.context, self.child.id
         variables = {"KERNEL_ROLE": "developer", "KERNEL_PURPOSE": purpose, "KERNEL_CHILD": id}
-        variables["KERNEL_TASK_FILE"] = str(site.folder / f"{id}.md")
+        variables["KERNEL_TASK_FILE"] = str(context.folder / f"{id}.md")
         self._say("started" if purpose == "build" else "fixing")
-        answer = site.run.agent.ask(prompt, inside.root, model, self._say, variables)
+        answer = context.run.agent.ask(prompt, inside.root, model, self._say, variables)
         report = conflicts.read_report(answer.text)
         self.part.report.decisions |= report.decisions
         self.part.report.assumptions |= report.assumptions
@@ -119,10 +121,10 @@ class _Work:
         if answer.fault:
             raise _failed(f"Its agent did not finish: {answer.fault[:500]}.", said)
         changed = {
-            str(site.repo.root / path)
+            str(context.repo.root / path)
             for path, _, _ in diff(Tree.of(inside, self.part.start or ""), Tree.of(inside, head))
         }
-        if changed <= {site.run.plan.source}:
+        if changed <= {context.run.plan.source}:
             hint = "If its tasks need no change, tick them yourself."
             raise _failed(f"Its agent changed nothing, and exited with {answer.exit_code}. {hint}", said)
         self.prove(head)
@@ -130,20 +132,22 @@ class _Work:
 
     def _commit(self, inside: Repository) -> str:
         """Some hosts cannot commit, and some agents forget to."""
-        branch = self.site.run.branch(self.child.id)
+        branch = self.context.run.branch(self.child.id)
         worktrees.refuse_other_branch(worktrees.Worktree(inside.root, refs.branch_of(inside, "HEAD")), branch)
         journal.clear_locks(inside)  # its agent has ended, perhaps in the middle of a git command
         return commit_all(inside, f"feat: {one_line(self.child.title)[:200]}", is_leftover)
 
     def prove(self, head: str) -> None:
-        site, part, start = self.site, self.part, self.part.start or ""
-        marks = site.repo.attempt("diff", "--no-ext-diff", "--check", start, head).stdout.decode(errors="replace")
+        context, part, start = self.context, self.part, self.part.start or ""
+        marks = context.repo.attempt("diff", "--no-ext-diff", "--check", start, head).stdout.decode(errors="replace")
         if marked := re.findall(r"(?m)^(.*):\d+: leftover conflict marker\n(?s:.*?)^\1:\d+: leftover conflict", marks):
             raise _failed(f"It left conflict markers in {listed(dict.fromkeys(marked))}.", None)
         self._say("proving")
-        with site.testing():
+        with context.testing():
             checked = check(
-                Subject(site.repo, start, head, Branch(None)), by_running(site.repo, lambda _: None), parts=("tdd",)
+                Subject(context.repo, start, head, Branch(None)),
+                by_running(context.repo, lambda _: None),
+                parts=("tdd",),
             )
         part.tdd = checked.proof.result if checked.proof else None
         stopping = [each for each in checked.verdict.findings if each.outcome in (Outcome.BLOCKED, Outcome.ERROR)]
@@ -160,12 +164,12 @@ class _Work:
 
     def _outside_scope(self, start: str, head: str) -> list[str]:
         """Its tests may lie anywhere."""
-        repo, kinds, is_in = self.site.repo, Kinds(self.site.settings.profile), path_matcher(self.child.scope)
+        repo, kinds, is_in = self.context.repo, Kinds(self.context.settings.profile), path_matcher(self.child.scope)
         changed = diff(Tree.of(repo, start), Tree.of(repo, head)) if self.child.scope else ()
         return [path for path, _, _ in changed if not (is_in(path) or kinds.by_name(path) is Kind.TEST)]
 
     def _say(self, text: str) -> None:
-        self.site.progress(f"[{self.child.id}] {text}")
+        self.context.progress(f"[{self.child.id}] {text}")
 
 
 def _failed(message: str, output: str | None) -> Refusal:

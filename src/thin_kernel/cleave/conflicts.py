@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 
-from thin_kernel.cleave.record import Report
+from thin_kernel.cleave.record import ChildReport
 from thin_kernel.cleave.words import likeness, words_of
 from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.git.merges import changed_on_both_sides, trial_merge
@@ -34,14 +34,14 @@ def with_joined(repo: Repository, id: str, start: str, head: str, joined: str, k
         )
 
 
-def read_report(text: str) -> Report:
-    report = Report()
+def read_report(text: str) -> ChildReport:
+    report = ChildReport()
     for kind, topic, value in _LINE.findall(text)[:100]:
         (report.decisions if kind.lower() == "decision" else report.assumptions)[topic] = value.strip()
     return report
 
 
-def between_reports(reports: Mapping[str, Report]) -> Iterator[Finding]:
+def between_reports(reports: Mapping[str, ChildReport]) -> Iterator[Finding]:
     """Advisory: a report is only what an agent says."""
     for (one, first), (other, second) in permutations(reports.items(), 2):
         for topic, chosen, decided in _disagreements(first.decisions, second.decisions) if one < other else ():

@@ -18,7 +18,7 @@ from thin_kernel.results.cleave import (
 )
 
 
-class Assigned(BaseModel):
+class AssignedScenario(BaseModel):
     """A spec scenario, with the rule that gave it to its child."""
 
     domain: str
@@ -46,7 +46,7 @@ class Child(BaseModel):
     tier: str | None = None
     model: str | None = None
     notes: str = ""
-    scenarios: list[Assigned] = []
+    scenarios: list[AssignedScenario] = []
 
     @property
     def summary(self) -> PlannedChild:
@@ -66,7 +66,7 @@ class Child(BaseModel):
         )
 
 
-class Plan(BaseModel):
+class CleavePlan(BaseModel):
     """`source` is its file, and `change` the OpenSpec change that holds it."""
 
     name: str

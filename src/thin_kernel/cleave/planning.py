@@ -8,7 +8,7 @@ from pathlib import Path
 
 from thin_kernel.cleave import prompts, sources, split, tiers
 from thin_kernel.cleave.agent import Agent
-from thin_kernel.cleave.model import Plan
+from thin_kernel.cleave.model import CleavePlan
 from thin_kernel.cleave.record import home_of
 from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.git import fresh, refs
@@ -33,7 +33,7 @@ def profile_of(repo: Repository) -> Profile:
     return block_in_tree(Tree.of(repo, head)).profile if head else Profile()
 
 
-def make_plan(source: Path, shape: Shape, profile: Profile) -> Plan:
+def make_plan(source: Path, shape: Shape, profile: Profile) -> CleavePlan:
     plan, models = sources.read_plan(source), tiers.models_of(profile)
     for child in plan.children:
         child.skills = tiers.skills_for(child)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from thin_kernel.cleave.model import Child, Plan
+from thin_kernel.cleave.model import Child, CleavePlan
 from thin_kernel.openspec.changes import Scenario
 from thin_kernel.profile.resolve import Settings
 
@@ -36,7 +36,7 @@ Answer with one JSON object. `tasks` say what to do, and `scope` holds globs of 
 """
 
 
-def task_file(plan: Plan, child: Child, settings: Settings, start: str, setback: str | None) -> str:
+def task_file(plan: CleavePlan, child: Child, settings: Settings, start: str, setback: str | None) -> str:
     others = [
         f"{each.title}{' (already here)' * (each.id in child.depends_on)}" for each in plan.children if each != child
     ]

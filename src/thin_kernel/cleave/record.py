@@ -7,8 +7,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from thin_kernel.cleave.agent import Agent
-from thin_kernel.cleave.model import Plan
-from thin_kernel.cleave.verdicts import Limits, Reviewed
+from thin_kernel.cleave.model import CleavePlan
+from thin_kernel.cleave.verdicts import Reviewed, ReviewLimits
 from thin_kernel.findings import Finding, cannot_judge, catalogue
 from thin_kernel.git.local import replace_file
 from thin_kernel.git.repository import Repository
@@ -18,14 +18,14 @@ from thin_kernel.results.cleave import ChildState
 FILE = "run.json"
 
 
-class Report(BaseModel):
+class ChildReport(BaseModel):
     """What a child said of its work, by topic."""
 
     decisions: dict[str, str] = {}
     assumptions: dict[str, str] = {}
 
 
-class Part(BaseModel):
+class ChildProgress(BaseModel):
     """How one child stands. `start` is what its work is proven against, and `head` what was proven."""
 
     state: ChildState = "pending"
@@ -34,7 +34,7 @@ class Part(BaseModel):
     tdd: str | None = None
     seconds: float = 0
     outside_scope: list[str] = []
-    report: Report = Report()
+    report: ChildReport = ChildReport()
     review: Reviewed = Reviewed()
     findings: list[Finding] = []
 
@@ -43,7 +43,7 @@ class Part(BaseModel):
         return self.state in ("joined", "skipped")
 
 
-class Run(BaseModel):
+class CleaveRun(BaseModel):
     """`base` is the commit that it began at, and `target` the branch. `review` is None when there is no review loop.
 
     Two fields say what the run is about to do, in case it is killed: `new_target` is the branch that it makes in order
@@ -54,10 +54,10 @@ class Run(BaseModel):
     id: str
     base: str
     target: str | None = None
-    plan: Plan
+    plan: CleavePlan
     agent: Agent
-    review: Limits | None = None
-    parts: dict[str, Part]
+    review: ReviewLimits | None = None
+    parts: dict[str, ChildProgress]
     finished: bool = False
     new_target: str | None = None
     ticks_to_commit: str | None = None
@@ -83,7 +83,7 @@ def home_of(repo: Repository) -> Path:
     return state / "thin-kernel/cleave" / f"{repo.root.name}-{short_digest(str(repo.root), 8)}"
 
 
-def unfinished_runs(repo: Repository) -> list[Run]:
+def unfinished_runs(repo: Repository) -> list[CleaveRun]:
     """Newest first."""
     files = sorted(home_of(repo).glob(f"*/{FILE}"), key=lambda file: -file.stat().st_mtime_ns)
-    return [run for file in files if not (run := Run.read(file.parent)).finished]
+    return [run for file in files if not (run := CleaveRun.read(file.parent)).finished]

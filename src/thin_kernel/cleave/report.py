@@ -2,46 +2,49 @@
 
 from dataclasses import replace
 
-from thin_kernel.cleave import harvest
+from thin_kernel.cleave import landing
 from thin_kernel.cleave.conflicts import RESUME
-from thin_kernel.cleave.record import Run
-from thin_kernel.cleave.site import Site
+from thin_kernel.cleave.context import CleaveContext
+from thin_kernel.cleave.record import CleaveRun
 from thin_kernel.findings import Refusal
 from thin_kernel.git import refs
 from thin_kernel.results.cleave import ChildSummary, CleaveResult, ReportSummary, TaskCounts
 
 
-def conclude(site: Site) -> CleaveResult:
+def conclude(context: CleaveContext) -> CleaveResult:
     """What has joined lands even when other children failed. Their branches, and the record, stay."""
-    run, findings = site.run, list(site.findings())
+    run, findings = context.run, list(context.findings())
     states = {part.state for part in run.parts.values()}
     try:
         if "joined" in states:
-            findings += [*harvest.land(site), *harvest.tick(site)]
+            findings += [*landing.land(context), *landing.tick(context)]
         if states <= {"joined", "skipped"}:
-            findings += [*harvest.disagreements(site), *harvest.clean_up(site, refs.resolve(site.repo, "HEAD"))]
+            findings += [
+                *landing.disagreements(context),
+                *landing.clean_up(context, refs.resolve(context.repo, "HEAD")),
+            ]
             run.finished = True
-            site.save()
+            context.save()
     except Refusal as refusal:
         findings.append(refusal.finding)
-    return report(site).with_findings(*findings)
+    return report(context).with_findings(*findings)
 
 
-def report(site: Site) -> CleaveResult:
+def report(context: CleaveContext) -> CleaveResult:
     """Describe the run as it stands, without its findings."""
-    run = site.run
+    run = context.run
     return CleaveResult(
         plan=replace(run.plan.summary, tasks=_counts(run)),
         run=run.id,
-        record=str(site.folder),
+        record=str(context.folder),
         parts=[_child_summary(run, id) for id in run.parts],
-        branch=refs.branch_of(site.repo, "HEAD"),
-        head=refs.resolve(site.repo, "HEAD"),
+        branch=refs.branch_of(context.repo, "HEAD"),
+        head=refs.resolve(context.repo, "HEAD"),
         steps=next_steps(run),
     )
 
 
-def _child_summary(run: Run, id: str) -> ChildSummary:
+def _child_summary(run: CleaveRun, id: str) -> ChildSummary:
     part = run.parts[id]
     return ChildSummary(
         id=id,
@@ -57,7 +60,7 @@ def _child_summary(run: Run, id: str) -> ChildSummary:
     )
 
 
-def next_steps(run: Run) -> list[str]:
+def next_steps(run: CleaveRun) -> list[str]:
     plan, counts = run.plan, _counts(run)
     if plan.children and not run.finished:
         return [f"{RESUME}. The branches {run.branch('*')} stay.", *["Or finish with /opsx:apply."] * bool(plan.change)]
@@ -68,7 +71,7 @@ def next_steps(run: Run) -> list[str]:
     return [*checks, "Run `kernel submit`."]
 
 
-def _counts(run: Run) -> TaskCounts:
+def _counts(run: CleaveRun) -> TaskCounts:
     if tasks := run.plan.tasks_now():
         return TaskCounts(**tasks.counts)
     done = sum(len(child.tasks) for child in run.plan.children if run.parts[child.id].is_over)

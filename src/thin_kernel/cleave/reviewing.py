@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from thin_kernel.cleave import prompts
-from thin_kernel.cleave.agent import Agent, Answer
+from thin_kernel.cleave.agent import Agent, AgentReply
 from thin_kernel.cleave.planning import copy_of
-from thin_kernel.cleave.verdicts import Limits, Reviewed, Round, decide, read_round
+from thin_kernel.cleave.verdicts import Reviewed, ReviewLimits, Round, decide, read_round
 from thin_kernel.git.repository import Repository
 from thin_kernel.tdd.progress import Progress
 
@@ -18,11 +18,11 @@ Fix = Callable[[str, str | None], str]
 class Reviewer:
     repo: Repository
     agent: Agent
-    limits: Limits
+    limits: ReviewLimits
     models: Mapping[str, str]
     progress: Progress
 
-    def ask(self, prompt: str, head: str) -> Answer:
+    def ask(self, prompt: str, head: str) -> AgentReply:
         with copy_of(self.repo, head) as folder:
             variables = {"KERNEL_ROLE": "reviewer", "KERNEL_PURPOSE": "review"}
             return self.agent.ask(prompt, folder, self.models.get(self.limits.review_tier), self.progress, variables)

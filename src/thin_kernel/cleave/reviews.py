@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ValidationError
 
 from thin_kernel.cleave import prompts, sources
-from thin_kernel.cleave.harvest import suite_findings
+from thin_kernel.cleave.landing import suite_findings
 from thin_kernel.cleave.reopening import reopen
 from thin_kernel.cleave.reviewing import Reviewer
 from thin_kernel.cleave.verdicts import Lower, Reviewed, Round

@@ -7,11 +7,11 @@ from pydantic import ValidationError
 
 from thin_kernel.cleave import sources
 from thin_kernel.cleave.child import prove_child, run_child
+from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.model import Child
-from thin_kernel.cleave.record import Part, Run
+from thin_kernel.cleave.record import ChildProgress, CleaveRun
 from thin_kernel.cleave.report import conclude, report
-from thin_kernel.cleave.running import Request, new_run, working_on
-from thin_kernel.cleave.site import Site
+from thin_kernel.cleave.running import CleaveRequest, new_run, working_on
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git import mirror, refs, remote
 from thin_kernel.git.history import log
@@ -24,50 +24,50 @@ from thin_kernel.tdd.progress import Progress
 _TRAILER = "Cleave-Part"
 
 
-def run_one(repo: Repository, request: Request, id: str, progress: Progress) -> CleaveResult:
+def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progress) -> CleaveResult:
     """Its branch is pushed only when it is done, with what it reported in a last commit."""
     request.agent.require()
     run = _run(repo, request)
     child = next((child for child in run.plan.children if child.id == id), None)
     if child is None:
         raise cannot_judge(catalogue.USAGE, f"The plan has no child '{id}'.", f"Name one of {listed(run.parts, 20)}.")
-    with working_on(_authorised(repo), run, progress) as site:
-        if remote.remote_commit(site.repo, run.branch(id)):
-            return replace(report(site), steps=["Nothing to do: an earlier try pushed it."])
+    with working_on(_authorised(repo), run, progress) as context:
+        if remote.remote_commit(context.repo, run.branch(id)):
+            return replace(report(context), steps=["Nothing to do: an earlier try pushed it."])
         for other in run.plan.children:
             if other.id in child.depends_on:
-                _take(site, other, prove=False)
+                _take(context, other, prove=False)
         part = run.parts[id]
         if all(run.parts[other].state == "joined" for other in child.depends_on):
-            run_child(site, child)
+            run_child(context, child)
         if part.state == "done" and part.head:
             message = f"chore: report on {id}\n\n{_TRAILER}: {part.model_dump_json()}\n"
             last = with_identity(repo).text(
                 "commit-tree", "-p", part.head, f"{part.head}^{{tree}}", stdin=message.encode()
             )
-            remote.push(site.repo, last, run.branch(id))
+            remote.push(context.repo, last, run.branch(id))
         next_step = (
             "Run `kernel cleave --join` once every child has been pushed." if part.state == "done" else "Run it again."
         )
-        return replace(report(site), findings=_on_a_runner(site.findings()), steps=[next_step])
+        return replace(report(context), findings=_on_a_runner(context.findings()), steps=[next_step])
 
 
-def join_all(repo: Repository, request: Request, progress: Progress) -> CleaveResult:
+def join_all(repo: Repository, request: CleaveRequest, progress: Progress) -> CleaveResult:
     """Each child is proven again here. The result is pushed as the run's joined branch."""
     run = _run(repo, request)
-    with working_on(_authorised(repo), run, progress) as site:
+    with working_on(_authorised(repo), run, progress) as context:
         for child in run.plan.children:
             if all(run.parts[other].state == "joined" for other in child.depends_on):
-                _take(site, child, prove=True)
-        verdict = conclude(site)
+                _take(context, child, prove=True)
+        verdict = conclude(context)
         if not run.finished:
             return replace(verdict, findings=_on_a_runner(verdict.findings), steps=["Mend that, and run it again."])
         branch = run.branch(sources.JOINED)
-        remote.push(site.repo, refs.resolve(repo, "HEAD"), branch)
+        remote.push(context.repo, refs.resolve(repo, "HEAD"), branch)
     return replace(verdict, branch=branch)
 
 
-def _run(repo: Repository, request: Request) -> Run:
+def _run(repo: Repository, request: CleaveRequest) -> CleaveRun:
     source = sources.find_source(repo.root, request.folder, request.directive)
     if source is None:
         message = f"No file or OpenSpec change matches '{request.directive[:200]}'."
@@ -82,30 +82,32 @@ def _authorised(repo: Repository) -> Repository:
     return mirror.authorised(repo, place[0], environment_token()) if place else repo
 
 
-def _take(site: Site, child: Child, *, prove: bool) -> None:
-    branch, parts = site.run.branch(child.id), site.run.parts
-    remote.fetch_branches(site.repo, branch)
-    tip = remote.remote_commit(site.repo, branch)
+def _take(context: CleaveContext, child: Child, *, prove: bool) -> None:
+    branch, parts = context.run.branch(child.id), context.run.parts
+    remote.fetch_branches(context.repo, branch)
+    tip = remote.remote_commit(context.repo, branch)
     try:
-        part = Part.model_validate_json("".join(log(site.repo, "-1", tip)[0].message.trailers(_TRAILER)) if tip else "")
+        part = ChildProgress.model_validate_json(
+            "".join(log(context.repo, "-1", tip)[0].message.trailers(_TRAILER)) if tip else ""
+        )
     except ValidationError:
         remedy = f"Run `kernel cleave --child {child.id}` at this same commit, then this again."
         missing = Finding(catalogue.CLEAVE_CHILD_FAILED, Outcome.BLOCKED, f"origin has no finished {branch}.", remedy)
-        parts[child.id] = Part(state="failed", findings=[missing])
+        parts[child.id] = ChildProgress(state="failed", findings=[missing])
         return
-    parts[child.id], head = part, refs.resolve(site.repo, f"{tip}^")
+    parts[child.id], head = part, refs.resolve(context.repo, f"{tip}^")
     part.start, part.head, part.findings = (
-        refs.merge_base(site.repo, refs.resolve(site.repo, part.start or ""), head),
+        refs.merge_base(context.repo, refs.resolve(context.repo, part.start or ""), head),
         head,
         [],
     )
     try:
         if prove:
-            prove_child(site, child, head)
+            prove_child(context, child, head)
     except Refusal as refusal:
         part.state, part.findings = "failed", [refusal.finding]
         return
-    site.join(child.id, part)
+    context.join(child.id, part)
 
 
 def _on_a_runner(findings: Iterable[Finding]) -> tuple[Finding, ...]:

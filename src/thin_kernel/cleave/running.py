@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.cleave import harvest, planning, sources
+from thin_kernel.cleave import landing, planning, sources
 from thin_kernel.cleave.agent import Agent, end_orphans
 from thin_kernel.cleave.assess import assess
 from thin_kernel.cleave.conflicts import RESUME
+from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.dispatch import dispatch
-from thin_kernel.cleave.model import Plan
-from thin_kernel.cleave.record import Part, Run, unfinished_runs
+from thin_kernel.cleave.model import CleavePlan
+from thin_kernel.cleave.record import ChildProgress, CleaveRun, unfinished_runs
 from thin_kernel.cleave.report import conclude, next_steps, report
-from thin_kernel.cleave.site import Site
-from thin_kernel.cleave.verdicts import Limits
+from thin_kernel.cleave.verdicts import ReviewLimits
 from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalogue, listed
 from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.checkout import uncommitted
@@ -27,18 +27,20 @@ from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)
-class Request:
+class CleaveRequest:
     """`folder` is where the command was given. `forced` splits a directive that the assessment would not."""
 
     directive: str
     folder: Path
     agent: Agent
     shape: planning.Shape
-    review: Limits | None
+    review: ReviewLimits | None
     forced: bool = False
 
 
-def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], progress: Progress) -> CleaveResult:
+def cleave(
+    repo: Repository, request: CleaveRequest, confirm: Callable[[CleavePlan], bool], progress: Progress
+) -> CleaveResult:
     assessment = assess(request.directive)
     source = sources.find_source(repo.root, request.folder, request.directive)
     if source is None and assessment.decision == "execute" and not request.forced:
@@ -66,15 +68,20 @@ def cleave(repo: Repository, request: Request, confirm: Callable[[Plan], bool], 
         return planned.with_findings(
             Finding(catalogue.CLEAVE_UNCONFIRMED, Outcome.WAITING, "Nobody has confirmed it.", remedy)
         )
-    with working_on(repo, run, progress) as site:
+    with working_on(repo, run, progress) as context:
         unseen = tuple(_unseen(repo, run))
-        dispatch(site)
-        verdict = conclude(site)
+        dispatch(context)
+        verdict = conclude(context)
     return replace(verdict, findings=(*unseen, *verdict.findings), assessment=assessment)
 
 
 def resume(
-    repo: Repository, name: str | None, agent: Agent, review: Limits | None, accepted: Sequence[str], progress: Progress
+    repo: Repository,
+    name: str | None,
+    agent: Agent,
+    review: ReviewLimits | None,
+    accepted: Sequence[str],
+    progress: Progress,
 ) -> CleaveResult:
     """What was joined or proven is not done again, and nor is what a person has ticked since."""
     run = _unfinished(repo, name)
@@ -90,25 +97,25 @@ def resume(
         part = run.parts[id]
         part.state, part.findings = "done", []
         part.review.decision, part.review.reason = "accepted", f"by --accept, after: {part.review.reason}"
-    with working_on(repo, run, progress) as site:
-        dispatch(site)
-        return conclude(site)
+    with working_on(repo, run, progress) as context:
+        dispatch(context)
+        return conclude(context)
 
 
 def abandon(repo: Repository, name: str | None, progress: Progress) -> CleaveResult:
     """Each branch with a commit that has not landed stays."""
-    with working_on(repo, _unfinished(repo, name), progress) as site:
-        for id in site.run.parts:
-            end_orphans(path := site.worktree(id))
+    with working_on(repo, _unfinished(repo, name), progress) as context:
+        for id in context.run.parts:
+            end_orphans(path := context.worktree(id))
             if worktrees.is_ready(repo, path):
                 journal.clear_locks(Repository(path))
-        notes = tuple(harvest.clean_up(site, refs.resolve(repo, "HEAD")))
-        site.run.finished = True
-        site.save()
-        return replace(report(site), findings=notes, steps=[])
+        notes = tuple(landing.clean_up(context, refs.resolve(repo, "HEAD")))
+        context.run.finished = True
+        context.save()
+        return replace(report(context), findings=notes, steps=[])
 
 
-def _unfinished(repo: Repository, name: str | None) -> Run:
+def _unfinished(repo: Repository, name: str | None) -> CleaveRun:
     """The newest, or the one that is named."""
     run = next((each for each in unfinished_runs(repo) if name in (None, each.id, each.plan.name)), None)
     if run is None:
@@ -118,7 +125,7 @@ def _unfinished(repo: Repository, name: str | None) -> Run:
     return run
 
 
-def _skip_what_is_ticked(run: Run) -> None:
+def _skip_what_is_ticked(run: CleaveRun) -> None:
     boxes = tasks.boxes if (tasks := run.plan.tasks_now()) else []
     ticked = {box.text for box in boxes} - {box.text for box in boxes if not box.done}
     for child in run.plan.children:
@@ -126,11 +133,14 @@ def _skip_what_is_ticked(run: Run) -> None:
             run.parts[child.id].state, run.parts[child.id].findings = "skipped", []
 
 
-def new_run(repo: Repository, source: Path, request: Request) -> Run:
+def new_run(repo: Repository, source: Path, request: CleaveRequest) -> CleaveRun:
     """Its id is the same on every machine."""
     plan, base = planning.make_plan(source, request.shape, planning.profile_of(repo)), refs.resolve(repo, "HEAD")
-    id, parts = f"{sources.name_for(plan.name, 'plan')}-{base[:7]}", {child.id: Part() for child in plan.children}
-    return Run(
+    id, parts = (
+        f"{sources.name_for(plan.name, 'plan')}-{base[:7]}",
+        {child.id: ChildProgress() for child in plan.children},
+    )
+    return CleaveRun(
         id=id,
         base=base,
         target=refs.branch_of(repo, "HEAD"),
@@ -142,20 +152,20 @@ def new_run(repo: Repository, source: Path, request: Request) -> Run:
 
 
 @contextmanager
-def working_on(repo: Repository, run: Run, progress: Progress) -> Iterator[Site]:
+def working_on(repo: Repository, run: CleaveRun, progress: Progress) -> Iterator[CleaveContext]:
     try:
         with locked(repo, "cleave", wait=False):
             journal.recover(repo)
-            site = Site(repo, run, progress)
-            site.save()
-            yield site
+            context = CleaveContext(repo, run, progress)
+            context.save()
+            yield context
     except BlockingIOError:
         raise blocked(
             catalogue.CLEAVE_UNFINISHED, "Another run is at work in this clone.", "Wait for it to end."
         ) from None
 
 
-def _unseen(repo: Repository, run: Run) -> Iterator[Finding]:
+def _unseen(repo: Repository, run: CleaveRun) -> Iterator[Finding]:
     paths = [
         path
         for path in uncommitted(repo)

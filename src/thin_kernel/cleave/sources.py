@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from thin_kernel import graph
-from thin_kernel.cleave.model import Child, Plan
+from thin_kernel.cleave.model import Child, CleavePlan
 from thin_kernel.findings import Refusal, cannot_judge, catalogue
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.openspec import changes
@@ -55,7 +55,7 @@ def find_source(root: Path, folder: Path, wanted: str) -> Path | None:
     return found and (found / changes.TASKS if found.is_dir() else found).resolve()
 
 
-def read_plan(path: Path, *, finished_too: bool = False) -> Plan:
+def read_plan(path: Path, *, finished_too: bool = False) -> CleavePlan:
     if path.suffix.lower() == ".json":
         return from_json(read_text(path), path)
     tasks = Tasks.read(path) if path.exists() else Tasks(Document(()))
@@ -79,12 +79,12 @@ def read_plan(path: Path, *, finished_too: bool = False) -> Plan:
     is_change = path.name == changes.TASKS and "openspec" in path.parts
     is_at_the_root = (path.parent / ".git").exists()  # whose name differs from clone to clone
     name = path.parent.name if path.name == changes.TASKS and not is_at_the_root else path.stem
-    return Plan(
+    return CleavePlan(
         name=name, source=str(path), change=str(path.parent) if is_change else None, children=children, **tasks.counts
     )
 
 
-def from_json(text: str, path: Path) -> Plan:
+def from_json(text: str, path: Path) -> CleavePlan:
     remedy = 'Write {"children": [{"id": "api", "tasks": ["…"], "depends_on": [], "scope": ["src/api/**"]}]}.'
     try:
         written = _WrittenPlan.model_validate(JsonSettings(text.encode()).get())
@@ -113,7 +113,7 @@ def from_json(text: str, path: Path) -> Plan:
         for at, each in enumerate(written.children, 1)
     ]
     total = sum(len(child.tasks) for child in children)
-    plan = Plan(name=written.name or path.stem, source=str(path), total=total, done=0, children=children)
+    plan = CleavePlan(name=written.name or path.stem, source=str(path), total=total, done=0, children=children)
     _refuse_a_cycle(plan.needs)
     return plan
 

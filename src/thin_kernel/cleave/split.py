@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from thin_kernel.cleave.model import Assigned, Child
+from thin_kernel.cleave.model import AssignedScenario, Child
 from thin_kernel.cleave.sources import paths_in
 from thin_kernel.cleave.tiers import strongest
 from thin_kernel.cleave.words import words_of
@@ -29,7 +29,7 @@ def merged(children: Sequence[Child], most: int) -> list[Child]:
 def assign(scenarios: Iterable[Scenario], children: Sequence[Child]) -> None:
     for scenario in scenarios if children else ():
         child, by = owner_of(scenario, children)
-        child.scenarios.append(Assigned(**scenario._asdict(), by=by))
+        child.scenarios.append(AssignedScenario(**scenario._asdict(), by=by))
 
 
 def owner_of(scenario: Scenario, children: Sequence[Child]) -> tuple[Child, AssignmentRule]:

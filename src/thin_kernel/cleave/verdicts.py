@@ -77,7 +77,7 @@ class Round(BaseModel):
         )
 
 
-class Limits(BaseModel):
+class ReviewLimits(BaseModel):
     """`churn` is the share of repeated findings above which the loop stops."""
 
     warning_fixes: int = 1
@@ -107,7 +107,7 @@ def read_round(head: str, answer: dict[str, Any] | None) -> Round | None:
         return None
 
 
-def decide(history: Sequence[Round], limits: Limits) -> tuple[LoopDecision, str] | None:
+def decide(history: Sequence[Round], limits: ReviewLimits) -> tuple[LoopDecision, str] | None:
     """None calls for a fix, and another round."""
     *earlier, last = history
     if limits.escalates_security and any(

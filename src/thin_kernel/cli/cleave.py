@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role
-from thin_kernel.cli.flow import desk_at, issue
+from thin_kernel.cli.flow import flow_context, issue
 from thin_kernel.cli.pulls import step_option
 from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
 from thin_kernel.render.terminal import fact_lines, progress, verdict_line
@@ -17,7 +17,7 @@ from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
     from thin_kernel import results
-    from thin_kernel.cleave.model import Plan
+    from thin_kernel.cleave.model import CleavePlan
 
 
 shape_options = together(
@@ -92,7 +92,7 @@ def plan(
         return PlanResult(made.notes, made.summary)
     from thin_kernel.cleave.as_tasks import create_tasks
 
-    return PlanResult(plan=made.summary, created=create_tasks(desk_at(repo), flow, made))
+    return PlanResult(plan=made.summary, created=create_tasks(flow_context(repo), flow, made))
 
 
 def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
@@ -108,7 +108,7 @@ def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
     yield from fact_lines(("Next", step) for step in result.steps or ())
 
 
-def _confirm(plan: "Plan") -> bool:
+def _confirm(plan: "CleavePlan") -> bool:
     from thin_kernel.render.cleave import plan_lines
 
     question = "\n".join([*map(one_line, plan_lines(plan.summary)), "Run it?"])
@@ -150,7 +150,7 @@ def cleave(
     if not directive:
         raise click.UsageError("Give a change, a plan's file or a directive; or --resume.")
     shape = planning.Shape(more["max_children"], more["prefer_local"])
-    request = running.Request(directive, Path.cwd() / repo, agent, shape, limits, more["force"])
+    request = running.CleaveRequest(directive, Path.cwd() / repo, agent, shape, limits, more["force"])
     if child:
         return runners.run_one(clone, request, child, progress)
     if join:

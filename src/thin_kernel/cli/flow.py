@@ -13,7 +13,7 @@ from thin_kernel.render.text import lines
 
 if TYPE_CHECKING:
     from thin_kernel import results
-    from thin_kernel.flow.desk import Desk
+    from thin_kernel.flow.context import FlowContext
 
 
 def issue(text: str) -> int:
@@ -35,10 +35,10 @@ def show(result: Verdict) -> Iterator[str]:
     return flow_lines(result)
 
 
-def desk_at(repo: Path) -> "Desk":
-    from thin_kernel.flow.desk import Desk
+def flow_context(repo: Path) -> "FlowContext":
+    from thin_kernel.flow.context import FlowContext
 
-    return Desk.open(repo, caller(), _ask, progress)
+    return FlowContext.open(repo, caller(), _ask, progress)
 
 
 def _ask(question: str) -> bool:
@@ -66,7 +66,7 @@ def create(
     """Open a Flow, as a draft for a person to confirm."""
     from thin_kernel.flow import requirements
 
-    return requirements.create(desk_at(repo), title, goal, criteria, corrects)
+    return requirements.create(flow_context(repo), title, goal, criteria, corrects)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -75,7 +75,7 @@ def status(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Show the stage, each Task, and the next command."""
     from thin_kernel.flow.status import status as flow_status
 
-    return flow_status(desk_at(repo), number)
+    return flow_status(flow_context(repo), number)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -90,7 +90,7 @@ def clarify(
 
     if not (goal or criteria):
         raise click.UsageError("Give --goal, or every criterion as --criterion.")
-    return requirements.clarify(desk_at(repo), number, goal, criteria)
+    return requirements.clarify(flow_context(repo), number, goal, criteria)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -99,7 +99,7 @@ def confirm(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Look for a person's confirmation, or ask for it at a terminal."""
     from thin_kernel.flow import requirements
 
-    return requirements.confirm(desk_at(repo), number)
+    return requirements.confirm(flow_context(repo), number)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -108,7 +108,7 @@ def takeover(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
     """Drive a Flow that another agent was driving, once a person agrees."""
     from thin_kernel.flow import requirements
 
-    return requirements.take_over(desk_at(repo), number)
+    return requirements.take_over(flow_context(repo), number)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -126,7 +126,7 @@ def complete(
 
     if holds or fails:
         require_role("verify")
-    return completion.complete(desk_at(repo), number, holds, fails, commit)
+    return completion.complete(flow_context(repo), number, holds, fails, commit)
 
 
 @flow.command(cls=KernelCommand, show=show)
@@ -135,7 +135,7 @@ def cancel(repo: Path, number: int | None) -> "results.flow.FlowStageResult":
     """Close a Flow with its Tasks and pull requests, once a person agrees."""
     from thin_kernel.flow import closing
 
-    return closing.cancel_flow(desk_at(repo), number)
+    return closing.cancel_flow(flow_context(repo), number)
 
 
 @flow.group()
@@ -149,7 +149,7 @@ def start_plan(repo: Path, number: int | None) -> "results.flow.PlanStartResult"
     """Open the planning worktree."""
     from thin_kernel.flow import planning
 
-    return planning.start(desk_at(repo), number)
+    return planning.start(flow_context(repo), number)
 
 
 @plan.command("submit", cls=KernelCommand, show=show)
@@ -159,7 +159,7 @@ def submit_plan(repo: Path, number: int | None, risk: str) -> "results.flow.Plan
     """Push the committed documents, and open the Planning PR."""
     from thin_kernel.flow import planning
 
-    return planning.submit(desk_at(repo), number, high_risk=risk == "high")
+    return planning.submit(flow_context(repo), number, high_risk=risk == "high")
 
 
 @plan.command("merge", cls=KernelCommand, show=show)
@@ -168,4 +168,4 @@ def merge_plan(repo: Path, number: int | None) -> "results.flow.PlanMergeResult"
     """Merge the Planning PR, and remove its worktree."""
     from thin_kernel.flow import planning
 
-    return planning.merge(desk_at(repo), number)
+    return planning.merge(flow_context(repo), number)

@@ -20,9 +20,9 @@ from thin_kernel.syntax.commit_types import COMMIT_TYPES
 if TYPE_CHECKING:
     from thin_kernel import results
     from thin_kernel.git.history import Commit
-    from thin_kernel.release.follow import Patience
+    from thin_kernel.release.context import ReleaseContext
+    from thin_kernel.release.follow import Polling
     from thin_kernel.release.plan import Choices
-    from thin_kernel.release.site import Site
 
 
 classify_option = click.option(
@@ -67,16 +67,16 @@ def _choices(classify: tuple[str, ...], version: str | None, since: str | None =
     return Choices(classify, (version or "").strip() or None, since, ask=ask if is_a_person_there() else None)
 
 
-def _site(repo: Path, *, step: bool) -> "AbstractContextManager[Site]":
-    from thin_kernel.release.site import open_site
+def _context(repo: Path, *, step: bool) -> "AbstractContextManager[ReleaseContext]":
+    from thin_kernel.release.context import open_context
 
-    return open_site(client_for(repo, step=step))
+    return open_context(client_for(repo, step=step))
 
 
-def _patience(seconds: int) -> "Patience":
-    from thin_kernel.release.follow import Patience
+def _polling(seconds: int) -> "Polling":
+    from thin_kernel.release.follow import Polling
 
-    return Patience(time.monotonic() + seconds, progress)
+    return Polling(time.monotonic() + seconds, progress)
 
 
 @click.group()
@@ -128,9 +128,9 @@ def prepare(
     if not step:
         clone = Repository.open(repo)
         started_on, author = clone.answer("symbolic-ref", "--quiet", "HEAD"), author_in(clone)
-    request = pipeline.Request(_choices(classify, version), dry_run, started_on, author)
-    with _site(repo, step=step) as site:
-        return pipeline.prepare(site, request, _patience(wait))
+    request = pipeline.PrepareRequest(_choices(classify, version), dry_run, started_on, author)
+    with _context(repo, step=step) as context:
+        return pipeline.prepare(context, request, _polling(wait))
 
 
 @release.command(cls=KernelCommand, show=_show)
@@ -141,8 +141,8 @@ def finish(repo: Path, tag: str | None, wait: int, step: bool) -> "results.relea
     """Verify a merged release PR, tag it, and follow the release workflow."""
     from thin_kernel.release.finish import finish_named
 
-    with _site(repo, step=step) as site:
-        return finish_named(site, tag, _patience(wait))
+    with _context(repo, step=step) as context:
+        return finish_named(context, tag, _polling(wait))
 
 
 @release.command(cls=KernelCommand, show=_show)
@@ -155,5 +155,5 @@ def verify_tag(repo: Path, tag: str | None, step: bool) -> "results.release.Veri
     ref = tag or os.environ.get("GITHUB_REF")
     if not ref:
         raise click.UsageError("Name the tag.")
-    with _site(repo, step=step) as site:
-        return verify(site, ref, None if tag else os.environ.get("GITHUB_SHA"))
+    with _context(repo, step=step) as context:
+        return verify(context, ref, None if tag else os.environ.get("GITHUB_SHA"))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from thin_kernel import results
     from thin_kernel.cleave.agent import Agent
     from thin_kernel.cleave.reviewing import Reviewer
-    from thin_kernel.cleave.verdicts import Limits
+    from thin_kernel.cleave.verdicts import ReviewLimits
 
 Callback = TypeVar("Callback", bound=Callable[..., Verdict])
 
@@ -56,11 +56,11 @@ def agent_from(options: Mapping[str, Any]) -> "Agent":
     return Agent(**{name: options[name] for name in Agent.model_fields if options[name]})
 
 
-def limits_from(options: Mapping[str, Any]) -> "Limits":
-    from thin_kernel.cleave.verdicts import Limits
+def limits_from(options: Mapping[str, Any]) -> "ReviewLimits":
+    from thin_kernel.cleave.verdicts import ReviewLimits
 
-    given = {name: options[name] for name in Limits.model_fields if options.get(name) is not None}
-    return Limits(**given, escalates_security=not options.get("fix_security"))
+    given = {name: options[name] for name in ReviewLimits.model_fields if options.get(name) is not None}
+    return ReviewLimits(**given, escalates_security=not options.get("fix_security"))
 
 
 def _reviewer(repo: Path, options: Mapping[str, Any]) -> "Reviewer":

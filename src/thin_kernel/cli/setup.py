@@ -15,7 +15,7 @@ from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
     from thin_kernel import results
-    from thin_kernel.setup.plan import Plan
+    from thin_kernel.setup.plan import SetupPlan
 
 
 def _profile_lines(profile: Mapping[str, str]) -> Iterator[str]:
@@ -24,7 +24,7 @@ def _profile_lines(profile: Mapping[str, str]) -> Iterator[str]:
     yield ""
 
 
-def _ask(plan: "Plan") -> bool:
+def _ask(plan: "SetupPlan") -> bool:
     if not is_a_person_there():
         return False
     click.echo("\n".join(_profile_lines(plan.profile)), err=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.cli.flow import criterion_option, desk_at, issue, number_argument, show
+from thin_kernel.cli.flow import criterion_option, flow_context, issue, number_argument, show
 from thin_kernel.syntax.commit_types import BRANCH_TYPES
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ def create(
     from thin_kernel.flow import creating
     from thin_kernel.results.flow import TaskResult
 
-    created = creating.create(desk_at(repo), flow, creating.Draft(title, criteria, goal, type, after, replaces))
+    created = creating.create(
+        flow_context(repo), flow, creating.TaskDraft(title, criteria, goal, type, after, replaces)
+    )
     return TaskResult(summary=created, next="Run `kernel task next`.")
 
 
@@ -59,7 +61,7 @@ def next_tasks(repo: Path, flow: int | None) -> "results.flow.NextTasksResult":
     """List the Tasks that can start, or are to be tried again."""
     from thin_kernel.flow import status
 
-    return status.next_tasks(desk_at(repo), flow)
+    return status.next_tasks(flow_context(repo), flow)
 
 
 @task.command(cls=KernelCommand, show=show)
@@ -68,7 +70,7 @@ def start(repo: Path, number: int | None) -> "results.flow.TaskResult":
     """Create or reuse the Task's worktree."""
     from thin_kernel.flow import starting
 
-    return starting.start(desk_at(repo), number)
+    return starting.start(flow_context(repo), number)
 
 
 @task.command("status", cls=KernelCommand, show=show)
@@ -77,7 +79,7 @@ def task_status(repo: Path, number: int | None) -> "results.flow.TaskStatusResul
     """Show a Task's criteria, pull request, checks and review."""
     from thin_kernel.flow import status
 
-    return status.task_status(desk_at(repo), number)
+    return status.task_status(flow_context(repo), number)
 
 
 @task.command(cls=KernelCommand, show=show)
@@ -86,7 +88,7 @@ def submit(repo: Path, number: int | None) -> "results.flow.TaskSubmitResult":
     """Gate a Task whose checkpoints are complete, and open its pull request."""
     from thin_kernel.flow import delivery
 
-    return delivery.submit(desk_at(repo), number)
+    return delivery.submit(flow_context(repo), number)
 
 
 @task.command(cls=KernelCommand, show=show)
@@ -101,7 +103,7 @@ def review(
     """Record the reviewer's verdict on a head whose CI is done."""
     from thin_kernel.flow.review import review as review_task
 
-    return review_task(desk_at(repo), number, head, specification, quality, notes)
+    return review_task(flow_context(repo), number, head, specification, quality, notes)
 
 
 @task.command(cls=KernelCommand, show=show)
@@ -110,7 +112,7 @@ def merge(repo: Path, number: int | None) -> "results.flow.TaskMergeResult":
     """Merge a reviewed Task, close it, and remove its worktree."""
     from thin_kernel.flow import delivery
 
-    return delivery.merge(desk_at(repo), number)
+    return delivery.merge(flow_context(repo), number)
 
 
 @task.command(cls=KernelCommand, show=show)
@@ -120,4 +122,4 @@ def cancel(repo: Path, number: int | None, unblock: bool) -> "results.flow.TaskC
     """Give a Task up. One that has started needs a person's consent."""
     from thin_kernel.flow import closing
 
-    return closing.cancel_task(desk_at(repo), number, unblock=unblock)
+    return closing.cancel_task(flow_context(repo), number, unblock=unblock)

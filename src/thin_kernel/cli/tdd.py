@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.cli.flow import desk_at, issue, show
+from thin_kernel.cli.flow import flow_context, issue, show
 
 if TYPE_CHECKING:
     from thin_kernel import results
@@ -29,7 +29,7 @@ def red(repo: Path, task: int | None, criterion: tuple[int, ...]) -> "results.fl
     """Begin a cycle: the new tests must fail on the baseline's implementation."""
     from thin_kernel.flow import checkpoints
 
-    return checkpoints.red(desk_at(repo), task, criterion)
+    return checkpoints.red(flow_context(repo), task, criterion)
 
 
 @tdd.command(cls=KernelCommand, show=show)
@@ -38,7 +38,7 @@ def green(repo: Path, task: int | None) -> "results.flow.LoggedCheckpointResult"
     """End the cycle: the same tests, from the same bytes, must pass."""
     from thin_kernel.flow import checkpoints
 
-    return checkpoints.green(desk_at(repo), task)
+    return checkpoints.green(flow_context(repo), task)
 
 
 @tdd.command(cls=KernelCommand, show=show)
@@ -47,7 +47,7 @@ def regression(repo: Path, task: int | None) -> "results.flow.LoggedCheckpointRe
     """Run the whole suite, as a submit wants for its very tree."""
     from thin_kernel.flow import checkpoints
 
-    return checkpoints.regression(desk_at(repo), task)
+    return checkpoints.regression(flow_context(repo), task)
 
 
 @tdd.command(cls=KernelCommand, show=show)
@@ -56,4 +56,4 @@ def status(repo: Path, task: int | None) -> "results.flow.TddStatusResult":
     """Show which criteria a cycle covers, and each checkpoint."""
     from thin_kernel.flow import checkpoints
 
-    return checkpoints.status(desk_at(repo), task)
+    return checkpoints.status(flow_context(repo), task)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from thin_kernel.findings import Outcome, blocked, cannot_judge, catalogue, worst
 from thin_kernel.flow import rules
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.steps import work_on
 from thin_kernel.flow.task import Task
-from thin_kernel.flow.workplace import clone_in
+from thin_kernel.flow.worktree import clone_in
 from thin_kernel.gate.proving import open_runs
 from thin_kernel.git import refs
 from thin_kernel.git.snapshot import snapshot
@@ -34,16 +34,18 @@ from thin_kernel.tdd.runs import Runs
 _MOST_MARKS, _LONGEST_COMMAND = 40, 200
 
 
-def red(desk: Desk, number: int | None, positions: Sequence[int]) -> LoggedCheckpointResult:
+def red(context: FlowContext, number: int | None, positions: Sequence[int]) -> LoggedCheckpointResult:
     """Begins a cycle, in place of any that is not green yet."""
-    task = read_task(desk, number)
+    task = read_task(context, number)
     keys = _keys(task, positions)
     done = [cycle for cycle in task.log.cycles if cycle.green]
-    with _runs(desk, task) as runs:
+    with _runs(context, task) as runs:
         if not runs.analysis.test_edits:
             message = "No test differs from the baseline's."
             raise blocked(
-                catalogue.CHECKPOINT_NOT_RED, message, f"Write one in {desk.worktree(task.slug)}, then run this again."
+                catalogue.CHECKPOINT_NOT_RED,
+                message,
+                f"Write one in {context.worktree(task.slug)}, then run this again.",
             )
         step = red_step(runs, _marks(_others(task, keys)))
     cycle = Cycle(number=done[-1].number + 1 if done else 1, criteria=keys, tests=tests_digest(runs.analysis))
@@ -51,12 +53,12 @@ def red(desk: Desk, number: int | None, positions: Sequence[int]) -> LoggedCheck
     def begin(log: TaskLog) -> None:
         log.cycles, log.regression = [*(each for each in log.cycles if each.green), cycle], None
 
-    return _log(desk, task, "red", step, runs, cycle, begin)
+    return _log(context, task, "red", step, runs, cycle, begin)
 
 
-def green(desk: Desk, number: int | None) -> LoggedCheckpointResult:
-    task = read_task(desk, number)
-    with _runs(desk, task) as runs:
+def green(context: FlowContext, number: int | None) -> LoggedCheckpointResult:
+    task = read_task(context, number)
+    with _runs(context, task) as runs:
         if not task.log.cycles:
             raise blocked(
                 catalogue.CHECKPOINT_NO_RED, "No cycle has begun.", "Run `kernel tdd red --criterion N` first."
@@ -79,25 +81,27 @@ def green(desk: Desk, number: int | None) -> LoggedCheckpointResult:
         seen = [mark for mark in step.seen if all(mark not in each.seen for each in kept)]
         log.cycles = [*kept, cycle.model_copy(update={**proved, "seen": seen[:_MOST_MARKS]})]
 
-    return _log(desk, task, "green", step, runs, cycle, end)
+    return _log(context, task, "green", step, runs, cycle, end)
 
 
-def regression(desk: Desk, number: int | None) -> LoggedCheckpointResult:
-    task = read_task(desk, number)
-    with _runs(desk, task) as runs:
+def regression(context: FlowContext, number: int | None) -> LoggedCheckpointResult:
+    task = read_task(context, number)
+    with _runs(context, task) as runs:
         tree = runs.analysis.change.head.id
         step = (
             CheckpointResult(Run(tree=tree, command="")) if runs.analysis.documentation_only else regression_step(runs)
         )
-    return _log(desk, task, "regression", step, runs, None, lambda log: setattr(log, "regression", tree))
+    return _log(context, task, "regression", step, runs, None, lambda log: setattr(log, "regression", tree))
 
 
-def status(desk: Desk, number: int | None) -> TddStatusResult:
-    task = read_task(desk, number)
-    clone = clone_in(desk, task.slug, task.branch)
-    tree = clone and Tree.of(desk.repo, snapshot(clone.repo, is_leftover)).id
+def status(context: FlowContext, number: int | None) -> TddStatusResult:
+    task = read_task(context, number)
+    clone = clone_in(context, task.slug, task.branch)
+    tree = clone and Tree.of(context.repo, snapshot(clone.repo, is_leftover)).id
     is_stale = task.log.regression != tree and task.log.cycles
-    next = work_on(desk, replace(task, log=task.log.model_copy(update={"regression": None})) if is_stale else task).text
+    next = work_on(
+        context, replace(task, log=task.log.model_copy(update={"regression": None})) if is_stale else task
+    ).text
     return TddStatusResult(
         task=task.number,
         criteria=task.brief.criteria,
@@ -109,14 +113,14 @@ def status(desk: Desk, number: int | None) -> TddStatusResult:
 
 
 @contextmanager
-def _runs(desk: Desk, task: Task) -> Iterator[Runs]:
+def _runs(context: FlowContext, task: Task) -> Iterator[Runs]:
     """The baseline is the merge base, as it is for the gate: it moves on when the default branch is merged in."""
     rules.require_unfinished(task)
-    clone = clone_in(desk, task.slug, task.branch)
+    clone = clone_in(context, task.slug, task.branch)
     if clone is None or task.log.baseline is None:
         raise rules.not_started(task)
     repo, head = clone.repo, snapshot(clone.repo, is_leftover)
-    with open_runs(repo, desk.tip, refs.merge_base(repo, desk.tip, head), head, desk.progress) as runs:
+    with open_runs(repo, context.tip, refs.merge_base(repo, context.tip, head), head, context.progress) as runs:
         yield runs
 
 
@@ -144,7 +148,7 @@ def _positions(task: Task, cycle: Cycle) -> list[int]:
 
 
 def _log(
-    desk: Desk,
+    context: FlowContext,
     task: Task,
     phase: Phase,
     step: CheckpointResult,
@@ -171,10 +175,10 @@ def _log(
         elif phase == "regression":
             log.regression = None
 
-    task = replace(task, log=desk.write_log(task.issue, append))
+    task = replace(task, log=context.write_log(task.issue, append))
     next = f"Commit all. The primary agent runs `kernel task submit {task.number}`."
     if phase != "regression" or (task.log.cycles and not all(map(task.log.covers, task.brief.keys))):
-        next = work_on(desk, task).text
+        next = work_on(context, task).text
     red_tests = [RedTest(id, kind) for id, kind in step.red]
     return LoggedCheckpointResult(
         step.findings, task.number, row, red_tests, next=next if outcome is Outcome.PASS else None

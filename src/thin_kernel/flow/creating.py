@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from thin_kernel import graph
 from thin_kernel.findings import blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
-from thin_kernel.flow.board import draw_graph, links_in
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.requirements import new_issue
 from thin_kernel.flow.status import task_summary
 from thin_kernel.flow.task import Task
+from thin_kernel.flow.task_graph import draw_graph, links_in
 from thin_kernel.gate.slug import branch_name, slug_of
 from thin_kernel.github import issues
 from thin_kernel.github.model import Issue
@@ -25,7 +25,7 @@ MOST_TASKS = 100  # GitHub's limit on sub-issues
 
 
 @dataclass(frozen=True)
-class Draft:
+class TaskDraft:
     title: str
     criteria: Sequence[str]
     goal: str = ""
@@ -34,40 +34,40 @@ class Draft:
     replaces: Sequence[int] = ()
 
 
-def create(desk: Desk, number: int | None, draft: Draft) -> TaskSummary:
+def create(context: FlowContext, number: int | None, draft: TaskDraft) -> TaskSummary:
     """The same Task again is found, and gets whichever links it lacks."""
     branch = branch_name(draft.type, slug_of(draft.title))
-    with desk.turn():
-        flow = rules.driven_flow(desk, number)
-        rules.require_confirmation(desk, flow)
+    with context.turn():
+        flow = rules.driven_flow(context, number)
+        rules.require_confirmation(context, flow)
         rules.require_baseline(flow)
-        flow = _with_named(desk, links_in(desk, flow), draft)
+        flow = _with_named(context, links_in(context, flow), draft)
         record = _record(flow, draft, branch)
         body = record.as_issue(draft.goal, draft.criteria)
-        issue = _same_task(desk, record, body)
+        issue = _same_task(context, record, body)
         if issue is None and len(flow.tasks) >= MOST_TASKS:
             raise blocked(
                 catalogue.TASK_LIMIT, f"GitHub allows {MOST_TASKS} sub-issues.", "Open another Flow for the rest."
             )
-        issue = issue or new_issue(desk, draft.title, body, TASK_LABEL)
-        _link(desk, flow, issue, record)
-        draw_graph(desk, _read_back(desk, flow, issue, record))
-    task = read_task(desk, issue.number)
-    return task_summary(desk, with_tasks(desk, flow, thorough=False), task)
+        issue = issue or new_issue(context, draft.title, body, TASK_LABEL)
+        _link(context, flow, issue, record)
+        draw_graph(context, _read_back(context, flow, issue, record))
+    task = read_task(context, issue.number)
+    return task_summary(context, with_tasks(context, flow, thorough=False), task)
 
 
-def _with_named(desk: Desk, flow: Flow, draft: Draft) -> Flow:
+def _with_named(context: FlowContext, flow: Flow, draft: TaskDraft) -> Flow:
     """Of the closed Tasks that a draft bears on, it is looked up whether they merged."""
     slug, named = slug_of(draft.title), {*draft.after, *draft.replaces}
 
     def known(task: Task) -> Task:
         matters = task.record and task.issue.is_completed and (task.number in named or task.slug == slug)
-        return read_task(desk, task.number) if matters else task
+        return read_task(context, task.number) if matters else task
 
     return replace(flow, tasks=tuple(map(known, flow.tasks)))
 
 
-def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:
+def _record(flow: Flow, draft: TaskDraft, branch: str) -> TaskRecord:
     """A Task takes the place of a cancelled one that had its name, as if it had been named."""
     by_number = {task.number: task for task in flow.tasks}
     cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
@@ -95,8 +95,8 @@ def _record(flow: Flow, draft: Draft, branch: str) -> TaskRecord:
     return record
 
 
-def _same_task(desk: Desk, record: TaskRecord, body: str) -> Issue | None:
-    for issue, other in open_tasks(desk.client):
+def _same_task(context: FlowContext, record: TaskRecord, body: str) -> Issue | None:
+    for issue, other in open_tasks(context.client):
         if other.slug == record.slug:
             is_same = (other.flow, other.branch, other.after) == (record.flow, record.branch, record.after)
             if is_same and Brief.read(issue.body).digest == Brief.read(body).digest:
@@ -106,9 +106,9 @@ def _same_task(desk: Desk, record: TaskRecord, body: str) -> Issue | None:
     return None
 
 
-def _link(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> None:
+def _link(context: FlowContext, flow: Flow, issue: Issue, record: TaskRecord) -> None:
     """It joins its Flow after its prerequisites are linked, so that it is never seen as free of them."""
-    client, by_number = desk.client, {task.number: task.issue for task in flow.tasks}
+    client, by_number = context.client, {task.number: task.issue for task in flow.tasks}
     linked = {each.id for each in issues.blockers(client, issue)}
     for number in record.after:
         if by_number[number].id not in linked:
@@ -124,9 +124,11 @@ def _link(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> None:
                 issues.remove_blocker(client, task.issue, each)
 
 
-def _read_back(desk: Desk, flow: Flow, issue: Issue, record: TaskRecord) -> Flow:
-    flow = links_in(desk, flow)
-    if not flow.task_with(issue.id) or {*record.after} - {each.number for each in issues.blockers(desk.client, issue)}:
+def _read_back(context: FlowContext, flow: Flow, issue: Issue, record: TaskRecord) -> Flow:
+    flow = links_in(context, flow)
+    if not flow.task_with(issue.id) or {*record.after} - {
+        each.number for each in issues.blockers(context.client, issue)
+    }:
         raise cannot_judge(
             catalogue.GITHUB_FAILED, f"GitHub did not keep the links of #{issue.number}.", "Run this again."
         )

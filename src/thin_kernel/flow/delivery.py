@@ -7,15 +7,15 @@ from functools import partial
 from thin_kernel.findings import Finding, Outcome, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import tidy_tasks
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.task import Task
-from thin_kernel.flow.workplace import clone_in
+from thin_kernel.flow.worktree import clone_in
 from thin_kernel.git import refs
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
 from thin_kernel.pulls.merge import merge as merge_pull
-from thin_kernel.pulls.submit import Belonging
+from thin_kernel.pulls.submit import FlowLink
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import Cycle, TaskLog
@@ -36,17 +36,17 @@ class _Submission:
     log: TaskLog
 
 
-def submit(desk: Desk, number: int | None) -> TaskSubmitResult:
-    flow, task = rules.driven_task(desk, number)
-    rules.require_under_way(desk, task)
-    clone = clone_in(desk, task.slug, task.branch)
+def submit(context: FlowContext, number: int | None) -> TaskSubmitResult:
+    flow, task = rules.driven_task(context, number)
+    rules.require_under_way(context, task)
+    clone = clone_in(context, task.slug, task.branch)
     if clone is None:
         raise rules.not_started(task)
     if task.open_pull and task.checks == "failed":  # before the push hides it
         failed = task.open_pull.head.sha
-        desk.write_log(task.issue, lambda log: setattr(log, "failed_heads", sorted({*log.failed_heads, failed})))
-    belonging = Belonging(PullRecord(flow=flow.number, task=task.number), partial(_objections, desk, task))
-    verdict = submit_branch(clone, base=None, title=task.issue.title, progress=desk.progress, belonging=belonging)
+        context.write_log(task.issue, lambda log: setattr(log, "failed_heads", sorted({*log.failed_heads, failed})))
+    flow_link = FlowLink(PullRecord(flow=flow.number, task=task.number), partial(_objections, context, task))
+    verdict = submit_branch(clone, base=None, title=task.issue.title, progress=context.progress, flow_link=flow_link)
     refused = [each.id for each in verdict.findings if _is_the_authors(each)]
 
     def record(log: TaskLog) -> None:
@@ -55,31 +55,31 @@ def submit(desk: Desk, number: int | None) -> TaskSubmitResult:
         elif refused:
             log.refusals, log.refused = log.refusals + 1, listed(dict.fromkeys(refused))
 
-    desk.write_log(task.issue, record)
+    context.write_log(task.issue, record)
     next = f"Once CI is done, have the reviewer agent run `kernel task review {task.number}`."
     return TaskSubmitResult(**vars(verdict), task=task.number, next=next if verdict.url else None)
 
 
-def merge(desk: Desk, number: int | None) -> TaskMergeResult:
+def merge(context: FlowContext, number: int | None) -> TaskMergeResult:
     """One that has merged already, by itself or by a person's hand, is closed and cleared away."""
-    with desk.turn():
-        flow, task = rules.driven_task(desk, number, closed_too=True)
+    with context.turn():
+        flow, task = rules.driven_task(context, number, closed_too=True)
         pull = task.pull if task.pull and task.is_merged else None
         if pull is None:
             rules.require_unfinished(task)
-            rules.require_confirmation(desk, flow)
-            _require_all_submitted(desk, task)
-        verdict = merge_pull(desk.client, (pull or rules.open_pull_of(task)).number, automatic=False)
+            rules.require_confirmation(context, flow)
+            _require_all_submitted(context, task)
+        verdict = merge_pull(context.client, (pull or rules.open_pull_of(task)).number, automatic=False)
         result = TaskMergeResult(**vars(verdict), task=task.number)
         if not result.merged:
             return result
-        left = tidy_tasks(desk, [read_task(desk, task.number)])
+        left = tidy_tasks(context, [read_task(context, task.number)])
     return replace(result, next="Run `kernel task next`.").with_findings(*left)
 
 
-def _require_all_submitted(desk: Desk, task: Task) -> None:
-    local, submitted = refs.find_commit(desk.repo, f"refs/heads/{task.branch}"), task.log.submitted
-    if local and submitted and local != submitted and is_ancestor(desk.repo, submitted, local):
+def _require_all_submitted(context: FlowContext, task: Task) -> None:
+    local, submitted = refs.find_commit(context.repo, f"refs/heads/{task.branch}"), task.log.submitted
+    if local and submitted and local != submitted and is_ancestor(context.repo, submitted, local):
         remedy = f"Run `kernel tdd regression` and `kernel task submit {task.number}` in its worktree, or undo them."
         raise blocked(catalogue.TASK_NOT_SUBMITTED, f"{task.branch} has commits that were not submitted.", remedy)
 
@@ -100,28 +100,28 @@ def _is_the_authors(finding: Finding) -> bool:
     return finding.outcome is Outcome.BLOCKED or (finding.outcome is Outcome.ERROR and finding.id in catalogue.TDD_AREA)
 
 
-def _objections(desk: Desk, task: Task, gate: GateSummary) -> list[Finding]:
+def _objections(context: FlowContext, task: Task, gate: GateSummary) -> list[Finding]:
     """Returns what stops the push, and drops from the Task's log the cycles that no longer stand."""
-    submission = _read_submission(desk, task, gate)
+    submission = _read_submission(context, task, gate)
     standing = _standing_cycles(submission)
     findings = [*_unchanged(task, submission), *_missing_evidence(task, submission, standing)]
     if standing != submission.log.cycles:
-        desk.write_log(task.issue, lambda log: setattr(log, "cycles", standing))
+        context.write_log(task.issue, lambda log: setattr(log, "cycles", standing))
     return findings
 
 
-def _read_submission(desk: Desk, task: Task, gate: GateSummary) -> _Submission:
+def _read_submission(context: FlowContext, task: Task, gate: GateSummary) -> _Submission:
     assert gate.tdd, "a submit objects only to a change that passed the whole gate"
     blocked_trees = (
-        desk.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
+        context.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}") for each in task.log.blocked_heads
     )
     return _Submission(
         head=gate.head,
-        tree=Tree.of(desk.repo, gate.head).id,
+        tree=Tree.of(context.repo, gate.head).id,
         blocked_trees=frozenset(blocked_trees),
         tdd_result=gate.tdd.result,
         red=frozenset(short_digest(each.id, 6) for each in gate.tdd.red),
-        log=read_task(desk, task.number).log,
+        log=read_task(context, task.number).log,
     )
 
 

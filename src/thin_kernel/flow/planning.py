@@ -5,10 +5,10 @@ from functools import partial
 
 from thin_kernel.findings import Finding, Outcome, blocked, catalogue
 from thin_kernel.flow import rules
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow
-from thin_kernel.flow.workplace import clone_in, open_worktree, retire, tidying
+from thin_kernel.flow.worktree import clone_in, open_worktree, retire, tidying
 from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
 from thin_kernel.git.journal import WORKING_TREE, journaled
@@ -17,7 +17,7 @@ from thin_kernel.github.issues import add_label
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.pulls.merge import merge as merge_pull
 from thin_kernel.pulls.plans import beyond_documents, is_declared_high
-from thin_kernel.pulls.submit import Belonging
+from thin_kernel.pulls.submit import FlowLink
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.task import PullRecord
 from thin_kernel.results.flow import PlanMergeResult, PlanStartResult, PlanSubmitResult
@@ -28,69 +28,69 @@ _EMPTY = Finding(
 )
 
 
-def start(desk: Desk, number: int | None) -> PlanStartResult:
-    with desk.turn():
-        flow = _in_design(desk, number)
-        inside = open_worktree(desk, flow.plan_slug, flow.plan_branch, flow.issue)
+def start(context: FlowContext, number: int | None) -> PlanStartResult:
+    with context.turn():
+        flow = _in_design(context, number)
+        inside = open_worktree(context, flow.plan_slug, flow.plan_branch, flow.issue)
     next = f"Write the PRD, the design and any ADR there, commit, then run `kernel flow plan submit {flow.number}`."
     return PlanStartResult(flow=flow.number, branch=flow.plan_branch, worktree=str(inside.root), next=next)
 
 
-def submit(desk: Desk, number: int | None, *, high_risk: bool) -> PlanSubmitResult:
-    flow = _in_design(desk, number)
-    clone = clone_in(desk, flow.plan_slug, flow.plan_branch)
+def submit(context: FlowContext, number: int | None, *, high_risk: bool) -> PlanSubmitResult:
+    flow = _in_design(context, number)
+    clone = clone_in(context, flow.plan_slug, flow.plan_branch)
     if clone is None:
         remedy = f"Run `kernel flow plan start {flow.number}`."
         raise blocked(
             catalogue.PLAN_NOT_STARTED, f"Flow #{flow.number} has no planning worktree in this clone.", remedy
         )
     head = refs.resolve(clone.repo, "HEAD")
-    change = Change.between(clone.repo, refs.merge_base(clone.repo, desk.tip, head), head, Kinds(desk.profile))
+    change = Change.between(clone.repo, refs.merge_base(clone.repo, context.tip, head), head, Kinds(context.profile))
     if strays := tuple(beyond_documents(change)):
         return PlanSubmitResult(strays, flow=flow.number)
     if high_risk and not is_declared_high(flow.issue, change):  # on the Flow, where no rewrite of the branch undoes it
-        add_label(desk.client, flow.number, HIGH_LABEL)
+        add_label(context.client, flow.number, HIGH_LABEL)
     if change.files and (high_risk or is_declared_high(flow.issue, change)):
         _declare_high(clone.repo, change)
-    belonging = Belonging(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))
+    flow_link = FlowLink(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))
     verdict = submit_branch(
-        clone, base=None, title=f"docs: plan {flow.issue.title}", progress=desk.progress, belonging=belonging
+        clone, base=None, title=f"docs: plan {flow.issue.title}", progress=context.progress, flow_link=flow_link
     )
     next = f"Once its checks have passed, run `kernel flow plan merge {flow.number}`."
     return PlanSubmitResult(**vars(verdict), flow=flow.number, next=next if verdict.url else None)
 
 
-def merge(desk: Desk, number: int | None) -> PlanMergeResult:
-    with desk.turn():
-        flow = rules.driven_flow(desk, number)
-        rules.require_confirmation(desk, flow)
+def merge(context: FlowContext, number: int | None) -> PlanMergeResult:
+    with context.turn():
+        flow = rules.driven_flow(context, number)
+        rules.require_confirmation(context, flow)
         if not flow.plan or (flow.plan.state != "open" and not flow.plan.merged_at):
             remedy = f"Run `kernel flow plan submit {flow.number}`."
             raise blocked(catalogue.NO_PULL_REQUEST, f"Flow #{flow.number} has no Planning PR.", remedy)
-        verdict = merge_pull(desk.client, flow.plan.number, automatic=False)
+        verdict = merge_pull(context.client, flow.plan.number, automatic=False)
         result = PlanMergeResult(**vars(verdict), flow=flow.number)
         if not result.merged:
             return result
-        left = tidy_plan(desk, read_flow(desk, flow.number))
+        left = tidy_plan(context, read_flow(context, flow.number))
     next = f"Run `kernel task create TITLE --flow {flow.number} --criterion TEXT`."
     return replace(result, next=next).with_findings(*left)
 
 
-def tidy_plan(desk: Desk, flow: Flow) -> tuple[Finding, ...]:
+def tidy_plan(context: FlowContext, flow: Flow) -> tuple[Finding, ...]:
     def confirm() -> None:
         remedy = (
             "In its worktree, keep them with `git branch docs/<slug>` for `kernel submit`, and run "
-            f"`git reset --keep {desk.tip[:12]}`. Then run this again."
+            f"`git reset --keep {context.tip[:12]}`. Then run this again."
         )
         raise blocked(catalogue.WORKTREE_UNMERGED, f"{flow.plan_branch} has commits that have not merged.", remedy)
 
-    work = partial(retire, desk, flow.plan_slug, flow.plan_branch, flow.plan, confirm)
+    work = partial(retire, context, flow.plan_slug, flow.plan_branch, flow.plan, confirm)
     return tidying(work, f"kernel flow {'plan merge' if flow.issue.is_open else 'complete'} {flow.number}")
 
 
-def _in_design(desk: Desk, number: int | None) -> Flow:
-    flow = rules.driven_flow(desk, number)
-    rules.require_confirmation(desk, flow)
+def _in_design(context: FlowContext, number: int | None) -> Flow:
+    flow = rules.driven_flow(context, number)
+    rules.require_confirmation(context, flow)
     if flow.plan and flow.plan.merged_at:
         message = f"Flow #{flow.number} has its baseline: the Planning PR #{flow.plan.number} has merged."
         raise blocked(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, listed
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.task import Task, checks_of
@@ -33,12 +33,12 @@ def is_foreign(issue: Issue) -> bool:
     return OLDER_TOOLS_MARK in (issue.body or "")
 
 
-def flow_issue(desk: Desk, number: int | None) -> Issue:
+def flow_issue(context: FlowContext, number: int | None) -> Issue:
     """Without a number: the Flow that this agent drives, or the only one that is open."""
     if number:
-        return get_issue(desk.client, number)
-    found = open_flows(desk.client)
-    own = driven_by(desk.repo, desk.caller.agent)
+        return get_issue(context.client, number)
+    found = open_flows(context.client)
+    own = driven_by(context.repo, context.caller.agent)
     found = [issue for issue in found if issue.number in own] or found
     if not found:
         remedy = "Start one with `kernel flow create`. A small change needs none: `kernel submit` ships it."
@@ -49,21 +49,21 @@ def flow_issue(desk: Desk, number: int | None) -> Issue:
     return found[0]
 
 
-def read_flow(desk: Desk, number: int | None) -> Flow:
+def read_flow(context: FlowContext, number: int | None) -> Flow:
     """Without its Tasks."""
-    issue = flow_issue(desk, number)
+    issue = flow_issue(context, number)
     record = record_in(issue, FlowRecord)
     if all(label.name != FLOW_LABEL for label in issue.labels):  # anyone can open an issue, and not anyone can label it
         raise blocked(
             catalogue.NO_FLOW, f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back."
         )
-    flow = Flow(Thread.read(desk.client, issue), record)
-    return replace(flow, plan=_most_telling(_pulls_since(desk.client, flow.plan_branch, issue)))
+    flow = Flow(Thread.read(context.client, issue), record)
+    return replace(flow, plan=_most_telling(_pulls_since(context.client, flow.plan_branch, issue)))
 
 
-def with_tasks(desk: Desk, flow: Flow, *, thorough: bool = True) -> Flow:
+def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:
     """Unless `thorough`, a closed Task whose pull request is too old to be listed is taken at its word."""
-    client = desk.client
+    client = context.client
     children = issues.sub_issues(client, flow.issue)
     recent = recent_pulls(client, PAGE, "open") if any(child.is_open for child in children) else []
     closed = recent_pulls(client, PAGE, "closed") if any(child.is_completed for child in children) else []
@@ -82,13 +82,15 @@ def with_tasks(desk: Desk, flow: Flow, *, thorough: bool = True) -> Flow:
     return replace(flow, tasks=tuple(tasks))
 
 
-def read_task(desk: Desk, number: int | None) -> Task:
+def read_task(context: FlowContext, number: int | None) -> Task:
     """Without a number: the Task whose branch is checked out."""
-    issue = get_issue(desk.client, number) if number else desk.branch and task_on(desk.client, desk.branch)
+    issue = get_issue(context.client, number) if number else context.branch and task_on(context.client, context.branch)
     if not issue:
         remedy = "Run this in the Task's worktree, or name the Task. Outside a Flow, `kernel check` proves a change."
-        raise blocked(catalogue.NO_TASK, f"No open Task has the branch {desk.branch or 'that is checked out'}.", remedy)
-    return _task(desk.client, issue, record_in(issue, TaskRecord), [])
+        raise blocked(
+            catalogue.NO_TASK, f"No open Task has the branch {context.branch or 'that is checked out'}.", remedy
+        )
+    return _task(context.client, issue, record_in(issue, TaskRecord), [])
 
 
 def get_issue(client: Client, number: int) -> Issue:

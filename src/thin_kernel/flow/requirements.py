@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from thin_kernel.findings import blocked, catalogue
 from thin_kernel.flow import rules
-from thin_kernel.flow.desk import Desk, needs_a_person
+from thin_kernel.flow.context import FlowContext, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases, leases
 from thin_kernel.flow.reading import OLDER_TOOLS_MARK, open_flows, read_flow, record_in, with_tasks
 from thin_kernel.flow.status import status
@@ -18,35 +18,37 @@ from thin_kernel.results.flow import FlowStatusResult
 LONGEST_TITLE = 256
 
 
-def create(desk: Desk, title: str, goal: str, criteria: Sequence[str], corrects: int | None) -> FlowStatusResult:
+def create(
+    context: FlowContext, title: str, goal: str, criteria: Sequence[str], corrects: int | None
+) -> FlowStatusResult:
     """The same Flow again is found, and not made twice."""
     slug = slug_of(title)
     if not goal.strip():
         raise blocked(catalogue.BRIEF_INVALID, "The Flow has no goal.", "Say in `--goal` what it is for.")
     body = FlowRecord(slug=slug, corrects_flow=corrects).as_issue(goal, criteria)
     if corrects:
-        _require_merged_work(desk, corrects)
-    with desk.turn():
-        same = next((each for each in open_flows(desk.client) if record_in(each, FlowRecord).slug == slug), None)
+        _require_merged_work(context, corrects)
+    with context.turn():
+        same = next((each for each in open_flows(context.client) if record_in(each, FlowRecord).slug == slug), None)
         if same and Brief.read(same.body).digest != Brief.read(body).digest:
             remedy = f"Go on with `kernel flow status {same.number}`, or choose another title."
             raise blocked(catalogue.SLUG_TAKEN, f"Flow #{same.number} is open under the name {slug}.", remedy)
-        issue = same or new_issue(desk, title, body, FLOW_LABEL)
-    rules.driven_flow(desk, issue.number)
-    return status(desk, issue.number)
+        issue = same or new_issue(context, title, body, FLOW_LABEL)
+    rules.driven_flow(context, issue.number)
+    return status(context, issue.number)
 
 
-def new_issue(desk: Desk, title: str, body: str, label: str) -> Issue:
+def new_issue(context: FlowContext, title: str, body: str, label: str) -> Issue:
     if OLDER_TOOLS_MARK in body:
         raise blocked(catalogue.OLDER_TOOL, "The text holds the marker of an older tool.", "Leave the marker out.")
-    desk.clone.require_write_access()
-    return open_issue(desk.client, " ".join(title.split())[:LONGEST_TITLE], body, [label])
+    context.clone.require_write_access()
+    return open_issue(context.client, " ".join(title.split())[:LONGEST_TITLE], body, [label])
 
 
-def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence[str]) -> FlowStatusResult:
+def clarify(context: FlowContext, number: int | None, goal: str | None, criteria: Sequence[str]) -> FlowStatusResult:
     """A draft may change freely. Once confirmed, its criteria may be put better, and its scope may not grow."""
-    with desk.turn():
-        flow = rules.driven_flow(desk, number)
+    with context.turn():
+        flow = rules.driven_flow(context, number)
         body = revised(flow.issue.body or "", goal, criteria)
         new = Brief.read(body)
         grows = new.goal != flow.brief.goal or len(new.criteria) > len(flow.brief.criteria) > 0
@@ -59,37 +61,39 @@ def clarify(desk: Desk, number: int | None, goal: str | None, criteria: Sequence
                 catalogue.BRIEF_INVALID, message, "Give them all, changed or not. Dropping one is a person's edit."
             )
         if new.digest != flow.brief.digest:
-            edit_issue_body(desk.client, flow.number, body)
-        rules.propose(desk, flow, new.digest)
-    return status(desk, flow.number)
+            edit_issue_body(context.client, flow.number, body)
+        rules.propose(context, flow, new.digest)
+    return status(context, flow.number)
 
 
-def confirm(desk: Desk, number: int | None) -> FlowStatusResult:
-    flow = read_flow(desk, number)
+def confirm(context: FlowContext, number: int | None) -> FlowStatusResult:
+    flow = read_flow(context, number)
     if flow.brief.criteria and not flow.confirmation:
         question = f"{flow.issue.title}\n\n{flow.brief.goal}\n\n{flow.brief.numbered}\nAre these the requirements?"
-        if desk.answered(flow.issue, "confirm", question, flow.brief.digest):
-            flow = read_flow(desk, flow.number)
-    rules.require_confirmation(desk, flow)
-    return status(desk, flow.number)
+        if context.answered(flow.issue, "confirm", question, flow.brief.digest):
+            flow = read_flow(context, flow.number)
+    rules.require_confirmation(context, flow)
+    return status(context, flow.number)
 
 
-def take_over(desk: Desk, number: int | None) -> FlowStatusResult:
+def take_over(context: FlowContext, number: int | None) -> FlowStatusResult:
     """With no agent behind the command, the Flow is freed for whichever comes next."""
-    flow = read_flow(desk, number)
-    with desk.turn():
-        lease = leases(desk.repo).get(flow.number, Lease(None))
+    flow = read_flow(context, number)
+    with context.turn():
+        lease = leases(context.repo).get(flow.number, Lease(None))
         answer = flow.thread.last_answer("takeover")
-        if lease.agent not in (None, desk.caller.agent) and answer <= lease.answer:
-            answer = desk.answered(flow.issue, "takeover", f"Take Flow #{flow.number} from the agent that drives it?")
+        if lease.agent not in (None, context.caller.agent) and answer <= lease.answer:
+            answer = context.answered(
+                flow.issue, "takeover", f"Take Flow #{flow.number} from the agent that drives it?"
+            )
             if not answer:
                 raise needs_a_person(catalogue.FLOW_TAKEN, f"Another agent drives Flow #{flow.number}.", flow.issue)
-        with editing_leases(desk.repo) as held:
-            held[flow.number] = Lease(desk.caller.agent, answer)
-    return status(desk, flow.number)
+        with editing_leases(context.repo) as held:
+            held[flow.number] = Lease(context.caller.agent, answer)
+    return status(context, flow.number)
 
 
-def _require_merged_work(desk: Desk, number: int) -> None:
-    if not any(task.is_merged for task in with_tasks(desk, read_flow(desk, number)).tasks):
+def _require_merged_work(context: FlowContext, number: int) -> None:
+    if not any(task.is_merged for task in with_tasks(context, read_flow(context, number)).tasks):
         message = f"Flow #{number} has merged no Task, so it has caused no regression."
         raise blocked(catalogue.FLOW_NOTHING_TO_CORRECT, message, "Open an ordinary Flow, without --corrects.")

@@ -2,7 +2,7 @@
 
 from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, waiting
 from thin_kernel.flow import rules
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.task import Task
 from thin_kernel.github import issues
@@ -19,10 +19,10 @@ _SHORTEST_SHA = 7
 
 
 def review(
-    desk: Desk, number: int | None, head: str, specification: Axis, quality: Axis, notes: str
+    context: FlowContext, number: int | None, head: str, specification: Axis, quality: Axis, notes: str
 ) -> TaskReviewResult:
     """`head` is the commit that the reviewer read. A verdict that blocks is recorded as well as one that passes."""
-    task = read_task(desk, number)
+    task = read_task(context, number)
     rules.require_unfinished(task)
     pull = rules.open_pull_of(task)
     given = ReviewVerdict(
@@ -37,23 +37,23 @@ def review(
             catalogue.USAGE, "The notes are too long." if notes.strip() else "It blocks, with no notes.", remedy
         )
     if given != task.log.review or not (given.passes or given.head in task.log.blocked_heads):
-        _require_reviewable(desk, task, pull, given)
+        _require_reviewable(context, task, pull, given)
 
     def record(log: TaskLog) -> None:
         log.review = given
         log.blocked_heads = sorted({*log.blocked_heads, *([] if given.passes else [given.head])})
 
-    desk.write_log(task.issue, record)
-    _tell_the_pull_request(desk, pull, given, notes)
+    context.write_log(task.issue, record)
+    _tell_the_pull_request(context, pull, given, notes)
     next = f"Report back. The primary agent runs `kernel task {'merge' if given.passes else 'start'} {task.number}`."
     return TaskReviewResult(task=task.number, pull_request=pull.number, review=given, next=next)
 
 
-def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: ReviewVerdict) -> None:
-    rules.require_under_way(desk, task)
+def _require_reviewable(context: FlowContext, task: Task, pull: PullRequest, given: ReviewVerdict) -> None:
+    rules.require_under_way(context, task)
     if task.log.submitted != pull.head.sha:
         raise Refusal(not_submitted(task.number, pull.head.sha))
-    running = (run for run in runs_at(desk.client, pull.head.sha) if run.status != "completed")
+    running = (run for run in runs_at(context.client, pull.head.sha) if run.status != "completed")
     if task.checks == "pending" or any(not run.is_the_kernels for run in running):
         remedy = "Run this again once it is. If it will not run by itself, tell a person."
         raise waiting(catalogue.REVIEW_TOO_EARLY, f"CI is not done for {pull.head.sha[:12]}.", remedy)
@@ -64,9 +64,9 @@ def _require_reviewable(desk: Desk, task: Task, pull: PullRequest, given: Review
         )
 
 
-def _tell_the_pull_request(desk: Desk, pull: PullRequest, given: ReviewVerdict, notes: str) -> None:
+def _tell_the_pull_request(context: FlowContext, pull: PullRequest, given: ReviewVerdict, notes: str) -> None:
     """A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
     body = f"/kernel review of {given.head}: specification {given.specification}, quality {given.quality}."
     body += f"\n\n{block(notes)}" if notes.strip() else ""
-    if all(comment.body != body for comment in issues.comments_on(desk.client, pull.number)):
-        issues.add_comment(desk.client, pull.number, body)
+    if all(comment.body != body for comment in issues.comments_on(context.client, pull.number)):
+        issues.add_comment(context.client, pull.number, body)

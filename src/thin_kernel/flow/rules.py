@@ -1,7 +1,7 @@
 """What must hold before a command may move a Flow or a Task on."""
 
 from thin_kernel.findings import Refusal, blocked, catalogue
-from thin_kernel.flow.desk import Desk, needs_a_person
+from thin_kernel.flow.context import FlowContext, needs_a_person
 from thin_kernel.flow.lease import Lease, editing_leases
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow, read_task
@@ -14,37 +14,37 @@ from thin_kernel.records.thread import AnswerRecord
 from thin_kernel.roles import PRIMARY
 
 
-def driven_flow(desk: Desk, number: int | None, *, closed_too: bool = False) -> Flow:
+def driven_flow(context: FlowContext, number: int | None, *, closed_too: bool = False) -> Flow:
     """The Flow, once it is known that no other agent drives it. A subagent works for whoever does."""
-    flow = read_flow(desk, number)
+    flow = read_flow(context, number)
     if not flow.issue.is_open:
         if closed_too:
             return flow
         remedy = f"New scope is a new Flow. For a regression, run `kernel flow create --corrects {flow.number}`."
         raise blocked(catalogue.FLOW_CLOSED, f"Flow #{flow.number} is closed.", remedy)
-    if desk.caller.role == PRIMARY:
-        with editing_leases(desk.repo) as held:
+    if context.caller.role == PRIMARY:
+        with editing_leases(context.repo) as held:
             lease = held.get(flow.number, Lease(None))
-            if lease.agent not in (None, desk.caller.agent):
+            if lease.agent not in (None, context.caller.agent):
                 message = f"Another agent drives Flow #{flow.number}. Once a person agrees, run `kernel flow takeover`."
                 raise needs_a_person(catalogue.FLOW_TAKEN, message, flow.issue)
-            if lease.agent is None and desk.caller.agent:
-                held[flow.number] = Lease(desk.caller.agent, flow.thread.last_answer("takeover"))
+            if lease.agent is None and context.caller.agent:
+                held[flow.number] = Lease(context.caller.agent, flow.thread.last_answer("takeover"))
     return flow
 
 
-def driven_task(desk: Desk, number: int | None, *, closed_too: bool = False) -> tuple[Flow, Task]:
-    task = read_task(desk, number)
+def driven_task(context: FlowContext, number: int | None, *, closed_too: bool = False) -> tuple[Flow, Task]:
+    task = read_task(context, number)
     assert task.record
-    return driven_flow(desk, task.record.flow, closed_too=closed_too), task
+    return driven_flow(context, task.record.flow, closed_too=closed_too), task
 
 
-def let_go(desk: Desk, flow: Flow) -> None:
-    with editing_leases(desk.repo) as held:
+def let_go(context: FlowContext, flow: Flow) -> None:
+    with editing_leases(context.repo) as held:
         held.pop(flow.number, None)
 
 
-def require_confirmation(desk: Desk, flow: Flow) -> None:
+def require_confirmation(context: FlowContext, flow: Flow) -> None:
     """Also ties a person's comment to the requirements that it was about, before the issue changes again."""
     if flow.thread.answers("cancel"):
         raise Refusal(called_off("flow", flow.number))
@@ -53,19 +53,21 @@ def require_confirmation(desk: Desk, flow: Flow) -> None:
         remedy = f"Run `kernel flow clarify {flow.number} --criterion TEXT`."
         raise blocked(catalogue.BRIEF_INVALID, f"Flow #{flow.number} has no acceptance criterion.", remedy)
     if answer is None:
-        propose(desk, flow, digest)
+        propose(context, flow, digest)
         raise needs_a_person(
             catalogue.FLOW_UNCONFIRMED, f"No person has confirmed Flow #{flow.number} as it stands.", flow.issue
         )
     if answer.record.digest is None and flow.proposed_before(answer.comment.id) != digest:
         record = AnswerRecord(verb="confirm", how="comment", by=answer.record.by, digest=digest)
-        add_comment(desk.client, flow.number, f"{record.as_comment()}\nThe requirements are confirmed as they stand.")
+        add_comment(
+            context.client, flow.number, f"{record.as_comment()}\nThe requirements are confirmed as they stand."
+        )
 
 
-def propose(desk: Desk, flow: Flow, digest: str) -> None:
+def propose(context: FlowContext, flow: Flow, digest: str) -> None:
     if flow.proposed_before(float("inf")) != digest:
         text = "The requirements have changed. A person with write access confirms them with `/kernel confirm`."
-        add_comment(desk.client, flow.number, f"{RequirementsRecord(digest=digest).as_comment()}\n{text}")
+        add_comment(context.client, flow.number, f"{RequirementsRecord(digest=digest).as_comment()}\n{text}")
 
 
 def require_baseline(flow: Flow) -> None:
@@ -81,13 +83,13 @@ def require_unfinished(task: Task) -> None:
         raise blocked(catalogue.TASK_FINISHED, message, "Run `kernel flow status` for what is left.")
 
 
-def require_under_way(desk: Desk, task: Task) -> None:
+def require_under_way(context: FlowContext, task: Task) -> None:
     require_unfinished(task)
     if task.is_called_off:
         raise Refusal(called_off("task", task.number))
     if task.log.baseline is None:
         raise not_started(task)
-    if why := task.why_stuck(desk.profile):
+    if why := task.why_stuck(context.profile):
         raise stuck(task, why)
 
 

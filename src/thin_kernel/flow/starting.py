@@ -2,37 +2,37 @@
 
 from thin_kernel.findings import blocked, catalogue, listed
 from thin_kernel.flow import rules
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.status import task_summary
 from thin_kernel.flow.steps import work_on
 from thin_kernel.flow.task import Task
-from thin_kernel.flow.workplace import earlier_work, open_worktree
+from thin_kernel.flow.worktree import earlier_work, open_worktree
 from thin_kernel.git import refs
 from thin_kernel.results.flow import TaskResult
 
 
-def start(desk: Desk, number: int | None) -> TaskResult:
+def start(context: FlowContext, number: int | None) -> TaskResult:
     """One that has started already gets its worktree back, in this clone or another."""
-    with desk.turn():
-        flow, task = rules.driven_task(desk, number)
+    with context.turn():
+        flow, task = rules.driven_task(context, number)
         rules.require_unfinished(task)
-        if why := task.why_stuck(desk.profile):
-            if not desk.answered(task.issue, "retry", f"Task #{task.number} waits: {why}. May it go on?"):
+        if why := task.why_stuck(context.profile):
+            if not context.answered(task.issue, "retry", f"Task #{task.number} waits: {why}. May it go on?"):
                 raise rules.stuck(task, why)
         elif task.log.baseline is None:
-            rules.require_confirmation(desk, flow)
-            _require_startable(desk, with_tasks(desk, flow), task)
-        inside = open_worktree(desk, task.slug, task.branch, task.issue)
-        baseline = refs.merge_base(inside, desk.tip, refs.resolve(inside, "HEAD"))
-        desk.write_log(task.issue, lambda log: setattr(log, "baseline", log.baseline or baseline))
+            rules.require_confirmation(context, flow)
+            _require_startable(context, with_tasks(context, flow), task)
+        inside = open_worktree(context, task.slug, task.branch, task.issue)
+        baseline = refs.merge_base(inside, context.tip, refs.resolve(inside, "HEAD"))
+        context.write_log(task.issue, lambda log: setattr(log, "baseline", log.baseline or baseline))
     notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
-    task = read_task(desk, task.number)
-    return TaskResult(notes, task_summary(desk, flow, task), next=work_on(desk, task).text)
+    task = read_task(context, task.number)
+    return TaskResult(notes, task_summary(context, flow, task), next=work_on(context, task).text)
 
 
-def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
+def _require_startable(context: FlowContext, flow: Flow, task: Task) -> None:
     if not flow.task_with(task.issue.id):
         remedy = "Run the `kernel task create` that made it again, or cancel it."
         raise blocked(catalogue.TASK_BAD_LINK, f"#{task.number} is not a sub-issue of Flow #{flow.number}.", remedy)
@@ -44,6 +44,8 @@ def _require_startable(desk: Desk, flow: Flow, task: Task) -> None:
             f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
         )
         raise blocked(catalogue.TASK_PREREQUISITES, message, remedy if closed else "Run `kernel task next`.")
-    if not flow.free_slots(desk.profile):
-        message = f"{desk.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
+    if not flow.free_slots(context.profile):
+        message = (
+            f"{context.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
+        )
         raise blocked(catalogue.TASK_LIMIT, message, "Finish one first.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from thin_kernel.findings import catalogue, listed
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.task import Task
 from thin_kernel.git import refs
@@ -23,12 +23,12 @@ def first_of(steps: Iterable[Step]) -> Step:
     return min(steps, key=lambda step: step.command is None)
 
 
-def work_on(desk: Desk, task: Task) -> Step:
+def work_on(context: FlowContext, task: Task) -> Step:
     """The next checkpoint of a Task whose worktree is here."""
-    log, where = task.log, f"In {desk.worktree(task.slug)},"
+    log, where = task.log, f"In {context.worktree(task.slug)},"
     again = f"Task #{task.number} needs more work: {task.why_again}. " if task.why_again else ""
-    if task.checks == "behind" and _head_of(desk, task) == task.log.submitted:
-        return _run(f"kernel sync --repo {shlex.quote(str(desk.worktree(task.slug)))}", f"{again}Run")
+    if task.checks == "behind" and _head_of(context, task) == task.log.submitted:
+        return _run(f"kernel sync --repo {shlex.quote(str(context.worktree(task.slug)))}", f"{again}Run")
     if log.cycles and not log.cycles[-1].green:
         return _run(f"kernel tdd green --task {task.number}", f"{again}{where} write the code, then run")
     if position := next((at for at, key in enumerate(task.brief.keys, 1) if not log.covers(key)), None):
@@ -45,8 +45,8 @@ def work_on(desk: Desk, task: Task) -> Step:
     return _run(f"kernel task submit {task.number}", f"{where} commit all, then run")
 
 
-def _head_of(desk: Desk, task: Task) -> str | None:
-    return refs.find_commit(desk.repo, f"refs/heads/{task.branch}")
+def _head_of(context: FlowContext, task: Task) -> str | None:
+    return refs.find_commit(context.repo, f"refs/heads/{task.branch}")
 
 
 def _run(command: str, lead: str = "Run") -> Step:
@@ -57,7 +57,7 @@ def _person(what: str) -> Step:
     return Step(None, f"Stop and tell a person: {what}.")
 
 
-def flow_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
+def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
     """At least one."""
     number, plan = flow.number, flow.plan
     if not flow.issue.is_open:
@@ -68,25 +68,28 @@ def flow_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
         yield _person(f"the requirements at {flow.issue.html_url} need their confirmation")
     elif not flow.has_baseline and plan and plan.state == "open":
         yield _run(f"kernel flow plan merge {number}", "Once the Planning PR's checks have passed, run")
-    elif desk.has_worktree(flow.plan_slug, flow.plan_branch):
+    elif context.has_worktree(flow.plan_slug, flow.plan_branch):
         if plan and plan.merged_at:
             yield _run(f"kernel flow plan merge {number}", "To clear the planning worktree away, run")
-        elif not desk.is_ready(flow.plan_slug):
+        elif not context.is_ready(flow.plan_slug):
             yield _run(f"kernel flow plan start {number}")
         else:
             yield _run(
-                f"kernel flow plan submit {number}", f"Commit the plan in {desk.worktree(flow.plan_slug)}, then run"
+                f"kernel flow plan submit {number}", f"Commit the plan in {context.worktree(flow.plan_slug)}, then run"
             )
     elif not flow.has_baseline:
         yield _run(f"kernel flow plan start {number}")
     else:
-        yield from _work_steps(desk, flow)
+        yield from _work_steps(context, flow)
 
 
-def _work_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
+def _work_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
     order = ("merged", "reviewed", "review", "retry", "ready", "running", "stuck", "checking", "pending", "manual")
     steps = [
-        step for state in order for task in flow.in_state(desk.profile, state) for step in task_steps(desk, flow, task)
+        step
+        for state in order
+        for task in flow.in_state(context.profile, state)
+        for step in task_steps(context, flow, task)
     ]
     yield from steps
     if unfinished := [f"#{task.number}" for task in flow.tasks if not task.is_finished]:
@@ -100,10 +103,10 @@ def _work_steps(desk: Desk, flow: Flow) -> Iterator[Step]:
         yield _run(command, "Have the goal-verify agent try each criterion on the default branch, and run")
 
 
-def task_steps(desk: Desk, flow: Flow, task: Task) -> Iterator[Step]:
-    number, state, pull = task.number, flow.state_of(task, desk.profile), task.open_pull
+def task_steps(context: FlowContext, flow: Flow, task: Task) -> Iterator[Step]:
+    number, state, pull = task.number, flow.state_of(task, context.profile), task.open_pull
     is_last_of_its_name = all(other.slug != task.slug or other.number <= number for other in flow.tasks)
-    is_here = bool(task.record) and is_last_of_its_name and desk.has_worktree(task.slug, task.branch)
+    is_here = bool(task.record) and is_last_of_its_name and context.has_worktree(task.slug, task.branch)
     if state == "merged" and task.record and (is_here or task.issue.is_open):
         yield _run(f"kernel task merge {number}", f"Task #{number} has merged. To clear it away, run")
     elif task.is_called_off and not task.is_finished:
@@ -115,16 +118,18 @@ def task_steps(desk: Desk, flow: Flow, task: Task) -> Iterator[Step]:
         command = f"kernel task review {number} --head {pull.head.sha} --specification pass|block --quality pass|block"
         yield _run(command, f"Have the reviewer agent read {pull.html_url}, and run")
     elif state in ("running", "retry"):
-        yield (work_on(desk, task) if is_here and desk.is_ready(task.slug) else _run(f"kernel task start {number}"))
-    elif state == "ready" and flow.free_slots(desk.profile):
+        yield (
+            work_on(context, task) if is_here and context.is_ready(task.slug) else _run(f"kernel task start {number}")
+        )
+    elif state == "ready" and flow.free_slots(context.profile):
         yield _run(f"kernel task start {number}")
     else:
-        yield from _obstacles(desk, flow, task, state)
+        yield from _obstacles(context, flow, task, state)
 
 
-def _obstacles(desk: Desk, flow: Flow, task: Task, state: str) -> Iterator[Step]:
+def _obstacles(context: FlowContext, flow: Flow, task: Task, state: str) -> Iterator[Step]:
     if state == "stuck":
-        yield _person(f"{task.issue.html_url} waits, since {task.why_stuck(desk.profile)}")
+        yield _person(f"{task.issue.html_url} waits, since {task.why_stuck(context.profile)}")
     elif state == "checking":
         yield Step(None, f"Wait for the checks of Task #{task.number}, then run `kernel flow status {flow.number}`.")
     elif state == "manual":

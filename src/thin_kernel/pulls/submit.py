@@ -32,7 +32,7 @@ _LONGEST_BODY = 60_000
 
 
 @dataclass(frozen=True)
-class Belonging:
+class FlowLink:
     """What a Flow adds to a submit. `objections` sees what the gate found, and stops the push with any finding."""
 
     record: PullRecord
@@ -47,11 +47,11 @@ def submit(
     progress: Progress,
     draft: bool = False,
     auto_merge: bool = False,
-    belonging: Belonging | None = None,
+    flow_link: FlowLink | None = None,
 ) -> SubmitResult:
     """A change that waits for a person is submitted too: the pull request is where they decide."""
     repo, branch = clone.repo, clone.work_branch()
-    if not belonging:
+    if not flow_link:
         _refuse_a_flows_work(clone, branch)
     base = base and base.removeprefix("origin/")
     head = refs.resolve(repo, "HEAD")
@@ -75,7 +75,7 @@ def submit(
             catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
         )
         return unsubmitted.with_findings(empty)
-    if belonging and (objections := tuple(belonging.objections(gate))):
+    if flow_link and (objections := tuple(flow_link.objections(gate))):
         return unsubmitted.with_findings(*objections)
     progress(f"Pushing {branch}")
     remote.push(repo, head, branch)
@@ -83,9 +83,9 @@ def submit(
     if pull is None:
         messages = [commit.message for commit in commits]
         title = squash_subject(title or _main_subject(messages, branch), branch, messages)[:_LONGEST_TITLE]
-        pull = clone.open_pull(branch, base, title=title, body=_prefaced(_body(messages), belonging), draft=draft)
+        pull = clone.open_pull(branch, base, title=title, body=_prefaced(_body(messages), flow_link), draft=draft)
     else:
-        _revise(clone, pull, title, belonging)
+        _revise(clone, pull, title, flow_link)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
         add_label(clone.client, pull.number, AUTO_MERGE_LABEL)
     findings = verdict.findings
@@ -104,15 +104,15 @@ def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
         raise blocked(catalogue.TASK_BRANCH, f"This is the plan of Flow #{flow.number}.", remedy)
 
 
-def _revise(clone: Clone, pull: PullRequest, title: str | None, belonging: Belonging | None) -> None:
-    if belonging and record_of(pull) != belonging.record:
-        edit_pull_body(clone.client, pull, _prefaced(pull.body or "", belonging))
-    elif not belonging and title and title != pull.title:
+def _revise(clone: Clone, pull: PullRequest, title: str | None, flow_link: FlowLink | None) -> None:
+    if flow_link and record_of(pull) != flow_link.record:
+        edit_pull_body(clone.client, pull, _prefaced(pull.body or "", flow_link))
+    elif not flow_link and title and title != pull.title:
         edit_pull_title(clone.client, pull, title)
 
 
-def _prefaced(body: str, belonging: Belonging | None) -> str:
-    return f"{belonging.record.as_preface()}\n\n{body}".strip() if belonging else body
+def _prefaced(body: str, flow_link: FlowLink | None) -> str:
+    return f"{flow_link.record.as_preface()}\n\n{body}".strip() if flow_link else body
 
 
 def _allows_auto_merge(tip: Tree) -> bool:

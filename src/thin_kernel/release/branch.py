@@ -14,15 +14,15 @@ from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.records.release import ReleaseRecord, find_record
 from thin_kernel.release import notes
 from thin_kernel.release.changes import kept_answers
-from thin_kernel.release.plan import Plan
-from thin_kernel.release.site import ACTIONS_BOT, Site
+from thin_kernel.release.context import ACTIONS_BOT, ReleaseContext
+from thin_kernel.release.plan import ReleasePlan
 from thin_kernel.syntax.changelog import Changelog
 
 _EDITS = "docs: keep the edits to the release notes"
 
 
 @dataclass(frozen=True)
-class Draft:
+class ReleaseBranch:
     """A release branch that exists. `commit` is the kernel's own, and `head` may be a person's."""
 
     head: str
@@ -30,9 +30,9 @@ class Draft:
     record: ReleaseRecord
 
     @classmethod
-    def on(cls, site: Site, branch: str) -> Self | None:
-        head = site.branch(branch)
-        found = head and find_record(site.repo, head, branch.removeprefix(BRANCH_PREFIX))
+    def on(cls, context: ReleaseContext, branch: str) -> Self | None:
+        head = context.branch(branch)
+        found = head and find_record(context.repo, head, branch.removeprefix(BRANCH_PREFIX))
         return cls(head, *found) if head and found else None
 
     @property
@@ -41,36 +41,38 @@ class Draft:
 
 
 def commit_release(
-    site: Site,
-    plan: Plan,
+    context: ReleaseContext,
+    plan: ReleasePlan,
     record: ReleaseRecord,
     bumped: dict[str, bytes],
     *,
-    draft: Draft | None,
+    draft: ReleaseBranch | None,
     replaced: str | None,
     author: dict[str, str] | None,
 ) -> str:
     """`replaced` is a version that merged and was never released, whose notes give way."""
-    repo = replace(site.repo, variables={**site.repo.variables, **_identity(author or ACTIONS_BOT)})
-    path, version = changelog_path(site.tree), record.release
-    if path.startswith(("../", "/")) or b"\0" in site.tree.read(path):
+    repo = replace(context.repo, variables={**context.repo.variables, **_identity(author or ACTIONS_BOT)})
+    path, version = changelog_path(context.tree), record.release
+    if path.startswith(("../", "/")) or b"\0" in context.tree.read(path):
         raise cannot_judge(
             catalogue.CHANGELOG_UNUSABLE, f"{path} is not UTF-8 text in this repository.", "Save it as that."
         )
-    current = changelog_of(site.tree).without(replaced or "")
-    generated = notes.section(plan, site.client.access.clone_url, datetime.now(UTC).date())
+    current = changelog_of(context.tree).without(replaced or "")
+    generated = notes.section(plan, context.client.access.clone_url, datetime.now(UTC).date())
     section = notes.with_edits([], current.section(version), generated)
     written = current.without(version).with_section(section)
-    head = _commit(repo, site.tip, record.as_message(plan.changes.answers), bumped | {path: written.data})
-    if draft and (edited := _with_edits(site, draft, current.without(version), section)).data != written.data:
+    head = _commit(repo, context.tip, record.as_message(plan.changes.answers), bumped | {path: written.data})
+    if draft and (edited := _with_edits(context, draft, current.without(version), section)).data != written.data:
         return _commit(repo, head, _EDITS, {path: edited.data})
     return head
 
 
-def push(site: Site, head: str, branch: str) -> None:
+def push(context: ReleaseContext, head: str, branch: str) -> None:
     """By force, but only over the commit whose edits were read."""
-    lease = f"--force-with-lease=refs/heads/{branch}:{site.branch(branch) or ''}"
-    done = site.repo.attempt("push", "--quiet", lease, site.client.access.clone_url, f"{head}:refs/heads/{branch}")
+    lease = f"--force-with-lease=refs/heads/{branch}:{context.branch(branch) or ''}"
+    done = context.repo.attempt(
+        "push", "--quiet", lease, context.client.access.clone_url, f"{head}:refs/heads/{branch}"
+    )
     if done.returncode:
         remedy = "Check that the token has `contents: write` and no rule forbids it, then run this again."
         said = done.stderr.decode(errors="replace")
@@ -82,10 +84,10 @@ def author_in(clone: Repository) -> dict[str, str] | None:
     return {"name": name, "email": email} if name and email else None
 
 
-def _with_edits(site: Site, draft: Draft, rest: Changelog, section: list[str]) -> Changelog:
+def _with_edits(context: ReleaseContext, draft: ReleaseBranch, rest: Changelog, section: list[str]) -> Changelog:
     """`rest` is the default branch's changelog, less the section."""
-    repo, version = site.repo, draft.record.release
-    base, head = Tree.of(repo, refs.merge_base(repo, site.tip, draft.head)), Tree.of(repo, draft.head)
+    repo, version = context.repo, draft.record.release
+    base, head = Tree.of(repo, refs.merge_base(repo, context.tip, draft.head)), Tree.of(repo, draft.head)
     if paths := unplanned(base, head, version):
         finding = holds_more(paths)
         raise Refusal(replace(finding, next=f"Preparing again would lose that. {finding.next}"))

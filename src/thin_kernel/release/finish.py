@@ -8,10 +8,10 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.release import follow, preflight
+from thin_kernel.release.context import ReleaseContext
 from thin_kernel.release.failure import corrective_flow
-from thin_kernel.release.follow import Patience
+from thin_kernel.release.follow import Polling
 from thin_kernel.release.merged import Merged, find_merged, flaws, latest_merged, unmet_ci
-from thin_kernel.release.site import Site
 from thin_kernel.release.tag import elsewhere, make_tag, read_tag
 from thin_kernel.results.release import FinishResult, ReleaseLinks
 from thin_kernel.stack.workflows import Workflow
@@ -20,78 +20,78 @@ RESUMED_DAYS = 7  # GitHub deletes old runs, so an old tag with none must not be
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReleaseStatus:
     """A `spoiled` release can never be tagged. `verdict` says why one is that, or has `failed`."""
 
     state: Literal["unfinished", "over", "spoiled", "failed"]
     verdict: FinishResult
 
 
-def finish_named(site: Site, name: str | None, patience: Patience) -> FinishResult:
+def finish_named(context: ReleaseContext, name: str | None, polling: Polling) -> FinishResult:
     """`name` is a version, its tag or its release branch. By default, the latest release PR that merged."""
     tag = (name or "").removeprefix("refs/tags/").removeprefix(BRANCH_PREFIX)
-    tag = site.format.tag(tag) if site.format.version(site.format.tag(tag)) else tag
-    merged = find_merged(site, tag) if name else latest_merged(site)
+    tag = context.format.tag(tag) if context.format.version(context.format.tag(tag)) else tag
+    merged = find_merged(context, tag) if name else latest_merged(context)
     if merged is None:
         message = f"No release PR{f' for {name}' if name else ''} has merged."
         remedy = "Dispatch the release, or have a person approve and merge the one that is open."
         return FinishResult((Finding(catalogue.RELEASE_NOT_MERGED, Outcome.WAITING, message, remedy),))
-    if not name and standing_of(site, merged).state == "over":
+    if not name and status_of(context, merged).state == "over":
         return FinishResult(progress=merged.at("released"))
-    return finish(site, merged, patience)
+    return finish(context, merged, polling)
 
 
-def finish(site: Site, merged: Merged, patience: Patience) -> FinishResult:
+def finish(context: ReleaseContext, merged: Merged, polling: Polling) -> FinishResult:
     progress = merged.at("merged")
     try:
-        tag, findings = read_tag(site, merged.tag), flaws(site, merged)
+        tag, findings = read_tag(context, merged.tag), flaws(context, merged)
         if worst(findings) is not Outcome.PASS:
             return FinishResult(tuple(findings), progress)
-        workflow = _workflow(site, merged)
+        workflow = _workflow(context, merged)
         if tag is None:
-            for _ in patience.turns():
-                findings, held = unmet_ci(site, merged)
+            for _ in polling.turns():
+                findings, held = unmet_ci(context, merged)
                 if worst(findings) is not Outcome.WAITING:
                     break
             if findings:
                 return FinishResult(tuple(findings), progress, ReleaseLinks(held_runs=[run.html_url for run in held]))
-            patience.progress(f"Tagging {merged.commit[:12]} as {merged.tag}")
-            make_tag(site, merged)
-            tag = read_tag(site, merged.tag)
+            polling.progress(f"Tagging {merged.commit[:12]} as {merged.tag}")
+            make_tag(context, merged)
+            tag = read_tag(context, merged.tag)
         assert tag is not None
         if tag.commit != merged.commit:
             return FinishResult((elsewhere(merged, tag),), progress)
         progress = merged.at("tagged")
-        ran = follow.follow(site.client, workflow, merged.tag, tag, patience)
+        ran = follow.follow(context.client, workflow, merged.tag, tag, polling)
     except Refusal as refusal:
         return FinishResult((refusal.finding,), progress)
     return FinishResult(ran.findings, merged.at(ran.step), ran.links)
 
 
-def standing_of(site: Site, merged: Merged) -> Standing:
+def status_of(context: ReleaseContext, merged: Merged) -> ReleaseStatus:
     """Only reads."""
-    tag = read_tag(site, merged.tag)
+    tag = read_tag(context, merged.tag)
     if tag is None:
-        findings = flaws(site, merged) or unmet_ci(site, merged)[0]
+        findings = flaws(context, merged) or unmet_ci(context, merged)[0]
         state: Literal["spoiled", "unfinished"] = "spoiled" if worst(findings) is Outcome.BLOCKED else "unfinished"
-        return Standing(state, FinishResult(tuple(findings), merged.at("merged")))
+        return ReleaseStatus(state, FinishResult(tuple(findings), merged.at("merged")))
     progress = merged.at("tagged")
     if tag.commit != merged.commit:
-        return Standing("spoiled", FinishResult((elsewhere(merged, tag),), progress))
-    run = follow.find_run(site.client, _workflow(site, merged), merged.tag, tag)
+        return ReleaseStatus("spoiled", FinishResult((elsewhere(merged, tag),), progress))
+    run = follow.find_run(context.client, _workflow(context, merged), merged.tag, tag)
     if run and run.conclusion == "success":
-        return Standing("over", FinishResult())
-    if issue := corrective_flow(site.client, merged.tag):
+        return ReleaseStatus("over", FinishResult())
+    if issue := corrective_flow(context.client, merged.tag):
         ran = follow.failed(merged.tag, issue, run)
-        return Standing("failed", FinishResult(ran.findings, merged.at(ran.step), ran.links))
+        return ReleaseStatus("failed", FinishResult(ran.findings, merged.at(ran.step), ran.links))
     if not run and tag.age > RESUMED_DAYS * 86_400:
-        return Standing("over", FinishResult())
-    if findings := flaws(site, merged):
-        return Standing("failed", FinishResult(tuple(findings), progress))
-    return Standing("unfinished", FinishResult((), progress, ReleaseLinks(run_url=run.html_url if run else None)))
+        return ReleaseStatus("over", FinishResult())
+    if findings := flaws(context, merged):
+        return ReleaseStatus("failed", FinishResult(tuple(findings), progress))
+    return ReleaseStatus("unfinished", FinishResult((), progress, ReleaseLinks(run_url=run.html_url if run else None)))
 
 
-def _workflow(site: Site, merged: Merged) -> Workflow:
+def _workflow(context: ReleaseContext, merged: Merged) -> Workflow:
     """As it is in the release, which is the copy that runs."""
-    tree = Tree.of(site.repo, merged.commit)
+    tree = Tree.of(context.repo, merged.commit)
     return preflight.release_workflow(tree, block_in_tree(tree).profile)

@@ -21,7 +21,7 @@ AGAIN = "Dispatch the release again, or run `kernel release finish`."
 
 
 @dataclass(frozen=True)
-class Patience:
+class Polling:
     """`deadline` is by `time.monotonic`."""
 
     deadline: float
@@ -52,8 +52,8 @@ def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> Workflo
     return min(found, key=lambda run: run.conclusion != "success", default=None)
 
 
-def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> RunOutcome:
-    run = find_run(client, workflow, name, tag) or _start(client, workflow, name, tag, patience)
+def follow(client: Client, workflow: Workflow, name: str, tag: Tag, polling: Polling) -> RunOutcome:
+    run = find_run(client, workflow, name, tag) or _start(client, workflow, name, tag, polling)
     if run is None:
         message = f"No run of {workflow.path} has started for {name}. The kernel starts none that a push should."
         remedy = (
@@ -64,8 +64,8 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         )
     attempt = run.run_attempt
     while True:
-        patience.progress(f"Following {run.html_url}")
-        run, links = _await(client, run, attempt, patience), ReleaseLinks(run_url=run.html_url)
+        polling.progress(f"Following {run.html_url}")
+        run, links = _await(client, run, attempt, polling), ReleaseLinks(run_url=run.html_url)
         if run.is_held:
             remedy = f"Stop and tell a person: they allow {run.html_url} to go on."
             held = Finding(
@@ -84,7 +84,7 @@ def follow(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Pa
         seen = failure.examine(client, run)
         if not seen.is_transient or run.run_attempt >= MOST_ATTEMPTS:
             return failed(name, failure.open_corrective_flow(client, name, run, seen), run, seen.output)
-        patience.progress(f"Attempt {run.run_attempt} failed for what looks like a passing fault")
+        polling.progress(f"Attempt {run.run_attempt} failed for what looks like a passing fault")
         runs.rerun_failed_jobs(client, run)
         attempt = run.run_attempt + 1
 
@@ -99,16 +99,16 @@ def failed(name: str, issue: Issue, run: WorkflowRun | None, output: str = "") -
     return RunOutcome("failed", (finding,), ReleaseLinks(run.html_url if run else None, issue.html_url))
 
 
-def _start(client: Client, workflow: Workflow, name: str, tag: Tag, patience: Patience) -> WorkflowRun | None:
+def _start(client: Client, workflow: Workflow, name: str, tag: Tag, polling: Polling) -> WorkflowRun | None:
     """Either the tag's push starts it or a dispatch does, and never both."""
     if tag.silent or not workflow.runs_for_tag(name):
         return runs.dispatch(client, workflow.path, name, tag.commit)
-    looks = (find_run(client, workflow, name, tag) for _ in patience.turns(START_SECONDS))
+    looks = (find_run(client, workflow, name, tag) for _ in polling.turns(START_SECONDS))
     return next(filter(None, looks), None)
 
 
-def _await(client: Client, run: WorkflowRun, attempt: int, patience: Patience) -> WorkflowRun:
-    for _ in patience.turns():
+def _await(client: Client, run: WorkflowRun, attempt: int, polling: Polling) -> WorkflowRun:
+    for _ in polling.turns():
         run = runs.get_run(client, run.id)
         if run.run_attempt >= attempt and (run.status == "completed" or run.is_held):
             break

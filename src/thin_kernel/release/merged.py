@@ -18,7 +18,7 @@ from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.pulls.consent import read_consent
 from thin_kernel.pulls.readiness import unmet_checks
 from thin_kernel.records.release import ReleaseRecord, find_record
-from thin_kernel.release.site import Site
+from thin_kernel.release.context import ReleaseContext
 from thin_kernel.results.release import ReleaseProgress, ReleaseStep
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 
@@ -43,31 +43,31 @@ class Merged:
         return ReleaseProgress(step, self.record.release, self.tag, self.commit, self.pull.number, self.pull.html_url)
 
 
-def find_merged(site: Site, tag: str) -> Merged | None:
+def find_merged(context: ReleaseContext, tag: str) -> Merged | None:
     """The newest for this tag. It is known by its branch and its commit's record, so its title is free."""
-    for each in pulls_from(site.client, site.client.access.name, BRANCH_PREFIX + tag, "closed"):
-        if each.merged_at and each.merge_commit_sha and not each.from_fork and each.base.ref == site.default:
-            site.fetch(each.head.sha, each.merge_commit_sha)
-            if found := find_record(site.repo, each.head.sha, tag):
-                return Merged(get_pull(site.client, each.number), found[1], each.merge_commit_sha)
+    for each in pulls_from(context.client, context.client.access.name, BRANCH_PREFIX + tag, "closed"):
+        if each.merged_at and each.merge_commit_sha and not each.from_fork and each.base.ref == context.default:
+            context.fetch(each.head.sha, each.merge_commit_sha)
+            if found := find_record(context.repo, each.head.sha, tag):
+                return Merged(get_pull(context.client, each.number), found[1], each.merge_commit_sha)
     return None
 
 
-def latest_merged(site: Site) -> Merged | None:
+def latest_merged(context: ReleaseContext) -> Merged | None:
     """Each release puts its heading at the top of the changelog."""
-    tags = map(site.format.tag, changelog_of(site.tree).versions[:_SEARCHED_SECTIONS])
-    return next(filter(None, (find_merged(site, tag) for tag in tags)), None)
+    tags = map(context.format.tag, changelog_of(context.tree).versions[:_SEARCHED_SECTIONS])
+    return next(filter(None, (find_merged(context, tag) for tag in tags)), None)
 
 
-def flaws(site: Site, merged: Merged) -> list[Finding]:
-    if not is_ancestor(site.repo, merged.commit, site.tip):
-        return [_flaw(catalogue.RELEASE_OFF_BRANCH, f"{merged.commit[:12]} is not on {site.default}.")]
-    return [*_unplanned(site, merged), *_unapproved(site, merged)]
+def flaws(context: ReleaseContext, merged: Merged) -> list[Finding]:
+    if not is_ancestor(context.repo, merged.commit, context.tip):
+        return [_flaw(catalogue.RELEASE_OFF_BRANCH, f"{merged.commit[:12]} is not on {context.default}.")]
+    return [*_unplanned(context, merged), *_unapproved(context, merged)]
 
 
-def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[WorkflowRun]]:
+def unmet_ci(context: ReleaseContext, merged: Merged) -> tuple[list[Finding], list[WorkflowRun]]:
     """What is not green on the approved head, and the runs that are held. What the merge itself started is no part."""
-    client, pull = site.client, merged.pull
+    client, pull = context.client, merged.pull
     runs = runs_at(client, pull.head.sha)
     earlier = [run for run in runs if not (run.created_at and pull.merged_at and run.created_at >= pull.merged_at)]
     earlier = [run for run in earlier if not run.is_the_kernels]
@@ -76,14 +76,14 @@ def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[WorkflowRu
         message = f"CI has not finished on the release PR: {listed(run.html_url for run in running)}."
         return [Finding(catalogue.RELEASE_CI_PENDING, Outcome.WAITING, message, "Run this again once it has.")], []
     held = [run for run in latest if run.is_held]
-    rules, states = protection(client, site.default), check_states(client, pull.head.sha, only=earlier)
+    rules, states = protection(client, context.default), check_states(client, pull.head.sha, only=earlier)
     if others := rules.required - states.keys():
         states |= {name: seen for name, seen in check_states(client, pull.head.sha).items() if name in others}
     # The verdict behind the kernel's own status is worked out afresh here.
     unmet = unmet_checks(pull, rules, states | {pull.status_context: {"success"}})
     reasons = [*(f"{run.html_url} was never allowed to run." for run in held), *(each.message for each in unmet)]
     expected = [
-        each.name for each in pull_request_ci(own_workflows(site.tree)) if each.runs_for_any_change(site.default)
+        each.name for each in pull_request_ci(own_workflows(context.tree)) if each.runs_for_any_change(context.default)
     ]
     if expected and not reasons and not earlier:
         reasons = [f"{listed(expected)} never ran."]
@@ -93,11 +93,11 @@ def unmet_ci(site: Site, merged: Merged) -> tuple[list[Finding], list[WorkflowRu
     ], held
 
 
-def _unplanned(site: Site, merged: Merged) -> Iterator[Finding]:
-    repo, planned, approved = site.repo, merged.record.head, merged.pull.head.sha
+def _unplanned(context: ReleaseContext, merged: Merged) -> Iterator[Finding]:
+    repo, planned, approved = context.repo, merged.record.head, merged.pull.head.sha
     if not is_ancestor(repo, planned, f"{merged.commit}^"):
         yield _flaw(
-            catalogue.RELEASE_UNPLANNED, f"It was planned at {planned[:12]}, which {site.default} did not hold."
+            catalogue.RELEASE_UNPLANNED, f"It was planned at {planned[:12]}, which {context.default} did not hold."
         )
         return
     # A rebase gives the pull request's commits other ids, and keeps their messages.
@@ -118,13 +118,13 @@ def _unplanned(site: Site, merged: Merged) -> Iterator[Finding]:
         )
     elif paths := unplanned(Tree.of(repo, planned), tree, merged.record.release):
         yield _flaw(catalogue.RELEASE_UNPLANNED, f"It changes more than the version and the notes, in {listed(paths)}.")
-    if site.format.tag(merged.record.release) != merged.tag:
+    if context.format.tag(merged.record.release) != merged.tag:
         yield _flaw(catalogue.RELEASE_UNPLANNED, f"{merged.tag} is not the tag of {merged.record.release}.")
 
 
-def _unapproved(site: Site, merged: Merged) -> Iterator[Finding]:
-    client, pull = site.client, merged.pull
-    solo = block_in_tree(Tree.of(site.repo, f"{merged.commit}^")).profile.solo_maintainer
+def _unapproved(context: ReleaseContext, merged: Merged) -> Iterator[Finding]:
+    client, pull = context.client, merged.pull
+    solo = block_in_tree(Tree.of(context.repo, f"{merged.commit}^")).profile.solo_maintainer
     consent = read_consent(get_activity(client, pull), [pull.head.sha], solo, partial(may_write, client))
     if not consent.approver:
         yield from (replace(note, next="Nothing to do.") for note in consent.ignored)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from thin_kernel.github.links import changes_url
-from thin_kernel.release.plan import Plan
+from thin_kernel.release.plan import ReleasePlan
 from thin_kernel.render.text import plain
 from thin_kernel.results.release import ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES, CommitType
@@ -17,7 +17,7 @@ _SUBJECT = re.compile(r"(?:(?P<type>\w+)(?:\((?P<scope>[^()]*)\))?!?:\s*)?(?P<te
 _COMMIT = re.compile(r"/commit/([0-9a-f]{40,})\)")
 
 
-def section(plan: Plan, url: str, today: date) -> list[str]:
+def section(plan: ReleasePlan, url: str, today: date) -> list[str]:
     """`url` is the repository's."""
     link = changes_url(url, plan.previous_tag, plan.tag or "")
     groups: dict[str, list[str]] = {heading: [] for heading in _ORDER}

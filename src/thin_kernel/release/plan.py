@@ -38,7 +38,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReleasePlan:
     """`version` is the one to release: `proposed`, unless a person chose. Both are None when there is no proposal."""
 
     head: str
@@ -88,7 +88,7 @@ def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> Relea
     return ReleasePlanResult((*notes, *plan.findings), plan.proposal)
 
 
-def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
+def plan_release(repo: Repository, head: str, choices: Choices) -> ReleasePlan:
     chosen = versions.parse_version(choices.version) if choices.version else None
     tree, names = Tree.of(repo, head), tag_names(repo)
     format = tag_format(tree, names)
@@ -96,7 +96,7 @@ def plan_release(repo: Repository, head: str, choices: Choices) -> Plan:
     since = choices.since and named_release(repo, head, held, choices.since)
     previous, commits = (since, commits_since(repo, head, since)) if since else last_release(repo, head, held)
     changes = _changes(repo, head, commits, choices)
-    plan = Plan(head, format, previous, changes, ())
+    plan = ReleasePlan(head, format, previous, changes, ())
     if changes.unclassified:
         return replace(plan, findings=(_unclassified(changes.unclassified),))
     bump, driver = versions.driver_of(reversed(changes.listed))

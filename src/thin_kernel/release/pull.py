@@ -9,9 +9,9 @@ from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import close_pull, edit_pull_body, open_pull
 from thin_kernel.github.runs import runs_at
 from thin_kernel.records.release import ReleaseRecord
-from thin_kernel.release.plan import Plan
+from thin_kernel.release.context import ReleaseContext, has_workflow_token
+from thin_kernel.release.plan import ReleasePlan
 from thin_kernel.release.preflight import PULLS_FORBIDDEN
-from thin_kernel.release.site import Site, has_workflow_token
 from thin_kernel.render.release import proposal_facts
 from thin_kernel.render.text import code, prose
 
@@ -29,12 +29,14 @@ The kernel then verifies the merged commit, tags it and follows the release work
 dispatch the release again: it refreshes this one, and keeps your edits."""
 
 
-def keep_pull(site: Site, plan: Plan, record: ReleaseRecord, branch: str, others: list[PullRequest]) -> PullRequest:
+def keep_pull(
+    context: ReleaseContext, plan: ReleasePlan, record: ReleaseRecord, branch: str, others: list[PullRequest]
+) -> PullRequest:
     """`others` are the release PRs that are open. Those for another version are closed once this one is there."""
-    client, ours = site.client, f"{_START}\n{_description(plan, site.profile.version_bump_rule)}\n{_END}"
+    client, ours = context.client, f"{_START}\n{_description(plan, context.profile.version_bump_rule)}\n{_END}"
     pull = next((each for each in others if each.head.ref == branch), None)
     if pull is None:
-        pull = _open(site, branch, record.title, ours)
+        pull = _open(context, branch, record.title, ours)
     elif (body := re.sub(rf"(?s){_START}.*{_END}", lambda _: ours, pull.body or "")) != (pull.body or ""):
         edit_pull_body(client, pull, body)
     for other in others:
@@ -44,25 +46,25 @@ def keep_pull(site: Site, plan: Plan, record: ReleaseRecord, branch: str, others
     return pull
 
 
-def held_runs(site: Site, head: str, *, just_pushed: bool) -> list[str]:
+def held_runs(context: ReleaseContext, head: str, *, just_pushed: bool) -> list[str]:
     """The runs that GITHUB_TOKEN starts on a pull request wait for a writer's click. They take a moment to appear."""
     for seconds in (0, *(HELD_RUN_WAITS if just_pushed and has_workflow_token() else ())):
         time.sleep(seconds)
-        if runs := runs_at(site.client, head):
+        if runs := runs_at(context.client, head):
             return [run.html_url for run in runs if run.is_held]
     return []
 
 
-def _open(site: Site, branch: str, title: str, body: str) -> PullRequest:
+def _open(context: ReleaseContext, branch: str, title: str, body: str) -> PullRequest:
     try:
-        return open_pull(site.client, branch, site.default, title=title, body=body)
+        return open_pull(context.client, branch, context.default, title=title, body=body)
     except GitHubError as error:
         if error.status == 403 and "not permitted to create" in error.finding.message:
             raise Refusal(PULLS_FORBIDDEN) from None
         raise
 
 
-def _description(plan: Plan, rule: str | None) -> str:
+def _description(plan: ReleasePlan, rule: str | None) -> str:
     parts = [f"> [!WARNING]\n> {prose(each.message)}" for each in plan.findings if each.id in _CALLED_OUT]
     facts = [*proposal_facts(plan.proposal), *([("The project's rule", rule)] if rule else [])]
     parts.append("\n".join(f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in facts))

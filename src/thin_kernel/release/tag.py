@@ -7,8 +7,8 @@ from thin_kernel.findings import Finding, Outcome, catalogue, waiting
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Identity
 from thin_kernel.github.repository import create_tag
+from thin_kernel.release.context import ACTIONS_BOT, ReleaseContext, has_workflow_token
 from thin_kernel.release.merged import Merged
-from thin_kernel.release.site import ACTIONS_BOT, Site, has_workflow_token
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,17 @@ class Tag:
     age: float
 
 
-def read_tag(site: Site, name: str) -> Tag | None:
-    commit = site.tagged(name)
+def read_tag(context: ReleaseContext, name: str) -> Tag | None:
+    commit = context.tagged(name)
     if commit is None:
         return None
-    described = site.repo.text("for-each-ref", "--format=%(creatordate:unix) %(taggername)", f"refs/tags/{name}")
+    described = context.repo.text("for-each-ref", "--format=%(creatordate:unix) %(taggername)", f"refs/tags/{name}")
     made, _, tagger = described.partition(" ")
     return Tag(commit, tagger == ACTIONS_BOT["name"], time.time() - int(made or 0))
 
 
-def make_tag(site: Site, merged: Merged) -> None:
-    client, name = site.client, merged.tag
+def make_tag(context: ReleaseContext, merged: Merged) -> None:
+    client, name = context.client, merged.tag
     tagger = Identity(**ACTIONS_BOT) if has_workflow_token() else None
     message = f"Release {merged.record.release}\n\nApproved in {merged.pull.html_url}\n"
     try:
@@ -44,7 +44,7 @@ def make_tag(site: Site, merged: Merged) -> None:
                 "since the merge, GITHUB_TOKEN may not tag it: a person runs `kernel release finish` with their own."
             )
             raise waiting(catalogue.RELEASE_TAG_REFUSED, error.finding.message, remedy) from None
-    site.fetch(f"refs/tags/{name}:refs/tags/{name}")
+    context.fetch(f"refs/tags/{name}:refs/tags/{name}")
 
 
 def elsewhere(merged: Merged, tag: Tag) -> Finding:

@@ -8,28 +8,28 @@ from thin_kernel.git import refs
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
+from thin_kernel.release.context import ReleaseContext
 from thin_kernel.release.merged import Merged, find_merged, flaws
-from thin_kernel.release.site import Site
 from thin_kernel.results.release import ReleaseProgress, ReleaseStep, VerifyTagResult
 from thin_kernel.stack.versions import VersionFiles, files_of
 
 _REMEDY = "Publish nothing from it. Have a person delete the tag, and dispatch the release to get one that is approved."
 
 
-def verify_tag(site: Site, ref: str, built: str | None) -> VerifyTagResult:
+def verify_tag(context: ReleaseContext, ref: str, built: str | None) -> VerifyTagResult:
     """`ref` is a tag's name or a full ref. `built` is the commit that the workflow is about to publish."""
     tag = ref.removeprefix("refs/tags/")
     if tag.startswith("refs/"):
         remedy = "Start the release workflow at a release's tag, as `kernel release finish` does."
         return VerifyTagResult((Finding(catalogue.TAG_NOT_A_RELEASE, Outcome.BLOCKED, f"{ref} is not a tag.", remedy),))
-    commit, version = site.tagged(tag), site.format.version(tag)
+    commit, version = context.tagged(tag), context.format.version(tag)
     if commit is None:
         raise cannot_judge(catalogue.UNKNOWN_REF, f"GitHub has no tag called '{tag}'.", "Check its spelling.")
     if version is None:
-        finding = _refused(catalogue.TAG_NOT_A_RELEASE, f"{tag} is not a version in the format {site.format.text}.")
+        finding = _refused(catalogue.TAG_NOT_A_RELEASE, f"{tag} is not a version in the format {context.format.text}.")
         return VerifyTagResult((finding,), ReleaseProgress(tag=tag, commit=commit))
-    merged = find_merged(site, tag)
-    findings = [*_in_git(site, tag, commit, str(version), built), *_on_github(site, tag, commit, merged)]
+    merged = find_merged(context, tag)
+    findings = [*_in_git(context, tag, commit, str(version), built), *_on_github(context, tag, commit, merged)]
     step: ReleaseStep | None = "verified" if worst(findings) is Outcome.PASS else None
     progress = ReleaseProgress(step, str(version), tag, commit)
     if merged:
@@ -37,20 +37,20 @@ def verify_tag(site: Site, ref: str, built: str | None) -> VerifyTagResult:
     return VerifyTagResult(tuple(findings), progress, prerelease=bool(version.prerelease))
 
 
-def _in_git(site: Site, tag: str, commit: str, version: str, built: str | None) -> Iterator[Finding]:
-    if built and refs.find_commit(site.repo, built) != commit:
+def _in_git(context: ReleaseContext, tag: str, commit: str, version: str, built: str | None) -> Iterator[Finding]:
+    if built and refs.find_commit(context.repo, built) != commit:
         yield _refused(catalogue.TAG_UNAPPROVED, f"This run is for {built[:12]}, and {tag} is on {commit[:12]}.")
-    on_branch = is_ancestor(site.repo, commit, site.tip)
+    on_branch = is_ancestor(context.repo, commit, context.tip)
     if not on_branch:
-        yield _refused(catalogue.TAG_OFF_BRANCH, f"{tag} is on {commit[:12]}, which {site.default} does not hold.")
-    tree = Tree.of(site.repo, commit)
-    stated = (block_in_tree(tree).profile if on_branch else site.profile).version_file
+        yield _refused(catalogue.TAG_OFF_BRANCH, f"{tag} is on {commit[:12]}, which {context.default} does not hold.")
+    tree = Tree.of(context.repo, commit)
+    stated = (block_in_tree(tree).profile if on_branch else context.profile).version_file
     if locations := VersionFiles.find(files_of(tree), stated).disagreeing(version):
         places = listed(dict.fromkeys(f"{location.path} says {location.text}" for location in locations))
         yield _refused(catalogue.TAG_VERSION_DIFFERS, f"{tag} is for {version}, and {places}.")
 
 
-def _on_github(site: Site, tag: str, commit: str, merged: Merged | None) -> Iterator[Finding]:
+def _on_github(context: ReleaseContext, tag: str, commit: str, merged: Merged | None) -> Iterator[Finding]:
     if merged is None:
         yield _refused(catalogue.TAG_UNAPPROVED, f"No release PR for {tag} has merged.")
     elif merged.commit != commit:
@@ -59,7 +59,7 @@ def _on_github(site: Site, tag: str, commit: str, merged: Merged | None) -> Iter
         )
     else:
         yield from (
-            each if each.outcome is Outcome.NOTE else replace(each, next=_REMEDY) for each in flaws(site, merged)
+            each if each.outcome is Outcome.NOTE else replace(each, next=_REMEDY) for each in flaws(context, merged)
         )
 
 

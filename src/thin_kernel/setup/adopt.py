@@ -16,7 +16,7 @@ from thin_kernel.github.rulesets import ruleset
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.results.setup import SetupResult
 from thin_kernel.setup.pin import pin_for
-from thin_kernel.setup.plan import Plan, Project, plan_setup
+from thin_kernel.setup.plan import Project, SetupPlan, plan_setup
 from thin_kernel.setup.ruleset import apply_ruleset
 
 BRANCH = "chore/adopt-thin-kernel"
@@ -36,7 +36,7 @@ class Options:
     apply_ruleset: bool
 
 
-def set_up(folder: Path, options: Options, confirm: Callable[[Plan], bool]) -> SetupResult:
+def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool]) -> SetupResult:
     clone, notes = _reach_github(folder, needed=options.as_pull_request or options.apply_ruleset)
     repo = clone.repo if clone else Repository.open(folder)
     default = clone.default_branch if clone else refs.short_name(refs.default_branch(repo))
@@ -113,7 +113,7 @@ def _open_setup_pull(clone: Clone) -> PullRequest | None:
     return next((pull for pull in own if pull.head.ref.startswith(BRANCH)), None)
 
 
-def _open_pull(clone: Clone, start: str, plan: Plan) -> PullRequest:
+def _open_pull(clone: Clone, start: str, plan: SetupPlan) -> PullRequest:
     """Open the Setup PR from a commit that is made without touching the working tree."""
     repo = clone.repo
     base = Tree.of(repo, start)

@@ -14,7 +14,7 @@ from thin_kernel.languages.base import languages
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_JOB
 from thin_kernel.setup.pin import Pin
-from thin_kernel.setup.workflows import Surroundings
+from thin_kernel.setup.workflows import JobEnvironment
 from thin_kernel.stack.workflows import FOLDER
 
 EVIDENCE_PATH = DEFAULT_WORKFLOW
@@ -37,7 +37,7 @@ class _Template(Template):
     delimiter = "%"
 
 
-def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: Surroundings | None) -> str:
+def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: JobEnvironment | None) -> str:
     """With `surroundings`, the proof runs in the project's own job, where its services are."""
     if surroundings is None:
         proof = f"    uses: {pin.of(f'{FOLDER}/evidence.yml')}\n"

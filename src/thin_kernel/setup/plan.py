@@ -27,7 +27,7 @@ class Project:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetupPlan:
     """`files` holds only what would change. `profile` is every setting that the block would then state."""
 
     files: dict[str, bytes]
@@ -35,7 +35,7 @@ class Plan:
     notes: tuple[Finding, ...]
 
 
-def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
+def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupPlan:
     own = own_workflows(project.tree)
     surroundings = workflows.surroundings(own)
     judge = project.read(callers.JUDGE_PATH).decode(errors="surrogateescape")
@@ -67,7 +67,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> Plan:
     elif auto_merge:
         notes.append(not_automatic("the Profile states that `auto merge` is off, and a stated value is kept"))
     changed = {path: data for path, data in files.items() if data != project.read(path)}
-    return Plan(changed, dict(block.typed), tuple(notes))
+    return SetupPlan(changed, dict(block.typed), tuple(notes))
 
 
 def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:
@@ -106,7 +106,7 @@ def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iter
         yield "parallel test runs", ["off"]
 
 
-def _caveats(pin: Pin, *, has_tests: bool, own_job: workflows.Surroundings | None) -> Iterator[Finding]:
+def _caveats(pin: Pin, *, has_tests: bool, own_job: workflows.JobEnvironment | None) -> Iterator[Finding]:
     if not pin.is_commit:
         message = f"With no GitHub to ask, the workflows use {pin.ref}, which can move, and not a commit."
         yield Finding(

@@ -14,7 +14,7 @@ _NOT_PORTABLE = re.compile(r"\$\{\{.*\b(?:secrets|steps|needs|matrix|inputs)\.")
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class JobEnvironment:
     """What a CI job gives its tests. `dropped` names the values that the evidence job cannot have."""
 
     job: dict[str, Any]
@@ -22,7 +22,7 @@ class Surroundings:
     dropped: list[str]
 
 
-def surroundings(workflows: list[Workflow]) -> Surroundings | None:
+def surroundings(workflows: list[Workflow]) -> JobEnvironment | None:
     """Those of the first CI job that has services, for the first entry of its matrix."""
     for workflow in pull_request_ci(workflows):
         for job in (job for job in workflow.jobs if table(job, "services")):
@@ -33,7 +33,7 @@ def surroundings(workflows: list[Workflow]) -> Surroundings | None:
             dropped: list[str] = []
             kept = dict(_portable(needed, table(job, "strategy", "matrix"), dropped))
             step_env = kept.pop("steps", {})
-            return Surroundings({"runs-on": "ubuntu-latest", **kept}, step_env, dropped)
+            return JobEnvironment({"runs-on": "ubuntu-latest", **kept}, step_env, dropped)
     return None
 
 

@@ -20,7 +20,7 @@ ACTIONS_BOT = {"name": "github-actions[bot]", "email": "41898282+github-actions[
 
 
 @dataclass(frozen=True)
-class Site:
+class ReleaseContext:
     """`tip` is the commit that the default branch is at."""
 
     client: Client
@@ -51,12 +51,12 @@ class Site:
 
 
 @contextmanager
-def open_site(client: Client) -> Iterator[Site]:
+def open_context(client: Client) -> Iterator[ReleaseContext]:
     default = get_repository(client).default_branch
     with commits_of(client) as repo:
         wanted = (f"heads/{default}", "tags/*", f"heads/{BRANCH_PREFIX}*")
         mirror.fetch(repo, [client.access.clone_url], [f"+refs/{name}:refs/{name}" for name in wanted])
-        yield Site(client, repo, default, refs.resolve(repo, f"refs/heads/{default}"))
+        yield ReleaseContext(client, repo, default, refs.resolve(repo, f"refs/heads/{default}"))
 
 
 def has_workflow_token() -> bool:

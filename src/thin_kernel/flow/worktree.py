@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.git import journal, refs, remote, worktrees
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
@@ -15,14 +15,14 @@ from thin_kernel.languages.layout import disposable_in
 from thin_kernel.pulls.clone import Clone
 
 
-def open_worktree(desk: Desk, slug: str, branch: str, issue: Issue) -> Repository:
+def open_worktree(context: FlowContext, slug: str, branch: str, issue: Issue) -> Repository:
     """A branch that was pushed goes on from there. Any other begins at the tip of the default branch."""
-    repo, tip = desk.repo, desk.tip
-    _clear_namesake(desk, slug, branch, issue)
+    repo, tip = context.repo, context.tip
+    _clear_namesake(context, slug, branch, issue)
     remote.fetch_branches(repo, branch)
     pushed = remote.remote_commit(repo, branch)
     worktrees.exclude(repo, "/.worktree/")
-    inside = worktrees.attach(repo, desk.worktree(slug), branch, pushed or tip)
+    inside = worktrees.attach(repo, context.worktree(slug), branch, pushed or tip)
     if pushed and is_ancestor(inside, "HEAD", pushed):
         journal.merge(inside, pushed, "--quiet", "--ff-only")  # git declines where a file is in the way
     elif not pushed and is_ancestor(inside, "HEAD", tip):
@@ -38,27 +38,27 @@ def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
     return (Finding(catalogue.BRANCH_REUSED, Outcome.NOTE, message, "Build on them, or undo them with `git revert`."),)
 
 
-def clone_in(desk: Desk, slug: str, branch: str) -> Clone | None:
+def clone_in(context: FlowContext, slug: str, branch: str) -> Clone | None:
     """None when the worktree is not there, or is only half made."""
-    path = desk.worktree(slug)
-    journal.recover(desk.repo)
-    found = worktrees.find(desk.repo, path)
-    if not (found and worktrees.is_ready(desk.repo, path)):
+    path = context.worktree(slug)
+    journal.recover(context.repo)
+    found = worktrees.find(context.repo, path)
+    if not (found and worktrees.is_ready(context.repo, path)):
         return None
     worktrees.refuse_other_branch(found, branch)
-    return replace(desk.clone, repo=replace(desk.repo, root=path, bare=False))
+    return replace(context.clone, repo=replace(context.repo, root=path, bare=False))
 
 
-def retire(desk: Desk, slug: str, branch: str, pull: PullRequest | None, confirm: Callable[[], None]) -> None:
+def retire(context: FlowContext, slug: str, branch: str, pull: PullRequest | None, confirm: Callable[[], None]) -> None:
     """`confirm` raises unless a person agrees. It is for a worktree whose commits have not all merged."""
-    repo, path = desk.repo, desk.worktree(slug)
+    repo, path = context.repo, context.worktree(slug)
     journal.recover(repo)  # A killed run may have deleted the branch, and still have left a lock.
     commit = refs.find_commit(repo, f"refs/heads/{branch}")
-    has_merged = bool(pull and pull.merged_at and (commit is None or _merged_with(desk, commit, pull)))
-    if desk.has_worktree(slug, branch):
+    has_merged = bool(pull and pull.merged_at and (commit is None or _merged_with(context, commit, pull)))
+    if context.has_worktree(slug, branch):
         if not has_merged:
             confirm()
-            _keep(desk, branch, commit)
+            _keep(context, branch, commit)
         worktrees.remove(repo, path, branch, disposable_in(path))
     if has_merged and commit:
         worktrees.delete_branch(repo, branch, commit)
@@ -73,32 +73,32 @@ def tidying(work: Callable[[], None], again: str) -> tuple[Finding, ...]:
     return ()
 
 
-def _merged_with(desk: Desk, commit: str, pull: PullRequest) -> bool:
+def _merged_with(context: FlowContext, commit: str, pull: PullRequest) -> bool:
     """By the pull request's head: after a squash, git alone cannot tell."""
     if commit != pull.head.sha:
-        remote.fetch_pull(desk.repo, pull.number)
-    return is_ancestor(desk.repo, commit, pull.head.sha) or is_ancestor(desk.repo, commit, desk.tip)
+        remote.fetch_pull(context.repo, pull.number)
+    return is_ancestor(context.repo, commit, pull.head.sha) or is_ancestor(context.repo, commit, context.tip)
 
 
-def _keep(desk: Desk, branch: str, commit: str | None) -> None:
+def _keep(context: FlowContext, branch: str, commit: str | None) -> None:
     """Pushed means that origin has this very commit, and not a branch of this name."""
-    if commit is None or is_ancestor(desk.repo, commit, desk.tip):
+    if commit is None or is_ancestor(context.repo, commit, context.tip):
         return
-    remote.fetch_branches(desk.repo, branch)
-    pushed = remote.remote_commit(desk.repo, branch)
-    if pushed and not is_ancestor(desk.repo, commit, pushed) and not is_ancestor(desk.repo, pushed, commit):
+    remote.fetch_branches(context.repo, branch)
+    pushed = remote.remote_commit(context.repo, branch)
+    if pushed and not is_ancestor(context.repo, commit, pushed) and not is_ancestor(context.repo, pushed, commit):
         message = f"The worktree is kept: {branch} and origin's copy each have commits that the other lacks."
         raise blocked(catalogue.NOT_PUSHED, message, "Run `kernel sync` in the worktree, then this again.")
-    if not (pushed and is_ancestor(desk.repo, commit, pushed)):
-        remote.push(desk.repo, commit, branch)
+    if not (pushed and is_ancestor(context.repo, commit, pushed)):
+        remote.push(context.repo, commit, branch)
 
 
-def _clear_namesake(desk: Desk, slug: str, branch: str, issue: Issue) -> None:
+def _clear_namesake(context: FlowContext, slug: str, branch: str, issue: Issue) -> None:
     """An earlier issue with this title may have merged and left its branch. Its pull request keeps those commits."""
-    client = desk.client
+    client = context.client
     for pull in pulls_from(client, client.access.name, branch, "all"):
         if pull.number < issue.number and pull.merged_at:
-            if refs.find_commit(desk.repo, f"refs/heads/{branch}") == pull.head.sha:
-                retire(desk, slug, branch, pull, lambda: None)
-            if remote.remote_commit(desk.repo, branch) == pull.head.sha:
+            if refs.find_commit(context.repo, f"refs/heads/{branch}") == pull.head.sha:
+                retire(context, slug, branch, pull, lambda: None)
+            if remote.remote_commit(context.repo, branch) == pull.head.sha:
                 delete_branch(client, branch)

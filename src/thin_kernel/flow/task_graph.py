@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from thin_kernel import graph
-from thin_kernel.flow.desk import Desk
+from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.task import Task
 from thin_kernel.github import issues
@@ -13,14 +13,14 @@ from thin_kernel.records.task import TaskRecord
 _LONGEST_LABEL = 60
 
 
-def links_in(desk: Desk, flow: Flow) -> Flow:
+def links_in(context: FlowContext, flow: Flow) -> Flow:
     """The Flow with its Tasks' issues and links alone. GitHub is asked of those whose count is not as recorded."""
-    children = issues.sub_issues(desk.client, flow.issue)
+    children = issues.sub_issues(context.client, flow.issue)
     tasks = tuple(Task(child, TaskRecord.read(child.body or ""), trusted=True) for child in children)
-    return replace(flow, tasks=tuple(_with_blockers(desk, task) if _differs(task) else task for task in tasks))
+    return replace(flow, tasks=tuple(_with_blockers(context, task) if _differs(task) else task for task in tasks))
 
 
-def draw_graph(desk: Desk, flow: Flow) -> None:
+def draw_graph(context: FlowContext, flow: Flow) -> None:
     tasks = [task for task in flow.tasks if task.is_merged or not task.is_finished]
     labels = {task.number: f"#{task.number} {task.issue.title[:_LONGEST_LABEL]}" for task in tasks}
     picture = graph.mermaid(labels, {task.number: flow.prerequisites(task) for task in tasks})
@@ -34,5 +34,5 @@ def _differs(task: Task) -> bool:
     return task.issue.is_open and not is_recorded
 
 
-def _with_blockers(desk: Desk, task: Task) -> Task:
-    return replace(task, blockers=issues.blockers(desk.client, task.issue))
+def _with_blockers(context: FlowContext, task: Task) -> Task:
+    return replace(task, blockers=issues.blockers(context.client, task.issue))

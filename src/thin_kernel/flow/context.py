@@ -29,7 +29,7 @@ Ask = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
-class Desk:
+class FlowContext:
     """`clone` is at the main working tree, so that a command outlives the worktree in which it began.
 
     `branch` is the one that was checked out where it began.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from thin_kernel.cleave.conflicts import RESUME
-from thin_kernel.cleave.site import Site
+from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.sources import JOINED, name_for
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue, listed
 from thin_kernel.gate.proving import open_runs
@@ -32,24 +32,24 @@ def suite_findings(repo: Repository, base: str, head: str, remedy: str, progress
             yield finding if finding.outcome is Outcome.NOTE else replace(finding, next=remedy)
 
 
-def land(site: Site) -> list[Finding]:
+def land(context: CleaveContext) -> list[Finding]:
     """Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
-    repo, run = site.repo, site.run
-    branch, head = run.branch(JOINED), refs.resolve(site.repo, "HEAD")
+    repo, run = context.repo, context.run
+    branch, head = run.branch(JOINED), refs.resolve(context.repo, "HEAD")
     is_there = refs.branch_of(repo, "HEAD") in (run.target, run.new_target or run.target) and is_ancestor(
         repo, run.base, head
     )
-    if not is_there or not site.take_in(head, "Merge what was committed during the run"):
+    if not is_there or not context.take_in(head, "Merge what was committed during the run"):
         remedy = f"Switch to {run.target or run.base}, and merge {branch} if the two conflict. {RESUME} then finishes."
         raise blocked(catalogue.CLEAVE_NOT_LANDED, f"Your checkout has moved away from {branch}.", remedy)
     remedy = f"Mend it on the branch {branch}, commit, and switch back. {RESUME} then goes on."
-    found = list(suite_findings(repo, run.base, site.joined, remedy, site.progress))
+    found = list(suite_findings(repo, run.base, context.joined, remedy, context.progress))
     if stopping := [finding for finding in found if finding.outcome is not Outcome.NOTE]:
         raise Refusal(replace(stopping[0], message=f"On the joined work: {stopping[0].message}"))
-    _leave_the_default_branch(site)
+    _leave_the_default_branch(context)
     run.target = refs.branch_of(repo, "HEAD")
-    site.save()
-    done = journal.merge(repo, site.joined, "--quiet", "--ff-only", "--no-overwrite-ignore")
+    context.save()
+    done = journal.merge(repo, context.joined, "--quiet", "--ff-only", "--no-overwrite-ignore")
     if done.returncode:
         message, said = "The joined work cannot be checked out here.", done.stderr.decode(errors="replace")
         remedy = f"Move or commit the files that are in the way. {RESUME} then finishes."
@@ -57,12 +57,12 @@ def land(site: Site) -> list[Finding]:
     return found
 
 
-def tick(site: Site) -> Iterator[Finding]:
+def tick(context: CleaveContext) -> Iterator[Finding]:
     """By each task's text, since the file may have been edited meanwhile. A clean file's ticks are committed."""
-    plan, path = site.run.plan, Path(site.run.plan.source)
+    plan, path = context.run.plan, Path(context.run.plan.source)
     if path.suffix.lower() == ".json":
         return
-    joined = [child for child in plan.children if site.run.parts[child.id].state == "joined"]
+    joined = [child for child in plan.children if context.run.parts[child.id].state == "joined"]
     tasks = plan.tasks_now()
     wanted = Counter(task for child in joined for task in child.tasks)
     own = {position for child in joined for position in child.groups}
@@ -76,15 +76,15 @@ def tick(site: Site) -> Iterator[Finding]:
         message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
         yield Finding(catalogue.CLEAVE_UNMAPPED, Outcome.NOTE, message, "Tick or add those tasks yourself.")
     if tasks:
-        _write_ticks(site, path, tasks.marked(lines, done=True))
+        _write_ticks(context, path, tasks.marked(lines, done=True))
 
 
-def _write_ticks(site: Site, path: Path, data: bytes) -> None:
-    repo, run, digest = site.repo, site.run, hashlib.sha256(data).hexdigest()
+def _write_ticks(context: CleaveContext, path: Path, data: bytes) -> None:
+    repo, run, digest = context.repo, context.run, hashlib.sha256(data).hexdigest()
     if data != path.read_bytes():
         if repo.answer("ls-files", "--", str(path)) and not repo.answer("status", "--porcelain", "--", str(path)):
             run.ticks_to_commit = digest
-            site.save()
+            context.save()
         replace_file(path, data)
     if run.ticks_to_commit == digest:
         committing = journaled(with_identity(repo), WORKING_TREE)
@@ -92,13 +92,13 @@ def _write_ticks(site: Site, path: Path, data: bytes) -> None:
         if repo.answer("diff", "--cached", "--quiet", "--", str(path)) is None:
             committing.run("commit", "--quiet", "-m", "docs: tick the finished tasks", "--", str(path))
         run.ticks_to_commit = None
-        site.save()
+        context.save()
 
 
-def disagreements(site: Site) -> Iterator[Finding]:
+def disagreements(context: CleaveContext) -> Iterator[Finding]:
     """Between the tasks and what is there, once every child has joined."""
-    plan, paths = site.run.plan, Tree.of(site.repo, "HEAD").entries
-    before = Tree.of(site.repo, site.run.base).entries
+    plan, paths = context.run.plan, Tree.of(context.repo, "HEAD").entries
+    before = Tree.of(context.repo, context.run.base).entries
     named = (pattern for child in plan.children for pattern in child.scope)
     if absent := [pattern for pattern in named if not any(map(path_matcher([pattern]), (*paths, *before)))]:
         message = f"Tasks that are done name {listed(absent)}, which is not there."
@@ -107,25 +107,25 @@ def disagreements(site: Site) -> Iterator[Finding]:
         )
 
 
-def clean_up(site: Site, landed: str) -> Iterator[Finding]:
+def clean_up(context: CleaveContext, landed: str) -> Iterator[Finding]:
     """Only this run's branches, and only those whose every commit has landed. The record stays."""
-    repo, run = site.repo, site.run
+    repo, run = context.repo, context.run
     for id in (*run.parts, JOINED):
         branch = run.branch(id)
         try:
-            worktrees.remove(repo, site.worktree(id), branch, disposable_in(site.worktree(id)))
+            worktrees.remove(repo, context.worktree(id), branch, disposable_in(context.worktree(id)))
         except Refusal as refusal:
             yield replace(refusal.finding, outcome=Outcome.NOTE, next="Remove it with `git worktree remove`.")
         if (commit := refs.find_commit(repo, f"refs/heads/{branch}")) and is_ancestor(repo, commit, landed):
             worktrees.delete_branch(repo, branch, commit)
-        (site.folder / f"{id}.md").unlink(missing_ok=True)
+        (context.folder / f"{id}.md").unlink(missing_ok=True)
     with suppress(OSError):
-        (site.folder / "worktrees").rmdir()
+        (context.folder / "worktrees").rmdir()
 
 
-def _leave_the_default_branch(site: Site) -> None:
+def _leave_the_default_branch(context: CleaveContext) -> None:
     """Work on it could not be submitted."""
-    repo, run = site.repo, site.run
+    repo, run = context.repo, context.run
     with suppress(Refusal):
         if refs.branch_of(repo, "HEAD") != refs.short_name(refs.default_branch(repo)):
             return
@@ -134,6 +134,6 @@ def _leave_the_default_branch(site: Site) -> None:
             return
         name = branch_name("feat", name_for(run.plan.name, run.id))
         run.new_target = f"{name}-{run.base[:7]}" if refs.find_commit(repo, name) else name
-        site.save()
+        context.save()
         switching = journaled(repo, WORKING_TREE, f"refs/heads/{run.new_target}")
         switching.run("switch", "--quiet", "--create", run.new_target)

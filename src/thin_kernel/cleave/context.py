@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from thin_kernel.cleave import conflicts
-from thin_kernel.cleave.record import Part, Run, home_of
+from thin_kernel.cleave.record import ChildProgress, CleaveRun, home_of
 from thin_kernel.cleave.sources import JOINED
 from thin_kernel.findings import Finding, Outcome, worst
 from thin_kernel.git import refs
@@ -24,11 +24,11 @@ from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)
-class Site:
+class CleaveContext:
     """Children run in threads, and take `turn` to write the record or to make a worktree."""
 
     repo: Repository
-    run: Run
+    run: CleaveRun
     progress: Progress
     turn: threading.RLock = field(default_factory=threading.RLock)
     _testing: threading.Lock = field(default_factory=threading.Lock)
@@ -56,7 +56,7 @@ class Site:
         with self.turn:
             self.run.save(self.folder)
 
-    def join(self, id: str, part: Part) -> None:
+    def join(self, id: str, part: ChildProgress) -> None:
         """Of a child that is done."""
         assert part.head
         joined, found = self.joined, list[Finding]()
