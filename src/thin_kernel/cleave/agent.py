@@ -28,14 +28,17 @@ _KEPT_LINES, _QUIET_SECONDS = 2000, 1.0
 
 @dataclass(frozen=True)
 class AgentReply:
-    """`fault` says why it did not run to its end. A plain command's exit code is no fault: the proof decides."""
+    """This is what an agent said.
+
+    `fault` says why it did not run to its end. A plain command's exit code is no fault: the proof decides.
+    """
 
     text: str
     fault: str | None
     exit_code: int | None
 
     def json_with(self, key: str) -> dict[str, Any] | None:
-        """The last object that has this key, wherever in the text it stands."""
+        """Find the last JSON object that has this key, wherever it stands in the text."""
         decoder, text = json.JSONDecoder(), self.text[-200_000:]
         for at in reversed([at for at, character in enumerate(text) if character == "{"][-2000:]):
             try:
@@ -48,7 +51,10 @@ class AgentReply:
 
 
 class Agent(BaseModel):
-    """`host` names a known program. Without one, `command` is run by the shell, with the prompt on stdin."""
+    """This is the user's agent program.
+
+    `host` names a known program. Without one, `command` is run by the shell, with the prompt on stdin.
+    """
 
     host: str | None = None
     command: str | None = None
@@ -68,7 +74,7 @@ class Agent(BaseModel):
     def ask(
         self, prompt: str, folder: Path, model: str | None, progress: Progress, variables: Mapping[str, str]
     ) -> AgentReply:
-        """It gets no GitHub token. Whatever it leaves running is ended."""
+        """Give the agent one prompt. The agent gets no GitHub token, and whatever it leaves running is ended."""
         stream = HOSTS[self.host].stream() if self.host else Stream()
         stream.begin(prompt)
         listener = _Listener(stream, progress, self)
@@ -101,7 +107,10 @@ def _supervisor_in(folder: Path) -> Supervisor:
 
 
 class _Listener:
-    """A line that is no event of the stream is shown as it is, so a broken stream degrades to its last line."""
+    """This reads an agent's stream.
+
+    A line that is no event of the stream is shown as it is, so a broken stream degrades to its last line.
+    """
 
     def __init__(self, stream: Stream, progress: Progress, agent: Agent) -> None:
         self._stream, self._progress, self._is_plain = stream, progress, not agent.host

@@ -11,7 +11,10 @@ from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL, as_sectio
 
 
 def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str, int]:
-    """Each child's Task, by id. Every draft is checked before the first is made, and a second run makes none twice."""
+    """Create each child's Task, by id.
+
+    Every draft is checked before the first is made, and a second run makes none twice.
+    """
     drafts = {}
     for child in plan.children:
         is_cut = any(len(task) > LONGEST_CRITERION for task in child.tasks)
@@ -33,7 +36,7 @@ def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str,
 
 
 def _title(plan: CleavePlan, title: str) -> str:
-    """One such as `Tests` says too little by itself."""
+    """Give a child's Task a title. A title such as `Tests` says too little by itself."""
     try:
         slug_of(title)
     except Refusal:

@@ -65,7 +65,10 @@ _FILE_NAME = re.compile(r"\S*\w\.[a-zA-Z]{1,5}\b(?<!\.js)|\S+/\S+\.js\b")
 
 
 def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = True) -> Assessment:
-    """The pattern with the most words counts, and of equals the one that comes first. A file's name is no word."""
+    """Assess a directive.
+
+    The pattern with the most words counts, and of equals the first. A file's name is not a word.
+    """
     text = " ".join(re.findall(r"[^\W_]+", _FILE_NAME.sub(" ", directive[:100_000]).lower()))
     text = re.sub(r"\b(?:no|not|non|without) (?:any )?\w+", "", text)
     found = {name: words for name, (_, terms) in _PATTERNS.items() if (words := _counted(terms, text))}
@@ -94,7 +97,7 @@ def _advice(pattern: str | None, *, is_complex: bool) -> SplitAdvice:
 
 
 def _counted(terms: str, text: str) -> dict[str, int]:
-    """Each whole word, in any of its usual endings, with where it stands."""
+    """Find each whole word, in any of its usual endings, with where it stands."""
     forms = (
         f"{term[:-1]}(?:e|es|ed|ing)" if term.endswith("e") else f"{term}(?:e?s|ed|ing)?" for term in terms.split(", ")
     )

@@ -42,7 +42,7 @@ def read_report(text: str) -> ChildReport:
 
 
 def between_reports(reports: Mapping[str, ChildReport]) -> Iterator[Finding]:
-    """Advisory: a report is only what an agent says."""
+    """Note where the children's reports disagree. This is advice, since a report is only what an agent says."""
     for (one, first), (other, second) in permutations(reports.items(), 2):
         for topic, chosen, decided in _disagreements(first.decisions, second.decisions) if one < other else ():
             message = f"On {topic}, {one} chose {chosen} and {other} chose {decided}."
@@ -79,7 +79,7 @@ def _defined_twice(ours: list[Edit], theirs: list[Edit]) -> Iterator[tuple[str, 
 
 
 def _outdated(changing: list[Edit], using: list[Edit]) -> Iterator[tuple[str, str]]:
-    """New uses, on one side, of a name that the other has removed or given a signature that breaks its callers."""
+    """Find new uses, on one side, of a name that the other has removed or given a signature that breaks its callers."""
     for edit in changing:
         if not (edit.old and edit.kind is Kind.IMPLEMENTATION):
             continue

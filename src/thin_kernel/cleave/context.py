@@ -25,7 +25,10 @@ from thin_kernel.tdd.progress import Progress
 
 @dataclass(frozen=True)
 class CleaveContext:
-    """Children run in threads, and take `turn` to write the record or to make a worktree."""
+    """This is a run in its repository.
+
+    Children run in threads, and take `turn` to write the record or to make a worktree.
+    """
 
     repo: Repository
     run: CleaveRun
@@ -57,7 +60,7 @@ class CleaveContext:
             self.run.save(self.folder)
 
     def join(self, id: str, part: ChildProgress) -> None:
-        """Of a child that is done."""
+        """Merge a finished child into the joined branch, unless it conflicts."""
         assert part.head
         joined, found = self.joined, list[Finding]()
         if not is_ancestor(self.repo, part.head, joined):
@@ -73,7 +76,7 @@ class CleaveContext:
         self.save()
 
     def take_in(self, commit: str, message: str) -> bool:
-        """Merges a commit into the joined work, unless the two conflict."""
+        """Merge a commit into the joined work, unless the two conflict."""
         repo, joined = self.repo, self.joined
         if is_ancestor(repo, commit, joined):
             return True

@@ -33,7 +33,7 @@ def suite_findings(repo: Repository, base: str, head: str, remedy: str, progress
 
 
 def land(context: CleaveContext) -> list[Finding]:
-    """Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
+    """Land the joined work. Only work that passes the suite reaches the user's branch, and only by a fast-forward."""
     repo, run = context.repo, context.run
     branch, head = run.branch(JOINED), refs.resolve(context.repo, "HEAD")
     is_there = refs.branch_of(repo, "HEAD") in (run.target, run.new_target or run.target) and is_ancestor(
@@ -58,7 +58,10 @@ def land(context: CleaveContext) -> list[Finding]:
 
 
 def tick(context: CleaveContext) -> Iterator[Finding]:
-    """By each task's text, since the file may have been edited meanwhile. A clean file's ticks are committed."""
+    """Tick the finished tasks by their text, since the file may have been edited meanwhile.
+
+    A clean file's ticks are committed.
+    """
     plan, path = context.run.plan, Path(context.run.plan.source)
     if path.suffix.lower() == ".json":
         return
@@ -96,7 +99,7 @@ def _write_ticks(context: CleaveContext, path: Path, data: bytes) -> None:
 
 
 def disagreements(context: CleaveContext) -> Iterator[Finding]:
-    """Between the tasks and what is there, once every child has joined."""
+    """Note the paths that finished tasks name and that are not there, once every child has joined."""
     plan, paths = context.run.plan, Tree.of(context.repo, "HEAD").entries
     before = Tree.of(context.repo, context.run.base).entries
     named = (pattern for child in plan.children for pattern in child.scope)
@@ -108,7 +111,7 @@ def disagreements(context: CleaveContext) -> Iterator[Finding]:
 
 
 def clean_up(context: CleaveContext, landed: str) -> Iterator[Finding]:
-    """Only this run's branches, and only those whose every commit has landed. The record stays."""
+    """Remove this run's worktrees, and those of its branches whose every commit has landed. The record stays."""
     repo, run = context.repo, context.run
     for id in (*run.parts, JOINED):
         branch = run.branch(id)
@@ -124,7 +127,7 @@ def clean_up(context: CleaveContext, landed: str) -> Iterator[Finding]:
 
 
 def _leave_the_default_branch(context: CleaveContext) -> None:
-    """Work on it could not be submitted."""
+    """Switch from the default branch to a new one, since work on the default branch could not be submitted."""
     repo, run = context.repo, context.run
     with suppress(Refusal):
         if refs.branch_of(repo, "HEAD") != refs.short_name(refs.default_branch(repo)):

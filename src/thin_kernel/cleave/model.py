@@ -19,7 +19,7 @@ from thin_kernel.results.cleave import (
 
 
 class AssignedScenario(BaseModel):
-    """A spec scenario, with the rule that gave it to its child."""
+    """This is a spec scenario, with the rule that gave it to its child."""
 
     domain: str
     requirement: str
@@ -33,7 +33,10 @@ class AssignedScenario(BaseModel):
 
 
 class Child(BaseModel):
-    """`tasks` are the open ones. `groups` count from 1 in the plan's file. `notes` is that file's own text for them."""
+    """A child is one part of a change.
+
+    `tasks` are the open ones. `groups` count from 1 in the plan's file. `notes` is that file's own text for them.
+    """
 
     id: str
     title: str
@@ -67,7 +70,7 @@ class Child(BaseModel):
 
 
 class CleavePlan(BaseModel):
-    """`source` is its file, and `change` the OpenSpec change that holds it."""
+    """A plan lists a change's children. `source` is the plan's file, and `change` the OpenSpec change that holds it."""
 
     name: str
     source: str
@@ -81,7 +84,7 @@ class CleavePlan(BaseModel):
         return {child.id: child.depends_on for child in self.children}
 
     def tasks_now(self) -> Tasks | None:
-        """Its tasks.md as it is on disk; None for a JSON plan, or when the file is gone."""
+        """Read the plan's tasks.md from disk. Give None for a JSON plan, or when the file is gone."""
         path = Path(self.source)
         return Tasks.read(path) if path.suffix.lower() != ".json" and path.exists() else None
 

@@ -47,7 +47,7 @@ def make_plan(source: Path, shape: Shape, profile: Profile) -> CleavePlan:
 
 
 def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape, progress: Progress) -> Path:
-    """It is saved, so that the plan which a person confirms is the one that runs."""
+    """Have an agent write a plan, and save it, so that the plan which a person confirms is the one that runs."""
     if not (agent.host or agent.command):
         known = listed(change.name for change in changes.open_changes(repo.root)) or "none"
         message = f"No file or OpenSpec change matches '{directive[:200]}'. The open changes are: {known}."
@@ -72,7 +72,7 @@ def ask_for_a_plan(repo: Repository, directive: str, agent: Agent, shape: Shape,
 
 @contextmanager
 def copy_of(repo: Repository, commit: str) -> Iterator[Path]:
-    """For an agent that is only to read."""
+    """Make a copy of the repository for an agent that is only to read."""
     with scratch_folder() as folder:
         copy = folder.resolve() / repo.root.name
         fresh.check_out(Tree.of(repo, commit), {}, copy, commit=commit, checkout=repo.root)

@@ -38,10 +38,12 @@ Answer with one JSON object. `tasks` say what to do, and `scope` holds globs of 
 
 def task_file(plan: CleavePlan, child: Child, settings: Settings, start: str, setback: str | None) -> str:
     others = [
-        f"{each.title}{' (already here)' * (each.id in child.depends_on)}" for each in plan.children if each != child
+        f"{each.title} (already here)" if each.id in child.depends_on else each.title
+        for each in plan.children
+        if each != child
     ]
     scenarios = (
-        f"### {each.domain}: {each.name}{' (CROSS-CUTTING)' * each.is_cross_cutting}\n\n{each.text}"
+        f"### {each.domain}: {each.name}{' (CROSS-CUTTING)' if each.is_cross_cutting else ''}\n\n{each.text}"
         for each in child.scenarios
     )
     rules = [

@@ -19,14 +19,14 @@ FILE = "run.json"
 
 
 class ChildReport(BaseModel):
-    """What a child said of its work, by topic."""
+    """This is what a child said of its work, by topic."""
 
     decisions: dict[str, str] = {}
     assumptions: dict[str, str] = {}
 
 
 class ChildProgress(BaseModel):
-    """How one child stands. `start` is what its work is proven against, and `head` what was proven."""
+    """This says how one child stands. `start` is what its work is proven against, and `head` what was proven."""
 
     state: ChildState = "pending"
     start: str | None = None
@@ -44,8 +44,9 @@ class ChildProgress(BaseModel):
 
 
 class CleaveRun(BaseModel):
-    """`base` is the commit that it began at, and `target` the branch. `review` is None when there is no review loop.
+    """This is a run's record.
 
+    `base` is the commit that the run began at, and `target` the branch. `review` is None when there is no review loop.
     Two fields say what the run is about to do, in case it is killed: `new_target` is the branch that it makes in order
     to leave the default one, and `ticks_to_commit` is the digest of the task list as it ticks it.
     """
@@ -84,6 +85,6 @@ def home_of(repo: Repository) -> Path:
 
 
 def unfinished_runs(repo: Repository) -> list[CleaveRun]:
-    """Newest first."""
+    """List the unfinished runs, newest first."""
     files = sorted(home_of(repo).glob(f"*/{FILE}"), key=lambda file: -file.stat().st_mtime_ns)
     return [run for file in files if not (run := CleaveRun.read(file.parent)).finished]

@@ -12,7 +12,7 @@ from thin_kernel.render.text import plain
 
 
 def reopen(change: Path, troubles: Sequence[Scenario], title: str, notes: Sequence[str] = ()) -> list[str]:
-    """The tasks that are nearest to each trouble: in its group, those with most words in common."""
+    """Reopen the tasks nearest to each trouble, which are those in its group with the most words in common."""
     _note(change / "design.md", title, notes or [each.name for each in troubles] or ["The reviewer rejects it."])
     path = change / TASKS
     if not path.exists():

@@ -12,7 +12,7 @@ from thin_kernel.results.cleave import ChildSummary, CleaveResult, ReportSummary
 
 
 def conclude(context: CleaveContext) -> CleaveResult:
-    """What has joined lands even when other children failed. Their branches, and the record, stay."""
+    """End a run. What has joined lands even when other children failed, whose branches stay with the record."""
     run, findings = context.run, list(context.findings())
     states = {part.state for part in run.parts.values()}
     try:
@@ -63,10 +63,11 @@ def _child_summary(run: CleaveRun, id: str) -> ChildSummary:
 def next_steps(run: CleaveRun) -> list[str]:
     plan, counts = run.plan, _counts(run)
     if plan.children and not run.finished:
-        return [f"{RESUME}. The branches {run.branch('*')} stay.", *["Or finish with /opsx:apply."] * bool(plan.change)]
+        resume = f"{RESUME}. The branches {run.branch('*')} stay."
+        return [resume, "Or finish with /opsx:apply."] if plan.change else [resume]
     if counts.done < counts.total:
         left = f"The children are done, and {counts.total - counts.done} tasks are still open."
-        return [f"{left} Run `kernel cleave` again{', or /opsx:apply' * bool(plan.change)}."]
+        return [f"{left} Run `kernel cleave` again{', or /opsx:apply' if plan.change else ''}."]
     checks = [f"Run `kernel review spec {plan.name}`.", "Run /opsx:verify, then /opsx:archive."] if plan.change else []
     return [*checks, "Run `kernel submit`."]
 

@@ -28,14 +28,14 @@ class Reviewer:
             return self.agent.ask(prompt, folder, self.models.get(self.limits.review_tier), self.progress, variables)
 
     def once(self, purpose: str, base: str, head: str, last: Round | None = None) -> Round | None:
-        """None when its answer cannot be read."""
+        """Ask for one review. Give None when the answer cannot be read."""
         self.progress("reviewing")
         diff = self.repo.run("diff", "--no-ext-diff", "--no-color", base, head, "--").decode(errors="replace")
         answer = self.ask(prompts.to_review(purpose, base, diff, list(map(str, last.findings if last else ()))), head)
         return None if answer.fault else read_round(head, answer.json_with("verdict"))
 
     def loop(self, purpose: str, base: str, head: str, fix: Fix, kept: Reviewed) -> str:
-        """The head that was last reviewed. `kept` is brought up to date as it goes."""
+        """Review and fix in turns, and give the head that was last reviewed. `kept` is updated after each round."""
         history: list[Round] = []
         while True:
             found = self.once(purpose, base, head, history[-1] if history else None)

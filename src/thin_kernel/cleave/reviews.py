@@ -39,7 +39,7 @@ class _Result(BaseModel):
 
 
 def review_diff(reviewer: Reviewer, ref: str) -> DiffReviewResult:
-    """Up to the working tree as it stands. It changes nothing."""
+    """Review the changes up to the working tree as it stands, and change nothing."""
     repo = reviewer.repo
     head = snapshot(repo, is_leftover)
     base = refs.merge_base(repo, refs.resolve(repo, ref), head)
@@ -52,7 +52,10 @@ def review_diff(reviewer: Reviewer, ref: str) -> DiffReviewResult:
 
 
 def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> CleaveReviewResult:
-    """Each fix is committed on the user's branch, and must pass the suite."""
+    """Review a run's last commits, and fix them.
+
+    Each fix is committed on the user's branch, and must pass the suite.
+    """
     repo, head = reviewer.repo, refs.resolve(reviewer.repo, "HEAD")
     recover(repo)
     if paths := [path for path in uncommitted(repo) if not is_leftover(path)]:
@@ -65,7 +68,8 @@ def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Cl
         )
     touched = {repo.root / path for path, _, _ in diff(Tree.of(repo, base), Tree.of(repo, head))}
     own = [each for each in changes.open_changes(repo.root) if each / changes.TASKS in touched]
-    change = _change(repo.root, name) if name else own[0] if len(own) == 1 else None
+    only_change = own[0] if len(own) == 1 else None
+    change = _change(repo.root, name) if name else only_change
 
     def fix(prompt: str, model: str | None) -> str:
         variables = {"KERNEL_ROLE": "developer", "KERNEL_PURPOSE": "fix"}
@@ -98,7 +102,7 @@ def review_cleave(reviewer: Reviewer, name: str | None, since: str | None) -> Cl
 
 
 def review_spec(reviewer: Reviewer, name: str | None) -> SpecReviewResult:
-    """A scenario that the reviewer leaves out is unclear, and never passed."""
+    """Review a change's scenarios. A scenario that the reviewer leaves out is unclear, and never passed."""
     change, head = _change(reviewer.repo.root, name), snapshot(reviewer.repo, is_leftover)
     scenarios = list(changes.scenarios_of(change))
     if not scenarios:

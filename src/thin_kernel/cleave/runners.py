@@ -22,10 +22,18 @@ from thin_kernel.results.cleave import CleaveResult
 from thin_kernel.tdd.progress import Progress
 
 _TRAILER = "Cleave-Part"
+_MENDED_BY_RESUMING = (
+    catalogue.CLEAVE_CHILD_FAILED,
+    catalogue.CLEAVE_CONFLICT,
+    catalogue.CLEAVE_ESCALATED,
+    catalogue.CLEAVE_INTERFACE,
+    catalogue.CLEAVE_NOT_LANDED,
+    catalogue.CLEAVE_PREREQUISITE,
+)
 
 
 def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progress) -> CleaveResult:
-    """Its branch is pushed only when it is done, with what it reported in a last commit."""
+    """Run one child. Its branch is pushed only when it is done, with its report in a last commit."""
     request.agent.require()
     run = _run(repo, request)
     child = next((child for child in run.plan.children if child.id == id), None)
@@ -53,7 +61,10 @@ def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progres
 
 
 def join_all(repo: Repository, request: CleaveRequest, progress: Progress) -> CleaveResult:
-    """Each child is proven again here. The result is pushed as the run's joined branch."""
+    """Join the children that were pushed.
+
+    Each child is proven again here. The result is pushed as the run's joined branch.
+    """
     run = _run(repo, request)
     with working_on(_authorised(repo), run, progress) as context:
         for child in run.plan.children:
@@ -111,6 +122,11 @@ def _take(context: CleaveContext, child: Child, *, prove: bool) -> None:
 
 
 def _on_a_runner(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """A runner keeps no record to resume from."""
+    """Replace each remedy that calls for `--resume`, since a runner keeps no record to resume from."""
     remedy = "Run that child again. If its branch was pushed, delete that first."
-    return tuple(replace(each, next=remedy) if "--resume" in each.next else each for each in findings)
+    return tuple(replace(each, next=remedy) if _calls_for_resuming(each) else each for each in findings)
+
+
+def _calls_for_resuming(finding: Finding) -> bool:
+    fails_the_proof = finding.id in catalogue.TDD_AREA and finding.outcome is not Outcome.NOTE
+    return fails_the_proof or finding.id in _MENDED_BY_RESUMING

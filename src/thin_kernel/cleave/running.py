@@ -28,7 +28,10 @@ from thin_kernel.tdd.progress import Progress
 
 @dataclass(frozen=True)
 class CleaveRequest:
-    """`folder` is where the command was given. `forced` splits a directive that the assessment would not."""
+    """This holds what `kernel cleave` was asked for.
+
+    `folder` is where the command was given. `forced` splits a directive that the assessment would not.
+    """
 
     directive: str
     folder: Path
@@ -83,7 +86,7 @@ def resume(
     accepted: Sequence[str],
     progress: Progress,
 ) -> CleaveResult:
-    """What was joined or proven is not done again, and nor is what a person has ticked since."""
+    """Go on with a run. What was joined or proven is not done again, and nor is what a person has ticked since."""
     run = _unfinished(repo, name)
     run.review = review or run.review
     _skip_what_is_ticked(run)
@@ -103,7 +106,7 @@ def resume(
 
 
 def abandon(repo: Repository, name: str | None, progress: Progress) -> CleaveResult:
-    """Each branch with a commit that has not landed stays."""
+    """Give a run up. Each branch with a commit that has not landed stays."""
     with working_on(repo, _unfinished(repo, name), progress) as context:
         for id in context.run.parts:
             end_orphans(path := context.worktree(id))
@@ -116,7 +119,7 @@ def abandon(repo: Repository, name: str | None, progress: Progress) -> CleaveRes
 
 
 def _unfinished(repo: Repository, name: str | None) -> CleaveRun:
-    """The newest, or the one that is named."""
+    """Find the unfinished run that is named, or else the newest."""
     run = next((each for each in unfinished_runs(repo) if name in (None, each.id, each.plan.name)), None)
     if run is None:
         raise cannot_judge(
@@ -134,7 +137,7 @@ def _skip_what_is_ticked(run: CleaveRun) -> None:
 
 
 def new_run(repo: Repository, source: Path, request: CleaveRequest) -> CleaveRun:
-    """Its id is the same on every machine."""
+    """Make a run's record. The run's id is the same on every machine."""
     plan, base = planning.make_plan(source, request.shape, planning.profile_of(repo)), refs.resolve(repo, "HEAD")
     id, parts = (
         f"{sources.name_for(plan.name, 'plan')}-{base[:7]}",

@@ -46,7 +46,10 @@ class _WrittenPlan(BaseModel):
 
 
 def find_source(root: Path, folder: Path, wanted: str) -> Path | None:
-    """A file, a change's folder, or the change whose name matches. A path is looked for from `folder` and the root."""
+    """Find a file, a change's folder, or the change whose name matches.
+
+    A path is looked for from `folder` and the root.
+    """
     paths = (start / wanted for start in (folder, root) if len(wanted) < 250 and wanted.strip(". "))
     found = next((path for path in paths if path.is_file() or (path / changes.TASKS).is_file()), None)
     if found is None and re.fullmatch(r"\S+\.(?:md|json)", wanted):

@@ -15,7 +15,10 @@ _FEWEST_SHARED_WORDS = 2
 
 
 def merged(children: Sequence[Child], most: int) -> list[Child]:
-    """Only neighbours in an order that respects every dependency are merged, so no cycle can come of it."""
+    """Merge groups into fewer children.
+
+    Only neighbours in an order that respects every dependency are merged, so no cycle can come of it.
+    """
     order = _in_order(children)
     while len(order) > most:
         at, (first, second) = min(enumerate(pairwise(order)), key=lambda pair: _cost(*pair[1]))
@@ -33,7 +36,10 @@ def assign(scenarios: Iterable[Scenario], children: Sequence[Child]) -> None:
 
 
 def owner_of(scenario: Scenario, children: Sequence[Child]) -> tuple[Child, AssignmentRule]:
-    """Where a rule leaves several, the one with the most words in common has it."""
+    """Choose the child that owns a scenario.
+
+    Where a rule leaves several, the child with the most words in common owns it.
+    """
     words = words_of(" ".join(scenario))
     shared = {child.id: len(words & words_of(" ".join([child.title, child.notes, *child.tasks]))) for child in children}
     rules: dict[AssignmentRule, list[Child]] = {
@@ -51,7 +57,7 @@ def _is_in(domain: str, spec: str) -> bool:
 
 
 def _touches(scenario: Scenario, child: Child) -> bool:
-    """By a path that the scenario names, or by a file or folder of the scope that is named as its subject."""
+    """Say whether a scenario names a path in a child's scope, or has a file or folder there as its subject."""
     if any(map(path_matcher(child.scope), paths_in([scenario.requirement, scenario.text]))):
         return True
     subject = words_of(f"{scenario.domain.rpartition('/')[2]} {scenario.requirement} {scenario.name}")
@@ -60,7 +66,7 @@ def _touches(scenario: Scenario, child: Child) -> bool:
 
 
 def _in_order(children: Sequence[Child]) -> list[Child]:
-    """As near to the file's order as the dependencies allow."""
+    """Sort the children as near to the file's order as the dependencies allow."""
     order: dict[str, Child] = {}
     while ready := next((each for each in children if each.id not in order and {*each.depends_on} <= {*order}), None):
         order[ready.id] = ready.model_copy(deep=True)
@@ -68,7 +74,7 @@ def _in_order(children: Sequence[Child]) -> list[Child]:
 
 
 def _cost(first: Child, second: Child) -> float:
-    """Two that could not have run side by side anyway are the cheaper to merge."""
+    """Give the cost of merging two children. It is lower when they could not have run side by side anyway."""
     is_tied = first.id in second.depends_on or {*first.scope} & {*second.scope}
     return (len(first.tasks) + len(second.tasks)) * (0.5 if is_tied else 1)
 

@@ -35,7 +35,7 @@ def tier_for(child: Child, models: Mapping[str, str], *, local: bool) -> str:
 
 
 def strongest(tiers: Iterable[str | None]) -> str | None:
-    """A tier of the Profile's own counts above the four."""
+    """Choose the strongest tier. A tier that the Profile defines counts above the four that are built in."""
     return max(filter(None, tiers), key=lambda tier: (*TIERS, tier).index(tier), default=None)
 
 
@@ -43,7 +43,9 @@ def ollama_answers() -> bool:
     import requests
 
     host = os.environ.get("OLLAMA_HOST") or "127.0.0.1"
-    url = host if "://" in host else f"http://{host}" + ("" if ":" in host else ":11434")
+    if ":" not in host:
+        host += ":11434"
+    url = host if "://" in host else f"http://{host}"
     try:
         return "models" in requests.get(f"{url.rstrip('/')}/api/tags", timeout=2).json()
     except (requests.RequestException, TypeError):

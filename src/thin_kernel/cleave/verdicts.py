@@ -61,13 +61,13 @@ class Round(BaseModel):
 
     @property
     def severity(self) -> str:
-        """A rejection is critical, whatever its findings are called."""
+        """Give the round's worst severity. A rejection is critical, whatever its findings are called."""
         found = {each.severity for each in self.findings} | ({"critical"} if self.verdict == "reject" else set())
         return next((severity for severity in ("critical", "warning") if severity in found), "nit")
 
     @property
     def review(self) -> ReviewVerdict:
-        """As a Task's reviewer would record it."""
+        """Give the verdict as a Task's reviewer would record it."""
         critical = [each for each in self.findings if each.severity == "critical"]
         unmet = any(each.axis == "specification" for each in critical)
         unsound = any(each.axis != "specification" for each in critical) or (self.verdict == "reject" and not unmet)
@@ -78,7 +78,7 @@ class Round(BaseModel):
 
 
 class ReviewLimits(BaseModel):
-    """`churn` is the share of repeated findings above which the loop stops."""
+    """These bound the review loop. `churn` is the share of repeated findings above which the loop stops."""
 
     warning_fixes: int = 1
     critical_fixes: int = 2
@@ -108,7 +108,7 @@ def read_round(head: str, answer: dict[str, Any] | None) -> Round | None:
 
 
 def decide(history: Sequence[Round], limits: ReviewLimits) -> tuple[LoopDecision, str] | None:
-    """None calls for a fix, and another round."""
+    """Decide how the review loop ends. None calls for a fix and another round."""
     *earlier, last = history
     if limits.escalates_security and any(
         each.severity == "critical" and each.category == "security" for each in last.findings

@@ -12,7 +12,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def words_of(text: str) -> set[str]:
-    """Stems. A script that has no spaces gives its pairs of characters."""
+    """Give the stems of a text's words. A script that has no spaces gives its pairs of characters."""
     pairs = {run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(max(len(run) - 1, 1))}
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _UNSPACED.sub(" ", text)).lower()
     words = (word for word in re.findall(r"[^\W\d_]{2,}", spaced) if word not in _STOP_WORDS)
@@ -22,6 +22,6 @@ def words_of(text: str) -> set[str]:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1: the share of their words that they have in common."""
+    """Give the share of their words that two texts have in common, from 0 to 1."""
     first, second = words_of(one), words_of(other)
     return 2 * len(first & second) / (len(first) + len(second)) if first and second else float(one == other)

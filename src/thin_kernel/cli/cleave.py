@@ -140,7 +140,8 @@ def cleave(
     from thin_kernel.git.repository import Repository
 
     abandon, limits = more["abandon"], limits_from(more) if more["review"] else None
-    if resume + abandon + bool(child) + join > 1 or (more["accept"] and not resume):
+    modes = [mode for mode in (resume, abandon, child, join) if mode]
+    if len(modes) > 1 or (more["accept"] and not resume):
         raise click.UsageError("--resume, --abandon, --child and --join go one at a time, and --accept with --resume.")
     clone, agent = Repository.open(repo), agent_from(more)
     if abandon:

@@ -34,7 +34,7 @@ class KernelCommand(click.Command):
         ]
 
     def invoke(self, ctx: click.Context) -> int | Verdict:
-        """A tool's call brings its Caller, and takes the verdict itself in place of any output."""
+        """Run the command. A tool's call brings its Caller, and takes the verdict itself in place of any output."""
         format = ctx.params.pop("format")
         verdict = self.complete(_guarded(lambda: self._as_allowed(ctx)))
         if ctx.find_object(Caller):
@@ -68,7 +68,7 @@ def caller() -> Caller:
 
 
 def is_a_person_there() -> bool:
-    """An agent's shell may be a terminal too, and so may a workflow's step."""
+    """Say whether a person is at the terminal. An agent's shell may be a terminal too, and so may a workflow's step."""
     return caller() == Caller(PRIMARY, None) and sys.stdin.isatty() and "GITHUB_ACTIONS" not in os.environ
 
 

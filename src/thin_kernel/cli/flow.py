@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def issue(text: str) -> int:
-    """People write `#12` as often as `12`."""
+    """Read an issue's number. People write `#12` as often as `12`."""
     if not (text.removeprefix("#").isdecimal() and int(text.removeprefix("#"))):
         raise ValueError(f"'{text}' is not a number.")
     return int(text.removeprefix("#"))

@@ -65,7 +65,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _interrupt(*_: object) -> NoReturn:
-    """A second signal must not cut the clean-up short."""
+    """Stop the command at the first signal. A second signal must not cut the clean-up short."""
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     raise KeyboardInterrupt

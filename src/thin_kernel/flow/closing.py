@@ -18,7 +18,7 @@ from thin_kernel.results.flow import FlowStageResult, TaskCancelResult, TaskStat
 
 
 def cancel_task(context: FlowContext, number: int | None, *, unblock: bool) -> TaskCancelResult:
-    """One that has not started needs nobody's consent. `unblock` lets its dependants go on without it."""
+    """Give a Task up, which needs no consent if it has not started. `unblock` lets its dependants go on without it."""
     with context.turn():
         flow, task = rules.driven_task(context, number, closed_too=True)
         if not task.is_finished and (task.log.baseline or task.pull):
@@ -36,7 +36,7 @@ def cancel_task(context: FlowContext, number: int | None, *, unblock: bool) -> T
 
 
 def cancel_flow(context: FlowContext, number: int | None) -> FlowStageResult:
-    """Any agent may carry out what a person has decided, so this asks for no lease."""
+    """Close a Flow with its Tasks. Any agent may carry out what a person has decided, so this asks for no lease."""
     with context.turn():
         flow = with_tasks(context, read_flow(context, number))
         if flow.issue.is_completed and all(task.is_finished for task in flow.tasks):
@@ -71,20 +71,20 @@ def tidy_tasks(context: FlowContext, tasks: list[Task]) -> tuple[Finding, ...]:
 
 
 def own_places(context: FlowContext, tasks: list[Task]) -> list[Task]:
-    """Those of these finished Tasks whose name, and so whose worktree, no later Task has taken."""
+    """Give the slug and branch of each finished Task whose name, and so whose worktree, no later Task has taken."""
     latest = {task.slug: task for task in sorted(tasks, key=lambda task: task.number) if task.record}
     taken = {record.slug for issue, record in open_tasks(context.client) if all(issue.id != t.issue.id for t in tasks)}
     return [task for slug, task in latest.items() if slug not in taken]
 
 
 def strays(context: FlowContext, flow: Flow) -> list[Task]:
-    """Open Tasks of the Flow that are not among its sub-issues, as after a create that was cut short."""
+    """List the open Tasks of the Flow that are not among its sub-issues, as after a create that was cut short."""
     own = (issue for issue, record in open_tasks(context.client) if record.flow == flow.number)
     return [read_task(context, issue.number) for issue in own if not flow.task_with(issue.id)]
 
 
 def _close(context: FlowContext, task: Task) -> None:
-    """A sub-issue that a person made is left to them."""
+    """Close a Flow's Task. A sub-issue that a person made is left to that person."""
     if task.record:
         if task.open_pull:
             close_pull(context.client, task.open_pull)

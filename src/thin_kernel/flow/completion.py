@@ -24,7 +24,10 @@ _LONGEST_TEXT = 200
 def complete(
     context: FlowContext, number: int | None, holds: Sequence[str], fails: Sequence[str], commit: str
 ) -> FlowCompleteResult:
-    """`holds` and `fails` are goal-verify's, each as `N: what was seen`. `commit` is where it looked."""
+    """Close a Flow whose criteria hold.
+
+    `holds` and `fails` come from goal-verify, each as `N: what was seen`, and `commit` is where goal-verify looked.
+    """
     with context.turn():
         flow = with_tasks(context, rules.driven_flow(context, number, closed_too=True))
         if flow.issue.is_open:

@@ -30,9 +30,10 @@ Ask = Callable[[str], bool]
 
 @dataclass(frozen=True)
 class FlowContext:
-    """`clone` is at the main working tree, so that a command outlives the worktree in which it began.
+    """This holds what every Flow command works with.
 
-    `branch` is the one that was checked out where it began.
+    `clone` is at the main working tree, so that a command outlives the worktree in which it began. `branch` is the one
+    that was checked out where it began.
     """
 
     clone: Clone
@@ -61,7 +62,7 @@ class FlowContext:
 
     @cached_property
     def tip(self) -> str:
-        """Of the default branch, fetched now: the local one may lag."""
+        """Fetch the default branch and give its tip, since the local branch may lag."""
         unfinished.forget_broken(self.repo, self.repo.root / worktree_path(""))
         with locked(self.repo, "fetch"):
             remote.fetch_branches(self.repo, self.clone.default_branch)
@@ -72,7 +73,7 @@ class FlowContext:
         return block_in_tree(Tree.of(self.repo, self.tip)).profile
 
     def turn(self) -> AbstractContextManager[None]:
-        """Commands that read the state and then change it take turns."""
+        """Take the lock under which a command reads the state and then changes it."""
         return locked(self.repo, "flow")
 
     def worktree(self, slug: str) -> Path:
@@ -91,7 +92,7 @@ class FlowContext:
             return update_log(self.client, task, edit)
 
     def answered(self, issue: Issue, verb: Verb, question: str, digest: str | None = None) -> int:
-        """Asks at the terminal, and records a yes on the issue. The id of that comment, or 0."""
+        """Ask at the terminal, and record a yes on the issue. Return the id of that comment, or 0."""
         if not self.ask(question):
             return 0
         record = AnswerRecord(verb=verb, how="terminal", digest=digest)

@@ -35,7 +35,7 @@ class TaskDraft:
 
 
 def create(context: FlowContext, number: int | None, draft: TaskDraft) -> TaskSummary:
-    """The same Task again is found, and gets whichever links it lacks."""
+    """Make a Task. If the same Task exists already, it gets whichever links it lacks."""
     branch = branch_name(draft.type, slug_of(draft.title))
     with context.turn():
         flow = rules.driven_flow(context, number)
@@ -57,7 +57,7 @@ def create(context: FlowContext, number: int | None, draft: TaskDraft) -> TaskSu
 
 
 def _with_named(context: FlowContext, flow: Flow, draft: TaskDraft) -> Flow:
-    """Of the closed Tasks that a draft bears on, it is looked up whether they merged."""
+    """Look up whether each closed Task that the draft bears on has merged."""
     slug, named = slug_of(draft.title), {*draft.after, *draft.replaces}
 
     def known(task: Task) -> Task:
@@ -68,7 +68,10 @@ def _with_named(context: FlowContext, flow: Flow, draft: TaskDraft) -> Flow:
 
 
 def _record(flow: Flow, draft: TaskDraft, branch: str) -> TaskRecord:
-    """A Task takes the place of a cancelled one that had its name, as if it had been named."""
+    """Make the record of a new Task.
+
+    A Task takes the place of a cancelled one that had its name, as if it had been named.
+    """
     by_number = {task.number: task for task in flow.tasks}
     cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
     if wrong := [f"#{number}" for number in draft.after if number not in by_number or number in cancelled]:
@@ -107,7 +110,7 @@ def _same_task(context: FlowContext, record: TaskRecord, body: str) -> Issue | N
 
 
 def _link(context: FlowContext, flow: Flow, issue: Issue, record: TaskRecord) -> None:
-    """It joins its Flow after its prerequisites are linked, so that it is never seen as free of them."""
+    """Link a Task to its prerequisites and then to its Flow, so that it is never seen as free of prerequisites."""
     client, by_number = context.client, {task.number: task.issue for task in flow.tasks}
     linked = {each.id for each in issues.blockers(client, issue)}
     for number in record.after:

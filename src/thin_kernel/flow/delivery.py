@@ -26,7 +26,7 @@ from thin_kernel.results.gate import GateSummary, TddResult
 
 @dataclass(frozen=True)
 class _Submission:
-    """The facts that decide whether a Task's head may be pushed. `red` holds the digests of its red tests."""
+    """These facts decide whether a Task's head may be pushed. `red` holds the digests of its red tests."""
 
     head: str
     tree: str
@@ -61,7 +61,10 @@ def submit(context: FlowContext, number: int | None) -> TaskSubmitResult:
 
 
 def merge(context: FlowContext, number: int | None) -> TaskMergeResult:
-    """One that has merged already, by itself or by a person's hand, is closed and cleared away."""
+    """Merge a reviewed Task.
+
+    A Task that has merged already, by itself or by a person's hand, is closed and cleared away.
+    """
     with context.turn():
         flow, task = rules.driven_task(context, number, closed_too=True)
         pull = task.pull if task.pull and task.is_merged else None
@@ -101,7 +104,7 @@ def _is_the_authors(finding: Finding) -> bool:
 
 
 def _objections(context: FlowContext, task: Task, gate: GateSummary) -> list[Finding]:
-    """Returns what stops the push, and drops from the Task's log the cycles that no longer stand."""
+    """Return what stops the push, and drop from the Task's log the cycles that no longer stand."""
     submission = _read_submission(context, task, gate)
     standing = _standing_cycles(submission)
     findings = [*_unchanged(task, submission), *_missing_evidence(task, submission, standing)]
@@ -126,7 +129,10 @@ def _read_submission(context: FlowContext, task: Task, gate: GateSummary) -> _Su
 
 
 def _standing_cycles(submission: _Submission) -> list[Cycle]:
-    """A cycle falls when the proof shows that its tests are gone, or no longer fail without the change."""
+    """Give the cycles that still stand.
+
+    A cycle falls when the proof shows that its tests are gone, or no longer fail without the change.
+    """
     if submission.tdd_result != "proven":
         return submission.log.cycles
     return [cycle for cycle in submission.log.cycles if not cycle.red or submission.red.intersection(cycle.red)]

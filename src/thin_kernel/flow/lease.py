@@ -14,7 +14,10 @@ _FILE, _VERSION = "drivers.json", 1
 
 @dataclass(frozen=True)
 class Lease:
-    """`answer` is the last comment that allowed a takeover, which is not to serve twice."""
+    """A lease says which agent drives a Flow.
+
+    `answer` is the last comment that allowed a takeover, which is not to serve twice.
+    """
 
     agent: str | None
     answer: int = 0

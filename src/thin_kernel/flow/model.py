@@ -17,7 +17,7 @@ RUNNING = ("running", "retry", "checking", "review", "reviewed")
 
 @dataclass(frozen=True)
 class Flow:
-    """`plan` is its Planning PR."""
+    """This is a Flow as it stands on GitHub. `plan` is its Planning PR."""
 
     thread: Thread
     record: FlowRecord
@@ -50,19 +50,19 @@ class Flow:
 
     @property
     def has_baseline(self) -> bool:
-        """A Corrective Flow may skip design, unless its plan is under way."""
+        """Say whether the Flow is past design. A Corrective Flow may skip design, unless its plan is under way."""
         if self.plan and self.plan.merged_at:
             return True
         return self.is_corrective and not (self.plan and self.plan.state == "open")
 
     def proposed_before(self, comment_id: float) -> str | None:
-        """The digest of the requirements as the kernel had last seen them by then."""
+        """Give the digest of the requirements as the kernel had last seen them before that comment."""
         seen = (record.digest for at, record in self.thread.records(RequirementsRecord) if at.id < comment_id)
         return [self.record.digest, *seen][-1]
 
     @cached_property
     def confirmation(self) -> Answer | None:
-        """A comment counts before an answer at a terminal."""
+        """Give the answer that confirms the requirements. A comment counts before an answer at a terminal."""
         standing = [answer for answer in self.thread.answers("confirm") if self._is_about_these(answer)]
         return max(reversed(standing), key=lambda answer: answer.record.how == "comment", default=None)
 
@@ -75,14 +75,17 @@ class Flow:
 
     @property
     def verification(self) -> VerificationRecord | None:
-        """The latest, unless the requirements or the Tasks have changed since."""
+        """Give the latest verification, unless the requirements or the Tasks have changed since."""
         found = [record for _, record in self.thread.records(VerificationRecord)]
         current = self.brief.digest, {task.number for task in self.tasks}
         return found[-1] if found and (found[-1].digest, {*found[-1].tasks}) == current else None
 
     @property
     def is_verified(self) -> bool:
-        """A person's word counts when it follows their confirmation, goal-verify's word, and the end of each Task."""
+        """Say whether the criteria were seen to hold.
+
+        A person's word counts when it follows their confirmation, goal-verify's word, and the end of each Task.
+        """
         if self.verification and all(self.verification.holds):
             return True
         ends = [(task.pull and task.pull.merged_at) or task.issue.closed_at for task in self.tasks]
@@ -99,7 +102,10 @@ class Flow:
         return next((task for task in self.tasks if task.issue.id == id), None)
 
     def unmet(self, task: Task) -> list[Issue]:
-        """Its prerequisites that have not merged. One from outside the Flow must be closed as completed."""
+        """List a Task's prerequisites that have not merged.
+
+        A prerequisite outside the Flow must be closed as completed.
+        """
         siblings = ((issue, self.task_with(issue.id)) for issue in task.blockers or ())
         return [issue for issue, sibling in siblings if not (sibling.is_merged if sibling else issue.is_completed)]
 
@@ -124,7 +130,7 @@ class Flow:
         return [task for task in self.tasks if self.state_of(task, profile) in states]
 
     def free_slots(self, profile: Profile) -> int:
-        """A Task that waits for a person takes none."""
+        """Count how many more Tasks may start. A Task that waits for a person takes no slot."""
         return max(profile.max_parallel_tasks - len(self.in_state(profile, *RUNNING)), 0)
 
     @property

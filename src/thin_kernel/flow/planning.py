@@ -100,7 +100,7 @@ def _in_design(context: FlowContext, number: int | None) -> Flow:
 
 
 def _declare_high(repo: Repository, change: Change) -> None:
-    """As a commit, so that the pull request never exists without it."""
+    """Declare high risk in a commit, so that the pull request never exists without the declaration."""
     if not any(value.lower().startswith("high") for value in change.trailers("Risk")):
         message = "docs: declare the design high risk\n\nRisk: high"
         commit = repo.text("commit-tree", "-p", change.head_commit, "-m", message, change.head.id)

@@ -24,7 +24,7 @@ OLDER_TOOLS_MARK = "<!-- cabbage-flow-run:start -->"
 
 
 def open_flows(client: Client) -> list[Issue]:
-    """Oldest first."""
+    """List the open Flows, oldest first."""
     found = reversed(issues.labelled(client, FLOW_LABEL, "open"))
     return [issue for issue in found if FlowRecord.read(issue.body or "") and not is_foreign(issue)]
 
@@ -34,7 +34,7 @@ def is_foreign(issue: Issue) -> bool:
 
 
 def flow_issue(context: FlowContext, number: int | None) -> Issue:
-    """Without a number: the Flow that this agent drives, or the only one that is open."""
+    """Read a Flow's issue. Without a number, take the Flow that this agent drives, or the only open one."""
     if number:
         return get_issue(context.client, number)
     found = open_flows(context.client)
@@ -50,7 +50,7 @@ def flow_issue(context: FlowContext, number: int | None) -> Issue:
 
 
 def read_flow(context: FlowContext, number: int | None) -> Flow:
-    """Without its Tasks."""
+    """Read a Flow without its Tasks."""
     issue = flow_issue(context, number)
     record = record_in(issue, FlowRecord)
     if all(label.name != FLOW_LABEL for label in issue.labels):  # anyone can open an issue, and not anyone can label it
@@ -62,7 +62,10 @@ def read_flow(context: FlowContext, number: int | None) -> Flow:
 
 
 def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:
-    """Unless `thorough`, a closed Task whose pull request is too old to be listed is taken at its word."""
+    """Read a Flow's Tasks.
+
+    Unless `thorough`, a closed Task whose pull request is too old to be listed is taken at its word.
+    """
     client = context.client
     children = issues.sub_issues(client, flow.issue)
     recent = recent_pulls(client, PAGE, "open") if any(child.is_open for child in children) else []
@@ -83,7 +86,7 @@ def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Fl
 
 
 def read_task(context: FlowContext, number: int | None) -> Task:
-    """Without a number: the Task whose branch is checked out."""
+    """Read a Task. Without a number, take the Task whose branch is checked out."""
     issue = get_issue(context.client, number) if number else context.branch and task_on(context.client, context.branch)
     if not issue:
         remedy = "Run this in the Task's worktree, or name the Task. Outside a Flow, `kernel check` proves a change."
@@ -125,7 +128,7 @@ def _is_no(issue: Issue, flow: bool) -> Refusal:
 
 
 def _task(client: Client, issue: Issue, record: TaskRecord, recent: list[PullRequest]) -> Task:
-    """Three requests at most, when its pull request is among the `recent` or is not open."""
+    """Read one Task. This takes three requests at most when its pull request is among the `recent` or is not open."""
     thread = Thread.read(client, issue)
     pull = _most_telling(_from(record, recent) or _pulls_since(client, record.branch, issue))
     task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
@@ -139,11 +142,14 @@ def _from(record: TaskRecord, pulls: list[PullRequest]) -> list[PullRequest]:
 
 
 def _pulls_since(client: Client, branch: str, issue: Issue) -> list[PullRequest]:
-    """An earlier issue with the same title had the same branch."""
+    """List a branch's pull requests that are newer than the issue.
+
+    An earlier issue with the same title had the same branch.
+    """
     return [pull for pull in pulls_from(client, client.access.name, branch, "all") if pull.number > issue.number]
 
 
 def _most_telling(pulls: list[PullRequest]) -> PullRequest | None:
-    """One that merged into the default branch, else an open one, else the newest."""
+    """Choose a pull request that merged into the default branch, or else an open one, or else the newest."""
     ours = (pull for pull in pulls if not pull.base.repo or pull.base.ref == pull.base.repo.default_branch)
     return max(ours, key=lambda pull: (bool(pull.merged_at), pull.state == "open", pull.number), default=None)

@@ -21,7 +21,7 @@ LONGEST_TITLE = 256
 def create(
     context: FlowContext, title: str, goal: str, criteria: Sequence[str], corrects: int | None
 ) -> FlowStatusResult:
-    """The same Flow again is found, and not made twice."""
+    """Open a Flow. If the same Flow exists already, it is not made twice."""
     slug = slug_of(title)
     if not goal.strip():
         raise blocked(catalogue.BRIEF_INVALID, "The Flow has no goal.", "Say in `--goal` what it is for.")
@@ -46,7 +46,10 @@ def new_issue(context: FlowContext, title: str, body: str, label: str) -> Issue:
 
 
 def clarify(context: FlowContext, number: int | None, goal: str | None, criteria: Sequence[str]) -> FlowStatusResult:
-    """A draft may change freely. Once confirmed, its criteria may be put better, and its scope may not grow."""
+    """Replace a Flow's requirements.
+
+    A draft may change freely. Once confirmed, its criteria may be put better, but its scope may not grow.
+    """
     with context.turn():
         flow = rules.driven_flow(context, number)
         body = revised(flow.issue.body or "", goal, criteria)
@@ -77,7 +80,10 @@ def confirm(context: FlowContext, number: int | None) -> FlowStatusResult:
 
 
 def take_over(context: FlowContext, number: int | None) -> FlowStatusResult:
-    """With no agent behind the command, the Flow is freed for whichever comes next."""
+    """Hand a Flow to the calling agent.
+
+    With no agent behind the command, the Flow is freed for whichever comes next.
+    """
     flow = read_flow(context, number)
     with context.turn():
         lease = leases(context.repo).get(flow.number, Lease(None))

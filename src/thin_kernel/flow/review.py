@@ -21,7 +21,10 @@ _SHORTEST_SHA = 7
 def review(
     context: FlowContext, number: int | None, head: str, specification: Axis, quality: Axis, notes: str
 ) -> TaskReviewResult:
-    """`head` is the commit that the reviewer read. A verdict that blocks is recorded as well as one that passes."""
+    """Record a reviewer's verdict.
+
+    `head` is the commit that the reviewer read. A verdict that blocks is recorded as well as one that passes.
+    """
     task = read_task(context, number)
     rules.require_unfinished(task)
     pull = rules.open_pull_of(task)
@@ -65,7 +68,7 @@ def _require_reviewable(context: FlowContext, task: Task, pull: PullRequest, giv
 
 
 def _tell_the_pull_request(context: FlowContext, pull: PullRequest, given: ReviewVerdict, notes: str) -> None:
-    """A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
+    """Comment on the pull request. A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
     body = f"/kernel review of {given.head}: specification {given.specification}, quality {given.quality}."
     body += f"\n\n{block(notes)}" if notes.strip() else ""
     if all(comment.body != body for comment in issues.comments_on(context.client, pull.number)):

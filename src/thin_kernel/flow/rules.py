@@ -15,7 +15,7 @@ from thin_kernel.roles import PRIMARY
 
 
 def driven_flow(context: FlowContext, number: int | None, *, closed_too: bool = False) -> Flow:
-    """The Flow, once it is known that no other agent drives it. A subagent works for whoever does."""
+    """Give the Flow, unless another agent drives it. A subagent works for whichever agent does."""
     flow = read_flow(context, number)
     if not flow.issue.is_open:
         if closed_too:
@@ -45,7 +45,10 @@ def let_go(context: FlowContext, flow: Flow) -> None:
 
 
 def require_confirmation(context: FlowContext, flow: Flow) -> None:
-    """Also ties a person's comment to the requirements that it was about, before the issue changes again."""
+    """Refuse a Flow that is not confirmed.
+
+    Tie a person's comment to the requirements that it was about, before the issue changes again.
+    """
     if flow.thread.answers("cancel"):
         raise Refusal(called_off("flow", flow.number))
     answer, digest = flow.confirmation, flow.brief.digest

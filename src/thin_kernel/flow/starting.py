@@ -14,7 +14,7 @@ from thin_kernel.results.flow import TaskResult
 
 
 def start(context: FlowContext, number: int | None) -> TaskResult:
-    """One that has started already gets its worktree back, in this clone or another."""
+    """Start a Task. A Task that has started already gets its worktree back, in this clone or another."""
     with context.turn():
         flow, task = rules.driven_task(context, number)
         rules.require_unfinished(task)

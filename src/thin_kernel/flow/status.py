@@ -50,7 +50,7 @@ def task_status(context: FlowContext, number: int | None) -> TaskStatusResult:
 
 
 def next_tasks(context: FlowContext, number: int | None) -> NextTasksResult:
-    """Those that are to be tried again, then as many new ones as there is room for."""
+    """List the Tasks that are to be tried again, then as many new ones as there is room for."""
     flow, profile = with_tasks(context, read_flow(context, number)), context.profile
     may_start = flow.stage in ("tasks", "code", "review")
     ready = flow.in_state(profile, "ready")[: flow.free_slots(profile)] if may_start else []

@@ -12,7 +12,7 @@ from thin_kernel.git import refs
 
 
 class Step(NamedTuple):
-    """`command` is None when there is nothing to do but wait, for CI or for a person."""
+    """A step says what to do next. `command` is None when there is nothing to do but wait, for CI or for a person."""
 
     command: str | None
     text: str
@@ -24,7 +24,7 @@ def first_of(steps: Iterable[Step]) -> Step:
 
 
 def work_on(context: FlowContext, task: Task) -> Step:
-    """The next checkpoint of a Task whose worktree is here."""
+    """Give the next checkpoint of a Task whose worktree is here."""
     log, where = task.log, f"In {context.worktree(task.slug)},"
     again = f"Task #{task.number} needs more work: {task.why_again}. " if task.why_again else ""
     if task.checks == "behind" and _head_of(context, task) == task.log.submitted:
@@ -40,7 +40,7 @@ def work_on(context: FlowContext, task: Task) -> Step:
             return step._replace(text=f"{step.text} {hint}")
     if again or not log.regression:
         command = f"kernel tdd regression --task {task.number}"
-        lead = f"{again}{where} {'mend that, ' * bool(again)}commit all"
+        lead = f"{again}{where} {'mend that, ' if again else ''}commit all"
         return Step(command, f"{lead}, then run `{command}` and `kernel task submit {task.number}`.")
     return _run(f"kernel task submit {task.number}", f"{where} commit all, then run")
 
@@ -58,7 +58,7 @@ def _person(what: str) -> Step:
 
 
 def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
-    """At least one."""
+    """Give a Flow's next steps, of which there is at least one."""
     number, plan = flow.number, flow.plan
     if not flow.issue.is_open:
         yield Step(None, "Nothing to do.")

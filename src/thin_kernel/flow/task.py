@@ -16,7 +16,10 @@ from thin_kernel.results.flow import ChecksState, TaskState
 
 
 def checks_of(pull: PullRequest, found: list[Status]) -> ChecksState:
-    """`behind` is not the author's fault: the base has changed the same files. `approval` waits for a person."""
+    """Sum up a pull request's checks in one word.
+
+    `behind` is not the author's fault: the base has changed the same files. `approval` waits for a person.
+    """
     own = next((each for each in found if each.context == pull.status_context), None)
     said = (own and own.description) or ""
     others = {each.state for each in found if not each.context.startswith("kernel/")}
@@ -31,9 +34,10 @@ def checks_of(pull: PullRequest, found: list[Status]) -> ChecksState:
 
 @dataclass(frozen=True)
 class Task:
-    """`record` is None for a sub-issue that a person made. `blockers` is None when GitHub was not asked.
+    """This is a Task as it stands on GitHub.
 
-    `trusted` says that its pull request was not looked up, so that closing it as completed stands for a merge.
+    `record` is None for a sub-issue that a person made. `blockers` is None when GitHub was not asked. `trusted` says
+    that its pull request was not looked up, so that closing it as completed stands for a merge.
     """
 
     issue: Issue
@@ -92,7 +96,7 @@ class Task:
 
     @property
     def trouble(self) -> str | None:
-        """With its pull request."""
+        """Say what is wrong with the Task's pull request."""
         pull, review = self.open_pull, self.log.review
         if pull is None:
             return "its pull request was closed" if self.pull else None
@@ -105,7 +109,7 @@ class Task:
         return f"its review blocks: {review.notes}" if review and pull.head.sha in self.log.blocked_heads else None
 
     def progress(self, profile: Profile) -> TaskState:
-        """Of one that has started, and is not finished."""
+        """Give the state of a Task that has started and is not finished."""
         if self.why_stuck(profile):
             return "stuck"
         if self.why_again:

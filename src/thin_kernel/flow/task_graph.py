@@ -14,7 +14,10 @@ _LONGEST_LABEL = 60
 
 
 def links_in(context: FlowContext, flow: Flow) -> Flow:
-    """The Flow with its Tasks' issues and links alone. GitHub is asked of those whose count is not as recorded."""
+    """Give the Flow with only its Tasks' issues and links.
+
+    GitHub is asked for a Task's prerequisites only when their count is not as recorded.
+    """
     children = issues.sub_issues(context.client, flow.issue)
     tasks = tuple(Task(child, TaskRecord.read(child.body or ""), trusted=True) for child in children)
     return replace(flow, tasks=tuple(_with_blockers(context, task) if _differs(task) else task for task in tasks))

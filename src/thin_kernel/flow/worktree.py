@@ -16,7 +16,10 @@ from thin_kernel.pulls.clone import Clone
 
 
 def open_worktree(context: FlowContext, slug: str, branch: str, issue: Issue) -> Repository:
-    """A branch that was pushed goes on from there. Any other begins at the tip of the default branch."""
+    """Create or reuse a worktree.
+
+    A branch that was pushed goes on from there. Any other begins at the tip of the default branch.
+    """
     repo, tip = context.repo, context.tip
     _clear_namesake(context, slug, branch, issue)
     remote.fetch_branches(repo, branch)
@@ -31,7 +34,7 @@ def open_worktree(context: FlowContext, slug: str, branch: str, issue: Issue) ->
 
 
 def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
-    """For a first start, on a branch that was there before."""
+    """Note the commits that a branch had before its first start."""
     if refs.resolve(inside, "HEAD") == baseline:
         return ()
     message = f"Its branch has commits from before, which `git log {baseline[:12]}..` lists."
@@ -39,7 +42,7 @@ def earlier_work(inside: Repository, baseline: str) -> tuple[Finding, ...]:
 
 
 def clone_in(context: FlowContext, slug: str, branch: str) -> Clone | None:
-    """None when the worktree is not there, or is only half made."""
+    """Give the clone as seen from a worktree, or None when the worktree is missing or only half made."""
     path = context.worktree(slug)
     journal.recover(context.repo)
     found = worktrees.find(context.repo, path)
@@ -50,7 +53,10 @@ def clone_in(context: FlowContext, slug: str, branch: str) -> Clone | None:
 
 
 def retire(context: FlowContext, slug: str, branch: str, pull: PullRequest | None, confirm: Callable[[], None]) -> None:
-    """`confirm` raises unless a person agrees. It is for a worktree whose commits have not all merged."""
+    """Remove a worktree and its merged branch.
+
+    If some commits have not merged, `confirm` is called, and raises unless a person agrees.
+    """
     repo, path = context.repo, context.worktree(slug)
     journal.recover(repo)  # A killed run may have deleted the branch, and still have left a lock.
     commit = refs.find_commit(repo, f"refs/heads/{branch}")
@@ -65,23 +71,26 @@ def retire(context: FlowContext, slug: str, branch: str, pull: PullRequest | Non
 
 
 def tidying(work: Callable[[], None], again: str) -> tuple[Finding, ...]:
-    """A refusal here must not hide what was done. The issue is closed by now, so the remedy gives its number."""
+    """Clean up, and return a refusal as a finding, so that it does not hide what was done.
+
+    The issue is closed by now, so the remedy names the command with its number.
+    """
     try:
         work()
     except Refusal as refusal:
-        return (replace(refusal.finding, next=refusal.finding.next.replace("this again", f"`{again}`")),)
+        return (replace(refusal.finding, next=f"{refusal.finding.next} The command to run again is `{again}`."),)
     return ()
 
 
 def _merged_with(context: FlowContext, commit: str, pull: PullRequest) -> bool:
-    """By the pull request's head: after a squash, git alone cannot tell."""
+    """Say whether a commit has merged, by the pull request's head. After a squash, git alone cannot tell."""
     if commit != pull.head.sha:
         remote.fetch_pull(context.repo, pull.number)
     return is_ancestor(context.repo, commit, pull.head.sha) or is_ancestor(context.repo, commit, context.tip)
 
 
 def _keep(context: FlowContext, branch: str, commit: str | None) -> None:
-    """Pushed means that origin has this very commit, and not a branch of this name."""
+    """Push a commit that origin lacks. A branch of the same name there is not enough."""
     if commit is None or is_ancestor(context.repo, commit, context.tip):
         return
     remote.fetch_branches(context.repo, branch)
@@ -94,7 +103,7 @@ def _keep(context: FlowContext, branch: str, commit: str | None) -> None:
 
 
 def _clear_namesake(context: FlowContext, slug: str, branch: str, issue: Issue) -> None:
-    """An earlier issue with this title may have merged and left its branch. Its pull request keeps those commits."""
+    """Remove the branch that an earlier, merged issue with this title left. Its pull request keeps those commits."""
     client = context.client
     for pull in pulls_from(client, client.access.name, branch, "all"):
         if pull.number < issue.number and pull.merged_at:

@@ -23,7 +23,7 @@ _NAMED_BY = {
 
 @dataclass(frozen=True)
 class Branch:
-    """`name` is None for a detached head."""
+    """This is the branch whose name is checked. `name` is None for a detached head."""
 
     name: str | None
     is_default: bool = False
@@ -32,7 +32,7 @@ class Branch:
 
 
 def check_branch(branch: Branch, team_patterns: Sequence[str], messages: Sequence[Message]) -> list[Finding]:
-    """`messages` are the change's, oldest first; they serve to suggest a name."""
+    """Check a branch's name. `messages` are the change's, oldest first; they serve to suggest a name."""
     if branch.name is None:
         return [
             _unchecked("Head is detached, so there is no branch name to check.", "Pass --branch NAME to check one.")
@@ -80,10 +80,9 @@ def _excuse(branch: Branch, name: str, team_patterns: Sequence[str]) -> str | No
 def _suggestion(messages: Sequence[Message]) -> str | None:
     for message in messages:
         title = message.subject.partition(":")[2] if message.type else message.subject
+        type = message.type or "feat"
         with suppress(Refusal):
-            return branch_name(
-                message.type if message.type in BRANCH_TYPES else "chore" if message.type else "feat", slug_of(title)
-            )
+            return branch_name(type if type in BRANCH_TYPES else "chore", slug_of(title))
     return None
 
 

@@ -27,7 +27,7 @@ Prover = Callable[[Change, Policy], Proof]
 
 @dataclass(frozen=True)
 class Subject:
-    """What is judged. `tip` and `head` are commit ids."""
+    """This is what is judged. `tip` and `head` are commit ids."""
 
     repo: Repository
     tip: str
@@ -38,7 +38,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Checked:
-    """The verdict, and as much of what it rests on as could be had."""
+    """This holds the verdict, and as much of what it rests on as could be had."""
 
     verdict: CheckResult
     profile: Profile
@@ -49,7 +49,7 @@ class Checked:
 def check(
     subject: Subject, prove: Prover, *, parts: Collection[str] = PARTS, trial: Path | ProfileBlock | None = None
 ) -> Checked:
-    """`trial` holds a Profile that stands in for the base's."""
+    """Judge a change. `trial` holds a Profile that stands in for the base's."""
     gate = GateSummary(base=None, head=subject.head)
     findings: list[Finding] = []
     profile, change, proof = Profile(), None, None

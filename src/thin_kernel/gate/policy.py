@@ -13,7 +13,10 @@ from thin_kernel.profile.resolve import Settings, resolve
 
 @dataclass(frozen=True)
 class Policy:
-    """`settings` come from the tip of the base branch, unless that cannot be read and the change mends it."""
+    """This is the Profile that judges a change.
+
+    `settings` come from the tip of the base branch, unless that cannot be read and the change mends it.
+    """
 
     settings: Settings
     proposed: Settings | None  # head's, when the change edits the block or what is detected
@@ -24,7 +27,7 @@ class Policy:
 
 
 def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | ProfileBlock | None) -> Policy:
-    """`base` is the merge base. A `trial` file or block stands in for the tip's."""
+    """Read the policy for a change. `base` is the merge base. A `trial` file or block stands in for the tip's."""
     in_force = block_in_file(trial) if isinstance(trial, Path) else trial or _attempt(tip)
     edited = _edited_block(base, head)
     findings = list(in_force.notes) if isinstance(in_force, ProfileBlock) else []
@@ -42,7 +45,9 @@ def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | ProfileBlock | 
         return Policy(resolve(edited, head), None, True, (), tuple(findings), Profile())
     before, after = resolve(in_force, base, head), resolve(in_force, head, base)
     changed = tuple(key for key in sorted(before.detected | after.detected) if before.value(key) != after.value(key))
-    proposed = resolve(edited, head) if isinstance(edited, ProfileBlock) else after if changed else None
+    proposed = after if changed else None
+    if isinstance(edited, ProfileBlock):
+        proposed = resolve(edited, head)
     settings = resolve(in_force, tip, head)
     return Policy(settings, None if trial else proposed, edited is not None, changed, tuple(findings), settings.profile)
 
@@ -54,7 +59,7 @@ def under_heads_profile(why: str) -> Finding:
 
 
 def _edited_block(base: Tree, head: Tree) -> ProfileBlock | Refusal | None:
-    """Head's block, or why it cannot be read; None when the change leaves the block alone."""
+    """Give head's block, or why it cannot be read. Give None when the change leaves the block alone."""
     if base.file(PROFILE_PATH) == head.file(PROFILE_PATH):
         return None
     before, after = _attempt(base), _attempt(head)

@@ -17,7 +17,10 @@ PREPARE_AGAIN = "Dispatch the release again, or run `kernel release prepare`."
 
 @dataclass(frozen=True)
 class Release:
-    """`needs_proof` is for a branch that is named as a release's, and holds other work too."""
+    """This describes a release PR.
+
+    `needs_proof` is for a branch that is named as a release's, and holds other work too.
+    """
 
     needs_proof: bool
     findings: tuple[Finding, ...]
@@ -51,7 +54,7 @@ def check_release(branch: Branch, change: Change, tip: str, profile: Profile) ->
 
 
 def unplanned(base: Tree, head: Tree, version: str) -> list[str]:
-    """The paths, other than the changelog's, that are not as a bump of the base would leave them."""
+    """List the paths, other than the changelog's, that are not as a bump of the base would leave them."""
     from thin_kernel.stack.versions import VersionFiles, files_of  # slow to import, and only a release needs it
 
     planned = VersionFiles.find(files_of(base), block_in_tree(base).profile.version_file).bumped(version)

@@ -18,9 +18,9 @@ from thin_kernel.tdd.progress import Progress
 
 
 def replay(repo: Repository, *, head: str | None, count: int, trial: Path | None, progress: Progress) -> ReplayResult:
-    """What the commits would have got is the answer, not a fault: the replay itself passes.
+    """Judge past commits under today's Profile, which is the one about to be turned on.
 
-    They are judged under today's Profile, since that is the one about to be turned on.
+    The replay itself passes, whatever the commits would have got.
     """
     tip = refs.resolve(repo, head or "HEAD")
     block = block_in_file(trial) if trial else block_in_tree(Tree.of(repo, tip))

@@ -31,7 +31,7 @@ _BETTER = "Say in English what changes and where, as in 'Round cart totals to wh
 
 
 def slug_of(title: str) -> str:
-    """Raises a Refusal for a title that cannot name a branch."""
+    """Give a title's slug, or raise a Refusal when the title cannot name a branch."""
     bare = "".join(character for character in title if unicodedata.category(character) != "So")
     decomposed = unicodedata.normalize("NFKD", bare).casefold().translate(_LETTERS)
     folded = "".join(character for character in decomposed if not unicodedata.combining(character))

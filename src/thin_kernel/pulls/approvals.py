@@ -18,7 +18,7 @@ _UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED)
 
 
 def is_approvable(finding: Finding) -> bool:
-    """No approval stands in for evidence that has not arrived."""
+    """Say whether a person's approval can settle a finding. No approval stands in for evidence that has not arrived."""
     return finding.outcome is Outcome.WAITING and finding.id != PENDING
 
 

@@ -17,7 +17,10 @@ from thin_kernel.github.repository import get_repository
 
 @dataclass(frozen=True)
 class Clone:
-    """`repo` carries the token to GitHub, for an `https` remote."""
+    """This is a user's clone with its repository on GitHub.
+
+    `repo` carries the token to GitHub, for an `https` remote.
+    """
 
     repo: Repository
     client: Client
@@ -33,7 +36,10 @@ class Clone:
         return get_repository(self.client).default_branch
 
     def require_write_access(self) -> None:
-        """Without it, GitHub opens an issue all the same, and drops its labels. An App's token shows no rights."""
+        """Refuse a token that cannot write, since GitHub would open an issue all the same and drop its labels.
+
+        An App's token shows no rights.
+        """
         rights = get_repository(self.client).permissions
         if rights.pull and not rights.push:
             message = f"This token cannot write to {self.client.access.name}."
@@ -48,7 +54,7 @@ class Clone:
         return name
 
     def pull_of(self, branch: str, base: str | None = None, *, merged_at: str | None = None) -> PullRequest | None:
-        """The branch's open pull request; failing that, the one that merged it when it was at this commit."""
+        """Find the branch's open pull request, or else the one that merged the branch at this commit."""
         found = pulls_from(self.client, self.client.access.name, branch, "all")
         found = sorted((pull for pull in found if base in (None, pull.base.ref)), key=lambda pull: pull.state != "open")
         return next(

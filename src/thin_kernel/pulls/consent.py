@@ -23,7 +23,7 @@ _RESETS = {"head_ref_force_pushed": "a force-push", "base_ref_changed": "a chang
 
 @dataclass(frozen=True)
 class Consent:
-    """`ignored` says whose act does not count, and why."""
+    """This holds what people have agreed to. `ignored` says whose act does not count, and why."""
 
     approver: str | None
     waiver: Waiver | None
@@ -40,7 +40,10 @@ class _Act(NamedTuple):
 
 
 def read_consent(activity: Activity, heads: Collection[str], solo: str | None, may_write: MayWrite) -> Consent:
-    """`heads` are the head, and the commits that differ from it only by clean merges of the base."""
+    """Read what people have agreed to.
+
+    `heads` are the head, and the commits that differ from it only by clean merges of the base.
+    """
     approver, waiver, ignored = None, None, {}
     for act in (*_approving_reviews(activity), *_commands(activity, solo)):
         if approver if act.verb == "approve" else waiver:
@@ -65,13 +68,13 @@ def read_consent(activity: Activity, heads: Collection[str], solo: str | None, m
 
 
 def objectors(activity: Activity, may_write: MayWrite) -> list[str]:
-    """Writers whose latest word is a request for changes."""
+    """List the writers whose latest word is a request for changes."""
     latest = _latest_reviews(activity)
     return [user.login for user, review in latest if review.state == "CHANGES_REQUESTED" and may_write(user)]
 
 
 def labels_in_force(activity: Activity, may_write: MayWrite) -> tuple[str, ...]:
-    """Only another person with write access can take `risk:high` away."""
+    """Give the labels that count. Only another person with write access can take `risk:high` away."""
     is_high = False
     for event in activity.events:
         if event.label and is_high_label(event.label.name):

@@ -33,7 +33,7 @@ class Envelope(Value):
 
 
 def open_envelope(archive: bytes) -> Envelope:
-    """The archive is untrusted. Raises ValueError with what is wrong with it."""
+    """Read the envelope in an untrusted archive, or raise ValueError with what is wrong."""
     too_large = ValueError(f"it is larger than the limit of {MAX_BYTES // 2**20} MiB")
     if len(archive) > MAX_BYTES:
         raise too_large

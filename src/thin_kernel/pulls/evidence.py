@@ -70,7 +70,7 @@ class EvidenceProver:
         return proof
 
     def _find(self, workflow: str, unstarted: list[WorkflowRun]) -> tuple[WorkflowRun, Envelope]:
-        """Returns the evidence of the newest run for this head whose proof was not skipped.
+        """Return the evidence of the newest run for this head whose proof was not skipped.
 
         A run that has no jobs yet may be there only to wake the judge, so it is added to `unstarted` and passed over.
         """
@@ -111,7 +111,10 @@ class EvidenceProver:
         )
 
     def _artifact(self, run: WorkflowRun) -> Artifact | None:
-        """A run that succeeded with no evidence skipped the proof, or took it over from an earlier attempt."""
+        """Find a run's evidence.
+
+        A run that succeeded with no evidence skipped the proof, or took it over from an earlier attempt.
+        """
         by_name = {artifact.name: artifact for artifact in runs.artifacts_of(self.client, run)}
         attempts = range(run.run_attempt, 0, -1) if run.conclusion == "success" else [run.run_attempt]
         artifact = next(filter(None, (by_name.get(f"{ARTIFACT}{attempt}") for attempt in attempts)), None)
@@ -130,7 +133,7 @@ class EvidenceProver:
             ) from None
 
     def _doubt(self, change: Change) -> str | None:
-        """Why the workflow that gathered it may not have been the base's own."""
+        """Say why the workflow that gathered the evidence may not have been the base's own."""
         if any(runs_on_github(file.path) for file in change.files):
             return "this pull request edits what runs on GitHub"
         pull, repo = self.activity.pull, self.subject.repo
@@ -146,7 +149,7 @@ class EvidenceProver:
 
 
 def _only_wakes(jobs: list[Job]) -> bool:
-    """Whether a run is for a review, a label or an edit: all its jobs are skipped but the one that wakes the judge."""
+    """Say whether a run is for a review, a label or an edit: only the job that wakes the judge has run."""
     return {job.name for job in jobs if job.conclusion != "skipped"} == {WAKE_JOB}
 
 

@@ -25,7 +25,7 @@ _STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "
 
 
 def judge_event(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> JudgeResult:
-    """The worst verdict of the pull requests that an event is about, or of the one that is named."""
+    """Judge the named pull request, or each that an event is about, and give the worst verdict."""
     try:
         numbers = [number] if number else _woken_by(client, payload)
         verdicts = [] if only_find else [judge(client, each) for each in numbers]
@@ -37,7 +37,10 @@ def judge_event(client: Client, payload: Payload, number: int | None, *, only_fi
 
 
 def _void_old_status(client: Client, payload: Payload, refusal: Refusal) -> None:
-    """When not even the pull request can be read, the event may still say where an old success stands."""
+    """Replace an old status with the error.
+
+    When not even the pull request can be read, the event may still say where an old success stands.
+    """
     run = payload.workflow_run
     for pull in run.pull_requests or () if run else ():
         with suppress(Refusal):
@@ -45,7 +48,10 @@ def _void_old_status(client: Client, payload: Payload, refusal: Refusal) -> None
 
 
 def _woken_by(client: Client, payload: Payload) -> list[int]:
-    """A fork's run lists no pull request, so they are found by its branch, and failing that by its commit."""
+    """Find the pull requests of a run.
+
+    A fork's run lists none, so they are found by its branch, or else by its commit.
+    """
     if run := payload.workflow_run:
         name = run.head_repository.full_name if run.head_repository else ""
         found = pulls_from(client, name, run.head_branch) if name and run.head_branch else []
@@ -83,7 +89,10 @@ def keeps_changing() -> Refusal:
 
 
 def _round(client: Client, repo: Repository, pull: PullRequest) -> JudgeResult | PullRequest:
-    """The verdict that was posted; or the pull request as it now is, if it changed under a pass."""
+    """Judge once and give the posted verdict.
+
+    If the pull request changed under a pass, give the pull request as it now is.
+    """
 
     def post(state: str, description: str) -> str:
         status = post_status(client, pull.head.sha, pull.status_context, state, description, own_run_url(client.access))
@@ -108,7 +117,7 @@ def _round(client: Client, repo: Repository, pull: PullRequest) -> JudgeResult |
 
 
 def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Finding]:
-    """The comment only explains the status, so a failure to write it is a note."""
+    """Write the judge's comment. The comment only explains the status, so a failure to write it is a note."""
     try:
         keep_comment(client, judgement, own_login)
     except GitHubError as error:

@@ -22,7 +22,7 @@ from thin_kernel.results.pulls import CheckWithConsent
 
 @dataclass(frozen=True)
 class Judgement:
-    """`tip` is the commit that the base was at."""
+    """This is a pull request's verdict with what it rests on. `tip` is the commit that the base was at."""
 
     verdict: CheckWithConsent
     checked: Checked
@@ -32,7 +32,7 @@ class Judgement:
 
 @contextmanager
 def commits_of(client: Client) -> Iterator[Repository]:
-    """A private repository that may fetch from this one."""
+    """Make a private repository that may fetch from the one on GitHub."""
     with mirror.private_repository() as repo:
         yield mirror.authorised(repo, client.access.server, client.access.token)
 
@@ -56,13 +56,13 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
 
 
 def fetch_tip(client: Client, repo: Repository, pull: PullRequest) -> str:
-    """Where the base is now. The pull request's own `base.sha` may be stale."""
+    """Fetch the base's tip, since the pull request's own `base.sha` may be stale."""
     mirror.fetch(repo, [client.access.clone_url], [f"+refs/heads/{pull.base.ref}:refs/heads/base", pull.head.sha])
     return refs.resolve(repo, "refs/heads/base")
 
 
 def what_changed(client: Client, judgement: Judgement) -> PullRequest | None:
-    """The pull request as it is now, if anything that the judgement rests on has changed since."""
+    """Give the pull request as it is now, if anything that the judgement rests on has changed since."""
     now = get_activity(client, get_pull(client, judgement.activity.pull.number))
     return None if _decisive(now) == _decisive(judgement.activity) else now.pull
 

@@ -24,7 +24,7 @@ MERGEABILITY_WAITS = (1, 2, 4, 8)
 
 
 def merge(client: Client, number: int, *, automatic: bool) -> MergeResult:
-    """Judges again without posting. `automatic` takes only Tasks and what a writer has opted in."""
+    """Judge again without posting, and merge. `automatic` takes only Tasks and what a writer has opted in."""
     pull = get_pull(client, number)
     task = tasks.task_of(client, pull)
     verdict = _merge(client, pull, task, automatic=automatic)
@@ -100,12 +100,12 @@ def _mergeable(client: Client, pull: PullRequest) -> bool | None:
 
 
 def _merge_judged(client: Client, judgement: Judgement) -> str | None:
-    """The new commit; None when the head or the base has moved, so that it must be judged again."""
+    """Merge and give the new commit. Give None when the head or the base has moved, and must be judged again."""
     pull = judgement.activity.pull
     try:
         return merge_head(client, pull, _merge_commit(judgement))
     except GitHubError as error:
-        if error.status == 409 or (error.status == 405 and "was modified" in error.finding.message):
+        if error.status == 409 or (error.status == 405 and "was modified" in error.explanation):
             return None
         # A request whose answer was lost may have merged all the same, and so may another run's.
         if (now := get_pull(client, pull.number)).merged_at:

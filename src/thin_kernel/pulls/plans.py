@@ -46,7 +46,7 @@ def beyond_documents(change: Change) -> Iterator[Finding]:
 
 
 def is_declared_high(flow: Issue, change: Change) -> bool:
-    """By the Flow's label, or by a line that a document gains."""
+    """Say whether a plan is declared high risk, by the Flow's label, or by a line that a document gains."""
     counts = (
         [len(_DECLARED.findall(data or b"")) for data in (edit.old_data, edit.new_data)]
         for edit in change.read(change.files)

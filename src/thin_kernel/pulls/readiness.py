@@ -50,7 +50,10 @@ def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
 
 
 def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str, set[str]]) -> Iterator[Finding]:
-    """Where the branch requires no other check that can be seen, every check that ran counts as required."""
+    """Report the required checks that are not green.
+
+    Where the branch requires no other check that can be seen, every check that ran counts as required.
+    """
     required = {pull.status_context, *protection.required}
     if protection.hidden or required == {pull.status_context}:
         ran = {name for name, seen in states.items() if not seen <= {"skipped", "neutral"}}

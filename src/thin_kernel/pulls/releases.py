@@ -21,7 +21,7 @@ def is_release(pull: PullRequest, profile: Profile) -> bool:
 
 
 def approved_release(client: Client, base: str, profile: Profile) -> PullRequest | None:
-    """Whatever merged now would void its approval."""
+    """Hold a merge back while an approved release PR is open, since any merge would void that approval."""
     for pull in open_pulls(client):
         if pull.base.ref == base and is_release(pull, profile):
             activity = get_activity(client, pull)

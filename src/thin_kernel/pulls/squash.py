@@ -11,7 +11,7 @@ _KEPT = ("BREAKING CHANGE", "BREAKING-CHANGE", "Co-authored-by", "Signed-off-by"
 
 
 def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
-    """The strongest type of the title and the commits; failing those, the branch's."""
+    """Give a squash's subject. Its type is the strongest of the title and the commits, or else the branch's."""
     title = " ".join(title.split())
     everything = [Message(title), *messages]
     stated = {message.type for message in everything}
@@ -25,7 +25,7 @@ def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
         return title
     header = _TITLE.match(title)
     scope, words = (header["scope"] or "", title[header.end() :]) if header else ("", title)
-    return f"{type or 'feat'}{scope}{'!' * breaking}: {words}"
+    return f"{type or 'feat'}{scope}{'!' if breaking else ''}: {words}"
 
 
 def squash_body(messages: Sequence[Message], trailers: dict[str, str | None]) -> str:

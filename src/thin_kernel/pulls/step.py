@@ -30,7 +30,7 @@ _COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 
 @dataclass(frozen=True)
 class Inputs:
-    """Each stands in for what the event says."""
+    """Each of the action's inputs stands in for what the event says."""
 
     base: str | None
     head: str | None
@@ -64,7 +64,10 @@ def check_step(
 
 
 def _activity(client: Client, number: int) -> Activity | Finding:
-    """A job with no way to the API still gets the gate, on the event's labels and with no approvals."""
+    """Read what people did on the pull request.
+
+    A job with no way to the API still gets the gate, on the event's labels and with no approvals.
+    """
     try:
         return get_activity(client, get_pull(client, number))
     except GitHubError as error:
@@ -90,8 +93,11 @@ def _save_evidence(run: ActionContext, checked: Checked) -> str | None:
 
 def _fetch_subject(run: ActionContext, repo: Repository, checkout: Repository | None, inputs: Inputs) -> Subject:
     pull, queue, base, head = run.payload.pull_request, run.payload.merge_group, inputs.base, inputs.head
-    default = run.payload.repository.default_branch
-    base_branch = pull.base.ref if pull else queue.base_ref.removeprefix("refs/heads/") if queue else default
+    base_branch = default = run.payload.repository.default_branch
+    if pull:
+        base_branch = pull.base.ref
+    elif queue:
+        base_branch = queue.base_ref.removeprefix("refs/heads/")
     if not (base or base_branch):
         raise cannot_judge(catalogue.UNKNOWN_BASE, "The event names no base branch.", "Give the action a `base` input.")
     event_head = pull.head.sha if pull else run.sha

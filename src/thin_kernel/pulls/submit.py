@@ -33,7 +33,10 @@ _LONGEST_BODY = 60_000
 
 @dataclass(frozen=True)
 class FlowLink:
-    """What a Flow adds to a submit. `objections` sees what the gate found, and stops the push with any finding."""
+    """This is what a Flow adds to a submit.
+
+    `objections` sees what the gate found, and stops the push with any finding.
+    """
 
     record: PullRecord
     objections: Callable[[GateSummary], Iterable[Finding]]
@@ -49,7 +52,10 @@ def submit(
     auto_merge: bool = False,
     flow_link: FlowLink | None = None,
 ) -> SubmitResult:
-    """A change that waits for a person is submitted too: the pull request is where they decide."""
+    """Gate a branch, push it and open its pull request.
+
+    A change that waits for a person is submitted too: the pull request is where they decide.
+    """
     repo, branch = clone.repo, clone.work_branch()
     if not flow_link:
         _refuse_a_flows_work(clone, branch)
@@ -122,7 +128,7 @@ def _allows_auto_merge(tip: Tree) -> bool:
 
 
 def _main_subject(messages: list[Message], branch: str) -> str:
-    """That of the first commit of the change's own type, and not of the test that came before it."""
+    """Give the subject of the first commit of the change's own type, and not of a test that came before it."""
     type = Message(squash_subject("", branch, messages)).type
     return min(messages, key=lambda message: (message.type != type, message.type is not None)).subject
 

@@ -18,7 +18,10 @@ _ESCAPE = re.compile(r"(?<!\\)`[^`]*`|\\([!-/:-@\[-`{-~])")
 
 @dataclass(frozen=True)
 class Brief:
-    """`digest` changes with any word of the two sections, and not with a tick."""
+    """A brief holds an issue's goal and criteria.
+
+    `digest` changes with any word of the two sections, and not with a tick.
+    """
 
     goal: str
     criteria: tuple[str, ...]
@@ -40,7 +43,7 @@ class Brief:
 
     @property
     def keys(self) -> list[str]:
-        """They follow each criterion's words, and not its place in the list."""
+        """Give each criterion a key, which follows its words and not its place in the list."""
         return [short_digest(criterion, 8) for criterion in self.criteria]
 
 
@@ -54,7 +57,7 @@ def as_sections(goal: str, criteria: Sequence[str]) -> str:
 
 
 def revised(body: str, goal: str | None, criteria: Sequence[str]) -> str:
-    """With what is given in place of what was there. Other sections stay as people left them."""
+    """Give the body with the new goal or criteria in place of the old. Other sections stay as people left them."""
     lines = _lines(body)
     for title, text in ((_GOAL, goal and _goal(goal)), (_CRITERIA, criteria and _criteria(criteria))):
         if isinstance(text, str) and text:

@@ -21,9 +21,10 @@ A person with write access decides with a new comment:
 
 
 class FlowRecord(Record):
-    """It makes an issue a Flow. A Corrective Flow names the Flow, or the release's tag, that went wrong.
+    """This record makes an issue a Flow.
 
-    `slug` outlives a change of title. `digest` is that of the requirements with which the issue was opened.
+    A Corrective Flow names the Flow, or the release's tag, that went wrong. `slug` outlives a change of title. `digest`
+    is that of the requirements with which the issue was opened.
     """
 
     kind = "flow"
@@ -34,7 +35,7 @@ class FlowRecord(Record):
     corrects_release: str | None = None
 
     def as_issue(self, goal: str, criteria: Sequence[str], *more: str) -> str:
-        """`more` are further sections, in Markdown."""
+        """Write the body of a Flow's issue. `more` are further sections, in Markdown."""
         sections = as_sections(goal, criteria)
         record = self.model_copy(update={"digest": Brief.read(sections).digest})
         link = [f"Corrects #{self.corrects_flow}."] if self.corrects_flow else []
@@ -42,7 +43,7 @@ class FlowRecord(Record):
 
 
 class RequirementsRecord(Record):
-    """The requirements as the kernel last saw them, which is what a later `/kernel confirm` is about."""
+    """This records the requirements as the kernel last saw them, which is what a later `/kernel confirm` is about."""
 
     kind = "requirements"
     version: Literal[1] = 1
@@ -55,7 +56,7 @@ class GraphRecord(Record):
 
 
 class VerificationRecord(Record):
-    """What was seen of each criterion at a commit of the default branch, once these Tasks were finished."""
+    """This records what was seen of each criterion at a commit of the default branch, after these Tasks."""
 
     kind = "verification"
     version: Literal[1] = 1

@@ -19,9 +19,10 @@ _MOST_TRIES = 3
 
 
 class Cycle(BaseModel):
-    """`criteria` are keys. `tests` is the digest of the test files at RED, and `code` of the rest at GREEN.
+    """A cycle is one RED and its GREEN.
 
-    `seen` marks the tests that GREEN ran, and `red` some of those that this cycle was the first to prove.
+    `criteria` are keys. `tests` is the digest of the test files at RED, and `code` of the rest at GREEN. `seen` marks
+    the tests that GREEN ran, and `red` some of those that this cycle was the first to prove.
     """
 
     number: int
@@ -40,9 +41,10 @@ class Judged(BaseModel):
 
 
 class TaskLog(Record):
-    """`regression` is the last tree that passed, and `submitted` the last head that was let through.
+    """This holds a Task's checkpoints, counters and review.
 
-    The counters run from the person's answer whose comment is `retried`. `refused` says why the last submit was.
+    `regression` is the last tree that passed, and `submitted` the last head that was let through. The counters run from
+    the person's answer whose comment is `retried`. `refused` says why the last submit was.
     """
 
     kind = "log"
@@ -62,7 +64,7 @@ class TaskLog(Record):
     blocked_heads: list[str] = []
 
     def covers(self, key: str) -> int | None:
-        """The cycle that took a criterion from red to green."""
+        """Find the cycle that took a criterion from red to green."""
         return next((cycle.number for cycle in self.cycles if cycle.green and key in cycle.criteria), None)
 
 
@@ -74,9 +76,10 @@ def log_in(thread: Thread) -> TaskLog:
 
 
 def update_log(client: Client, issue: Issue, edit: Callable[[TaskLog], None], *, read_back: bool = True) -> TaskLog:
-    """GitHub cannot write a comment on a condition, so it is read just before, and again after.
+    """Edit a Task's log.
 
-    `edit` is repeated only when another machine's write, from an older reading, has undone it.
+    GitHub cannot write a comment on a condition, so the log is read just before, and again after. `edit` is repeated
+    only when another machine's write, from an older reading, has undone it.
     """
     thread = Thread.read(client, issue)
     for _ in range(_MOST_TRIES):
@@ -97,7 +100,7 @@ def update_log(client: Client, issue: Issue, edit: Callable[[TaskLog], None], *,
 
 
 def as_body(log: TaskLog) -> str:
-    """The oldest rows make room. What they showed stays in the cycles."""
+    """Write the log's comment. The oldest rows make room, and what they showed stays in the cycles."""
     while True:
         body = "\n".join([log.as_comment(), *_lines(log)])
         if len(body) <= MAX_CHARACTERS or not log.checkpoints:

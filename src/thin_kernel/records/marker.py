@@ -17,7 +17,7 @@ class Record(BaseModel):
 
     @classmethod
     def read(cls, text: str) -> Self | None:
-        """None when the text has none that can be read."""
+        """Read the record in a text, or give None when it has none that can be read."""
         _, marker, rest = text.partition(cls.marker())
         try:
             return cls.model_validate_json(rest.partition("-->")[0]) if marker else None
@@ -30,7 +30,7 @@ class Record(BaseModel):
         return cannot_judge(catalogue.RECORD_UNREADABLE, f"The {cls.kind} record on #{number} cannot be read.", remedy)
 
     def as_comment(self) -> str:
-        """Angle brackets are escaped, so that no text can end the HTML comment."""
+        """Write the record as an HTML comment. Angle brackets are escaped, so that no text can end the HTML comment."""
         data = json.dumps(self.model_dump(mode="json"))
         return self.marker() + data.replace("<", "\\u003c").replace(">", "\\u003e") + " -->"
 

@@ -14,7 +14,10 @@ _MOST_LATER_COMMITS = 200
 
 
 class ReleaseRecord(BaseModel):
-    """`head` is the commit of the default branch that was planned. `chosen` says that a person named the version."""
+    """This records what was planned.
+
+    `head` is the commit of the default branch that was planned. `chosen` says that a person named the version.
+    """
 
     version: Literal[1] = 1
     release: str
@@ -34,7 +37,7 @@ class ReleaseRecord(BaseModel):
 
 
 def find_record(repo: Repository, head: str, tag: str) -> tuple[Commit, ReleaseRecord] | None:
-    """The release commit of a branch, under whatever people have added to it."""
+    """Find the release commit of a branch, under whatever people have added to it."""
     return record_among(log(repo, "--first-parent", f"--max-count={_MOST_LATER_COMMITS}", head), tag)
 
 

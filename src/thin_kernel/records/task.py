@@ -19,7 +19,10 @@ A person with write access decides with a new comment:
 
 
 class TaskRecord(Record):
-    """`after` holds the prerequisites that it was made with; GitHub's links are what counts."""
+    """This record makes an issue a Task.
+
+    `after` holds the prerequisites that the Task was made with, but GitHub's links are what counts.
+    """
 
     kind = "task"
     version: Literal[1] = 1
@@ -37,7 +40,7 @@ class TaskRecord(Record):
 
 
 class PullRecord(Record):
-    """It opens the body of a Task's pull request; or, with no Task, of the Flow's Planning PR."""
+    """This record opens the body of a Task's pull request or, with no Task, of the Flow's Planning PR."""
 
     kind = "pull"
     version: Literal[1] = 1

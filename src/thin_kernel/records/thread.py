@@ -15,7 +15,7 @@ Verb = Literal["confirm", "verify", "takeover", "cancel", "retry"]
 
 
 class AnswerRecord(Record):
-    """A person's answer at a terminal; or their comment, tied to the requirements that it was about."""
+    """This records a person's answer at a terminal, or ties their comment to the requirements that it was about."""
 
     kind = "answer"
     version: Literal[1] = 1
@@ -41,7 +41,7 @@ class Thread:
         return cls(issue, comments_on(client, issue.number), client)
 
     def records(self, kind: type[Kept]) -> Iterator[tuple[Comment, Kept]]:
-        """Oldest first."""
+        """List the records of one kind, oldest first."""
         for comment in self.comments:
             user = comment.user
             if comment.body.startswith(kind.marker()) and user and (not user.is_person or may_write(self.client, user)):
@@ -50,14 +50,17 @@ class Thread:
                 yield comment, record
 
     def keep(self, kind: type[Kept], body: str) -> None:
-        """Writes the one comment of this kind."""
+        """Write the one comment of this kind."""
         if comment := next((comment for comment, _ in self.records(kind)), None):
             edit_comment(self.client, comment, body)
         else:
             add_comment(self.client, self.issue.number, body)
 
     def answers(self, verb: Verb) -> list[Answer]:
-        """Oldest first. A comment counts while it is unedited, since any writer can edit any comment."""
+        """List people's answers, oldest first.
+
+        A comment counts while it is unedited, since any writer can edit any comment.
+        """
         found = [Answer(*pair) for pair in self.records(AnswerRecord) if pair[1].verb == verb]
         command = re.compile(rf"\s*/kernel[ \t]+{verb}[.!]?[ \t]*(?:[\r\n]|\Z)", re.IGNORECASE)
         for comment in self.comments:
@@ -67,5 +70,5 @@ class Thread:
         return sorted(found, key=lambda answer: answer.comment.id)
 
     def last_answer(self, verb: Verb) -> int:
-        """The id of its comment, or 0."""
+        """Give the id of the comment that holds the last answer, or 0."""
         return max((answer.comment.id for answer in self.answers(verb)), default=0)

@@ -23,7 +23,7 @@ _EDITS = "docs: keep the edits to the release notes"
 
 @dataclass(frozen=True)
 class ReleaseBranch:
-    """A release branch that exists. `commit` is the kernel's own, and `head` may be a person's."""
+    """This is a release branch that exists. `commit` is the kernel's own, and `head` may be a person's."""
 
     head: str
     commit: Commit
@@ -50,7 +50,10 @@ def commit_release(
     replaced: str | None,
     author: dict[str, str] | None,
 ) -> str:
-    """`replaced` is a version that merged and was never released, whose notes give way."""
+    """Commit the version and the notes.
+
+    `replaced` is a version that merged and was never released, whose notes give way.
+    """
     repo = replace(context.repo, variables={**context.repo.variables, **_identity(author or ACTIONS_BOT)})
     path, version = changelog_path(context.tree), record.release
     if path.startswith(("../", "/")) or b"\0" in context.tree.read(path):
@@ -68,7 +71,7 @@ def commit_release(
 
 
 def push(context: ReleaseContext, head: str, branch: str) -> None:
-    """By force, but only over the commit whose edits were read."""
+    """Push the release branch by force, but only over the commit whose edits were read."""
     lease = f"--force-with-lease=refs/heads/{branch}:{context.branch(branch) or ''}"
     done = context.repo.attempt(
         "push", "--quiet", lease, context.client.access.clone_url, f"{head}:refs/heads/{branch}"
@@ -85,7 +88,7 @@ def author_in(clone: Repository) -> dict[str, str] | None:
 
 
 def _with_edits(context: ReleaseContext, draft: ReleaseBranch, rest: Changelog, section: list[str]) -> Changelog:
-    """`rest` is the default branch's changelog, less the section."""
+    """Carry people's edits over to the new notes. `rest` is the default branch's changelog, less the section."""
     repo, version = context.repo, draft.record.release
     base, head = Tree.of(repo, refs.merge_base(repo, context.tip, draft.head)), Tree.of(repo, draft.head)
     if paths := unplanned(base, head, version):

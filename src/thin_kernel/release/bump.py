@@ -20,7 +20,11 @@ def bump(repo: Repository, version: str, trial: Path | None) -> BumpResult:
         raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{repo.root} has no working tree.", "Run this in a clone.")
     finished = finish_replacing(repo)
     own = repo.root / PROFILE_PATH
-    block = block_in_file(trial) if trial else parse_block(document_in_file(own) if own.exists() else b"", PROFILE_PATH)
+    if trial:
+        block = block_in_file(trial)
+    else:
+        document = document_in_file(own) if own.exists() else b""
+        block = parse_block(document, PROFILE_PATH)
     found = VersionFiles.find(files_on_disk(repo), block.profile.version_file)
     edited = found.bumped(wanted)
     replace_files(repo, edited)

@@ -28,7 +28,10 @@ _MISPLACED_MARK = re.compile(r"[^\s:]*![^\s:]*:")
 
 @dataclass
 class Changes:
-    """Each list is newest first. `answers` are the classes that people gave, by commit."""
+    """These are the commits since the last release, by what became of them.
+
+    Each list is newest first. `answers` are the classes that people gave, by commit.
+    """
 
     listed: list[ReleaseChange] = field(default_factory=list)
     unclassified: list[Commit] = field(default_factory=list)
@@ -37,7 +40,10 @@ class Changes:
 
 
 def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released: Callable[[str], bool]) -> Changes:
-    """`commits` are in topological order, head first. `answers` are by full id, or by `*` for all the unclassified."""
+    """Classify commits.
+
+    `commits` are in topological order, head first. `answers` are by full id, or by `*` for all the unclassified.
+    """
     history = _History(commits)
     cancelled = history.cancellations(is_released)
     titles = {commit.sha: title for commit in commits if len(commit.parents) > 1 and (title := _title(commit.message))}
@@ -71,7 +77,7 @@ def is_release_commit(message: Message) -> bool:
 
 
 def kept_answers(commits: Sequence[Commit]) -> dict[str, str]:
-    """Those in earlier release commits, such as a prerelease's. The newest counts."""
+    """Read the answers in earlier release commits, such as a prerelease's. The newest answer counts."""
     kept = (commit.message for commit in reversed(commits) if _TRAILER in commit.message.text)
     pairs = (line.partition("=") for message in kept for line in message.trailers(ANSWER_TRAILER))
     return {sha: answer for sha, _, answer in pairs if answer in (*COMMIT_TYPES, BREAKING) and sha != "*"}
@@ -89,7 +95,10 @@ def _may_break(message: Message) -> bool:
 
 
 def _title(merge: Message) -> Message | None:
-    """A merge's message from its conventional header on. GitHub puts the pull request's title on the third line."""
+    """Give a merge's message from its conventional header on.
+
+    GitHub puts the pull request's title on the third line.
+    """
     body = Message(merge.text.strip().partition("\n")[2])
     if merge.type in COMMIT_TYPES or body.type in COMMIT_TYPES:
         return merge if merge.type in COMMIT_TYPES else body
@@ -106,7 +115,7 @@ class _History:
 
     @cached_property
     def _merge_of(self) -> dict[str, str | None]:
-        """The innermost merge that brought each commit in."""
+        """Find the innermost merge that brought each commit in."""
         merge_of: dict[str, str | None] = {}
         chains: list[tuple[str, str | None]] = [(next(iter(self.by_sha)), None)]
         while chains:
@@ -126,7 +135,7 @@ class _History:
         return brought
 
     def within(self, sha: str, merges: Mapping[str, object]) -> str | None:
-        """The nearest of these merges that brought a commit in."""
+        """Give the nearest of these merges that brought a commit in."""
         merge = self._merge_of[sha]
         while merge and merge not in merges:
             merge = self._merge_of[merge]
@@ -140,7 +149,7 @@ class _History:
             waiting += inner
 
     def repeated(self, titles: Mapping[str, Message], cancelled: Mapping[str, str]) -> dict[str, str]:
-        """For each merge that adds nothing to its branch's own commits, one of those."""
+        """For each merge that adds nothing to its branch's own commits, give one of those commits."""
         found = {}
         for merge, title in titles.items():
             branch = [self.by_sha[sha] for sha in self.brought_by(merge)]
@@ -150,7 +159,7 @@ class _History:
         return found
 
     def cancellations(self, is_released: Callable[[str], bool]) -> dict[str, str]:
-        """Newest first, so that a revert which is itself reverted cancels nothing."""
+        """Pair reverts with what they undo, newest first, so that a revert which is itself reverted cancels nothing."""
         cancelled: dict[str, str] = {}
         commits = list(self.by_sha.values())
         for position, commit in enumerate(commits):

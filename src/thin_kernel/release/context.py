@@ -21,7 +21,7 @@ ACTIONS_BOT = {"name": "github-actions[bot]", "email": "41898282+github-actions[
 
 @dataclass(frozen=True)
 class ReleaseContext:
-    """`tip` is the commit that the default branch is at."""
+    """This is the repository on GitHub as a release sees it. `tip` is the commit that the default branch is at."""
 
     client: Client
     repo: Repository
@@ -60,5 +60,5 @@ def open_context(client: Client) -> Iterator[ReleaseContext]:
 
 
 def has_workflow_token() -> bool:
-    """The actions say so when their `token` input is the job's own GITHUB_TOKEN."""
+    """Say whether the action's `token` input is the job's own GITHUB_TOKEN."""
     return os.environ.get("KERNEL_WORKFLOW_TOKEN") == "true"

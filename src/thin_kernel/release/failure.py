@@ -24,7 +24,7 @@ _TRANSIENT = re.compile(
 
 @dataclass(frozen=True)
 class Failure:
-    """`output` is the end of what each failed job said."""
+    """This describes a release run that failed. `output` is the end of what each failed job said."""
 
     is_transient: bool
     jobs: tuple[str, ...]
@@ -32,7 +32,7 @@ class Failure:
 
 
 def examine(client: Client, run: WorkflowRun) -> Failure:
-    """A job that another's failure cancelled does not count."""
+    """Find out why a run failed. A job that another's failure cancelled does not count."""
     ended = [job for job in runs.jobs_of(client, run) if job.conclusion in ("failure", "timed_out", "cancelled")]
     jobs = ([job for job in ended if job.conclusion != "cancelled"] or ended)[:_MOST_JOBS]
     said = [_last_words(client, job) for job in jobs]
@@ -61,7 +61,7 @@ def open_corrective_flow(client: Client, tag: str, run: WorkflowRun, failure: Fa
 
 
 def _last_words(client: Client, job: Job) -> str:
-    """Its annotations, and its log up to the first error. A runner that was lost leaves no log."""
+    """Give a job's annotations, and its log up to the first error. A runner that was lost leaves no log."""
     before, error, after = runs.end_of_log(client, job).partition("##[error]")
     # The runner repeats a step's script before it runs it.
     step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]

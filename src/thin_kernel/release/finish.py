@@ -21,14 +21,20 @@ RESUMED_DAYS = 7  # GitHub deletes old runs, so an old tag with none must not be
 
 @dataclass(frozen=True)
 class ReleaseStatus:
-    """A `spoiled` release can never be tagged. `verdict` says why one is that, or has `failed`."""
+    """This says how far a merged release has come.
+
+    A `spoiled` release can never be tagged. `verdict` says why a release is `spoiled` or `failed`.
+    """
 
     state: Literal["unfinished", "over", "spoiled", "failed"]
     verdict: FinishResult
 
 
 def finish_named(context: ReleaseContext, name: str | None, polling: Polling) -> FinishResult:
-    """`name` is a version, its tag or its release branch. By default, the latest release PR that merged."""
+    """Finish the release that `name` gives by version, tag or branch.
+
+    By default, finish the latest release PR that merged.
+    """
     tag = (name or "").removeprefix("refs/tags/").removeprefix(BRANCH_PREFIX)
     tag = context.format.tag(tag) if context.format.version(context.format.tag(tag)) else tag
     merged = find_merged(context, tag) if name else latest_merged(context)
@@ -69,7 +75,7 @@ def finish(context: ReleaseContext, merged: Merged, polling: Polling) -> FinishR
 
 
 def status_of(context: ReleaseContext, merged: Merged) -> ReleaseStatus:
-    """Only reads."""
+    """Read how far a merged release has come, and change nothing."""
     tag = read_tag(context, merged.tag)
     if tag is None:
         findings = flaws(context, merged) or unmet_ci(context, merged)[0]
@@ -92,6 +98,6 @@ def status_of(context: ReleaseContext, merged: Merged) -> ReleaseStatus:
 
 
 def _workflow(context: ReleaseContext, merged: Merged) -> Workflow:
-    """As it is in the release, which is the copy that runs."""
+    """Read the workflow from the release's commit, which is the copy that runs."""
     tree = Tree.of(context.repo, merged.commit)
     return preflight.release_workflow(tree, block_in_tree(tree).profile)

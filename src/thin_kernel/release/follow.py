@@ -22,13 +22,13 @@ AGAIN = "Dispatch the release again, or run `kernel release finish`."
 
 @dataclass(frozen=True)
 class Polling:
-    """`deadline` is by `time.monotonic`."""
+    """This bounds a wait on GitHub. `deadline` is a value of `time.monotonic`."""
 
     deadline: float
     progress: Callable[[str], None]
 
     def turns(self, most_seconds: float = float("inf")) -> Iterator[None]:
-        """At once, and then after ever longer pauses."""
+        """Yield at once, and then after ever longer pauses."""
         end, pause = min(self.deadline, time.monotonic() + most_seconds), FIRST_PAUSE
         yield
         while (left := end - time.monotonic()) > 0:
@@ -47,7 +47,7 @@ class RunOutcome:
 
 
 def find_run(client: Client, workflow: Workflow, name: str, tag: Tag) -> WorkflowRun | None:
-    """One that succeeded, or else the newest."""
+    """Find a run that succeeded, or else the newest run."""
     found = [run for run in runs.runs_of(client, workflow.path, head_sha=tag.commit) if run.head_branch == name]
     return min(found, key=lambda run: run.conclusion != "success", default=None)
 
@@ -100,7 +100,7 @@ def failed(name: str, issue: Issue, run: WorkflowRun | None, output: str = "") -
 
 
 def _start(client: Client, workflow: Workflow, name: str, tag: Tag, polling: Polling) -> WorkflowRun | None:
-    """Either the tag's push starts it or a dispatch does, and never both."""
+    """Get the workflow started, by either the tag's push or a dispatch and never by both."""
     if tag.silent or not workflow.runs_for_tag(name):
         return runs.dispatch(client, workflow.path, name, tag.commit)
     looks = (find_run(client, workflow, name, tag) for _ in polling.turns(START_SECONDS))

@@ -28,7 +28,7 @@ _SEARCHED_SECTIONS = 3
 
 @dataclass(frozen=True)
 class Merged:
-    """`commit` is what the merge made, whether by squash, rebase or merge."""
+    """This is a release PR that has merged. `commit` is what the merge made, whether by squash, rebase or merge."""
 
     pull: PullRequest
     record: ReleaseRecord
@@ -44,7 +44,10 @@ class Merged:
 
 
 def find_merged(context: ReleaseContext, tag: str) -> Merged | None:
-    """The newest for this tag. It is known by its branch and its commit's record, so its title is free."""
+    """Find the newest merged release PR for a tag.
+
+    Its branch and its commit's record identify it, so its title is free.
+    """
     for each in pulls_from(context.client, context.client.access.name, BRANCH_PREFIX + tag, "closed"):
         if each.merged_at and each.merge_commit_sha and not each.from_fork and each.base.ref == context.default:
             context.fetch(each.head.sha, each.merge_commit_sha)
@@ -54,7 +57,7 @@ def find_merged(context: ReleaseContext, tag: str) -> Merged | None:
 
 
 def latest_merged(context: ReleaseContext) -> Merged | None:
-    """Each release puts its heading at the top of the changelog."""
+    """Find the release that merged last. Each release puts its heading at the top of the changelog."""
     tags = map(context.format.tag, changelog_of(context.tree).versions[:_SEARCHED_SECTIONS])
     return next(filter(None, (find_merged(context, tag) for tag in tags)), None)
 
@@ -66,7 +69,10 @@ def flaws(context: ReleaseContext, merged: Merged) -> list[Finding]:
 
 
 def unmet_ci(context: ReleaseContext, merged: Merged) -> tuple[list[Finding], list[WorkflowRun]]:
-    """What is not green on the approved head, and the runs that are held. What the merge itself started is no part."""
+    """Give what is not green on the approved head, and the runs that are held.
+
+    Runs that the merge started do not count.
+    """
     client, pull = context.client, merged.pull
     runs = runs_at(client, pull.head.sha)
     earlier = [run for run in runs if not (run.created_at and pull.merged_at and run.created_at >= pull.merged_at)]

@@ -18,7 +18,7 @@ _COMMIT = re.compile(r"/commit/([0-9a-f]{40,})\)")
 
 
 def section(plan: ReleasePlan, url: str, today: date) -> list[str]:
-    """`url` is the repository's."""
+    """Write a release's section of the changelog. `url` is the repository's address."""
     link = changes_url(url, plan.previous_tag, plan.tag or "")
     groups: dict[str, list[str]] = {heading: [] for heading in _ORDER}
     for change in reversed(plan.changes.listed):
@@ -30,7 +30,7 @@ def section(plan: ReleasePlan, url: str, today: date) -> list[str]:
 
 
 def with_edits(written: Sequence[str], edited: Sequence[str], fresh: Sequence[str]) -> list[str]:
-    """Brings a section that a person edited up to date. Their lines stay, and what they took out stays out."""
+    """Bring a section that a person edited up to date. Their lines stay, and what they took out stays out."""
     if list(edited) == list(written) or not edited:
         return list(fresh)
     was, now = set(_grouped(written)), set(_grouped(fresh))

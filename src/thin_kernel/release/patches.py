@@ -20,7 +20,10 @@ def with_dispatch(text: str) -> str:
 
 
 def with_verification(text: str, workflow: Workflow, uses: str) -> str:
-    """A workflow that also runs for branches has only the jobs that are for tags wait."""
+    """Make a workflow's jobs wait for the tag's verification.
+
+    If the workflow also runs for branches, only its jobs for tags wait.
+    """
     jobs, name = workflow.named_jobs, next(iter(workflow.verifiers), _JOB)
     gated = [each for each, job in jobs.items() if not needs_of(job) and each != name]
     is_mixed = workflow.is_mixed
@@ -49,7 +52,7 @@ def _node(text: str, *keys: str) -> yaml.Node | None:
 
 
 def _with_item(text: str, node: yaml.Node | None, word: str) -> str:
-    """Of a word, a list or a mapping, in either style."""
+    """Add an item to a word, a list or a mapping, in flow or block style."""
     if node is None:
         return text
     start, end = node.start_mark.index, node.end_mark.index
@@ -57,12 +60,13 @@ def _with_item(text: str, node: yaml.Node | None, word: str) -> str:
         return f"{text[:start]}[{text[start:end]}, {word}]{text[end:]}"
     is_mapping = isinstance(node, yaml.MappingNode)
     if node.flow_style:
-        return f"{text[: start + 1]}{word}{': {}' * is_mapping}, {text[start + 1 :]}"
+        item = f"{word}: {{}}" if is_mapping else word
+        return f"{text[: start + 1]}{item}, {text[start + 1 :]}"
     return _with_entry(text, node, [f"{word}:" if is_mapping else f"- {word}"])
 
 
 def _with_entry(text: str, node: yaml.Node | None, lines: list[str]) -> str:
-    """At the top of a block."""
+    """Insert lines at the top of a block."""
     if not isinstance(node, yaml.CollectionNode) or node.flow_style:
         return text
     first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]

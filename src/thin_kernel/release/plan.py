@@ -28,7 +28,7 @@ _SHORTEST_SHA = 4
 
 @dataclass(frozen=True)
 class Choices:
-    """What a person has decided. `classify` holds `SHA=TYPE`, and `kept` the answers of an earlier run."""
+    """This is what a person has decided. `classify` holds `SHA=TYPE`, and `kept` the answers of an earlier run."""
 
     classify: Sequence[str] = ()
     version: str | None = None
@@ -39,7 +39,10 @@ class Choices:
 
 @dataclass(frozen=True)
 class ReleasePlan:
-    """`version` is the one to release: `proposed`, unless a person chose. Both are None when there is no proposal."""
+    """This is the proposal for the next release.
+
+    `version` is the one to release: `proposed`, unless a person chose. Both are None when there is no proposal.
+    """
 
     head: str
     format: TagFormat
@@ -72,7 +75,7 @@ class ReleasePlan:
 
 
 def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> ReleasePlanResult:
-    """Work on another branch is not planned unless `head` names it."""
+    """Plan a release of the default branch. Work on another branch is not planned unless `head` names it."""
     commit, notes = refs.resolve(repo, head or "HEAD"), []
     with suppress(Refusal):
         default = refs.default_branch(repo)
@@ -177,7 +180,7 @@ def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver
 
 
 def _other_tags(others: Sequence[str], proposed: Version, previous: str | None) -> Iterator[Finding]:
-    """Tags in another format that may be releases. With a prefix of its own, one may be another package's."""
+    """List the tags in another format that may be releases. A tag with a prefix of its own may be another package's."""
     shape = re.compile(rf"{'v?' if previous else '(?:.*[^.0-9])?'}(\d+)\.(\d+)(?:\.(\d+))?")
     numbers = {tag: tuple(map(int, found.groups("0"))) for tag in others if (found := shape.fullmatch(tag))}
     if higher := sorted(tag for tag, number in numbers.items() if number >= proposed.to_tuple()[:3]):

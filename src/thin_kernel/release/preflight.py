@@ -28,7 +28,7 @@ _PINNED = re.compile(r"uses: (\S+)/\.github/workflows/(?:release|judge)\.yml(@.*
 
 
 def stalls(tree: Tree, profile: Profile, client: Client | None) -> Iterator[Finding]:
-    """With no client, only what the files show."""
+    """Find what would stall a release. With no client, find only what the files show."""
     if client and actions_may_open_pulls(client) is False:
         yield PULLS_FORBIDDEN
     try:
@@ -55,7 +55,10 @@ def release_workflow(tree: Tree, profile: Profile) -> Workflow:
 
 
 def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Finding]:
-    """The patch of the last finding mends them all. `uses` names the reusable verify-tag."""
+    """Find what would stall a release in its workflow.
+
+    The patch of the last finding mends them all. `uses` names the reusable verify-tag.
+    """
 
     def stall(id: FindingId, message: str, remedy: str, patched: str = text) -> Finding:
         patch = patches.diff(workflow.path, text, patched)
@@ -101,7 +104,7 @@ def _skipped_in_a_dispatch(workflow: Workflow) -> Iterator[str]:
 
 
 def _verify_job(tree: Tree) -> str:
-    """From the same copy of the kernel that the callers use."""
+    """Write the job that verifies the tag, with the same copy of the kernel that the callers use."""
     callers = (_PINNED.search(tree.text(f"{FOLDER}/kernel-{name}.yml")) for name in ("release", "judge"))
     found = next(filter(None, callers), None)
     repository, pin = (found[1], found[2] or "") if found else ("OWNER/thin-kernel", "@COMMIT")

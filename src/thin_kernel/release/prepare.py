@@ -27,7 +27,10 @@ from thin_kernel.stack.versions import VersionFiles, files_of
 
 @dataclass(frozen=True)
 class PrepareRequest:
-    """`started_on` is the ref that the workflow was dispatched at, or that the clone has checked out."""
+    """This holds what `release prepare` was asked for.
+
+    `started_on` is the ref that the workflow was dispatched at, or that the clone has checked out.
+    """
 
     choices: Choices
     dry_run: bool
@@ -91,7 +94,7 @@ def _prepare_next(
 
 
 def _out_of_step(plan: ReleasePlan, in_files: str | None) -> Iterator[Finding]:
-    """A tag that someone pushed by hand, or a version that someone raised by hand."""
+    """Report a tag that someone pushed by hand, or a version that someone raised by hand."""
     last = plan.format.version(plan.previous_tag or "")
     if not (last and in_files):
         return
@@ -110,7 +113,10 @@ def _draft_of(context: ReleaseContext, pull: PullRequest) -> ReleaseBranch | Non
 def _with_earlier(
     context: ReleaseContext, choices: Choices, drafts: list[ReleaseBranch], last: Merged | None
 ) -> Choices:
-    """What a person decided holds until they decide otherwise. A squash may have dropped it from the history."""
+    """Add what a person decided earlier, which holds until they decide otherwise.
+
+    A squash may have dropped it from the history.
+    """
     kept = kept_answers(log(context.repo, f"{last.record.head}..{last.pull.head.sha}")) if last else {}
     for draft in reversed(drafts):
         kept |= draft.answers

@@ -12,7 +12,7 @@ from thin_kernel.release.changes import is_release_commit
 
 
 def last_release(repo: Repository, head: str, held: Mapping[str, Version]) -> tuple[str | None, list[Commit]]:
-    """The highest final version that head descends from, and the commits since. `held` is by tag."""
+    """Find the highest final version that head descends from, and the commits since. `held` is keyed by tag."""
     final = {tag: version.to_tuple()[:3] for tag, version in held.items() if not version.prerelease}
     highest = max(final, key=final.__getitem__, default=None)
     # Asking that of every tag walks all of history, so the highest is tried first.
@@ -28,13 +28,13 @@ def commits_since(repo: Repository, head: str, tag: str | None) -> list[Commit]:
 
 
 def _reach(repo: Repository, head: str, since: Sequence[Commit], tag: str) -> bool:
-    """Whether head descends from the tag, told from the commits since it, which spares git a second walk."""
+    """Say whether head descends from the tag, told from the commits since it, which spares git a second walk."""
     tagged = repo.answer("rev-parse", "--verify", "--quiet", f"refs/tags/{tag}^{{commit}}")
     return tagged == head or any(tagged in commit.parents for commit in reversed(since))
 
 
 def named_release(repo: Repository, head: str, held: Mapping[str, Version], tag: str) -> str:
-    """A person may name a tag that lies beside the branch."""
+    """Take the tag that a person named as the last release. It may lie beside the branch."""
     if tag not in held:
         remedy = "Check its spelling and the Profile's `tag format`, or run `git fetch --tags`."
         raise cannot_judge(catalogue.UNKNOWN_REF, f"No release tag is called '{tag}'.", remedy)
@@ -45,7 +45,10 @@ def named_release(repo: Repository, head: str, held: Mapping[str, Version], tag:
 
 
 def _was_rebased(repo: Repository, tag: str, head: str) -> bool:
-    """Some tools tag a release commit and then rebase it to push it, which leaves the tag one step off the branch."""
+    """Say whether a tagged commit was rebased onto the branch.
+
+    Some tools tag a release commit and then rebase it to push it, which leaves the tag one step off the branch.
+    """
     aside = log(repo, "--max-count=2", f"{head}..refs/tags/{tag}")
     if len(aside) != 1 or not is_release_commit(aside[0].message):
         return False

@@ -32,7 +32,10 @@ dispatch the release again: it refreshes this one, and keeps your edits."""
 def keep_pull(
     context: ReleaseContext, plan: ReleasePlan, record: ReleaseRecord, branch: str, others: list[PullRequest]
 ) -> PullRequest:
-    """`others` are the release PRs that are open. Those for another version are closed once this one is there."""
+    """Open or update the release PR.
+
+    `others` are the open release PRs, and those for another version are then closed.
+    """
     client, ours = context.client, f"{_START}\n{_description(plan, context.profile.version_bump_rule)}\n{_END}"
     pull = next((each for each in others if each.head.ref == branch), None)
     if pull is None:
@@ -47,7 +50,10 @@ def keep_pull(
 
 
 def held_runs(context: ReleaseContext, head: str, *, just_pushed: bool) -> list[str]:
-    """The runs that GITHUB_TOKEN starts on a pull request wait for a writer's click. They take a moment to appear."""
+    """Find the runs that are held.
+
+    The runs that GITHUB_TOKEN starts on a pull request wait for a writer's click. They take a moment to appear.
+    """
     for seconds in (0, *(HELD_RUN_WAITS if just_pushed and has_workflow_token() else ())):
         time.sleep(seconds)
         if runs := runs_at(context.client, head):
@@ -59,7 +65,7 @@ def _open(context: ReleaseContext, branch: str, title: str, body: str) -> PullRe
     try:
         return open_pull(context.client, branch, context.default, title=title, body=body)
     except GitHubError as error:
-        if error.status == 403 and "not permitted to create" in error.finding.message:
+        if error.status == 403 and "not permitted to create" in error.explanation:
             raise Refusal(PULLS_FORBIDDEN) from None
         raise
 

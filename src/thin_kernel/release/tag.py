@@ -38,7 +38,7 @@ def make_tag(context: ReleaseContext, merged: Merged) -> None:
     except GitHubError as error:
         if error.status not in (403, 422) or error.finding.id == catalogue.GITHUB_RATE_LIMITED:
             raise
-        if "already exists" not in error.finding.message:
+        if "already exists" not in error.explanation:
             remedy = (
                 "The token needs `contents: write`, and leave from any tag ruleset. If a workflow file has changed "
                 "since the merge, GITHUB_TOKEN may not tag it: a person runs `kernel release finish` with their own."

@@ -17,7 +17,10 @@ _REMEDY = "Publish nothing from it. Have a person delete the tag, and dispatch t
 
 
 def verify_tag(context: ReleaseContext, ref: str, built: str | None) -> VerifyTagResult:
-    """`ref` is a tag's name or a full ref. `built` is the commit that the workflow is about to publish."""
+    """Refuse a tag that is not an approved release.
+
+    `ref` is a tag's name or a full ref. `built` is the commit that the workflow is about to publish.
+    """
     tag = ref.removeprefix("refs/tags/")
     if tag.startswith("refs/"):
         remedy = "Start the release workflow at a release's tag, as `kernel release finish` does."

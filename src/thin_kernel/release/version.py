@@ -21,13 +21,13 @@ def parse_version(text: str) -> Version:
 
 
 def driver_of(changes: Iterable[ReleaseChange]) -> tuple[Bump, ReleaseChange | None]:
-    """The bump, and the first change that calls for it. Breaking is major in 0.x too."""
+    """Give the bump, and the first change that calls for it. A breaking change is major in 0.x too."""
     driver = max(changes, key=_weight, default=None)
     return (_BUMPS[_weight(driver)] if driver else "none"), driver
 
 
 def first_version(in_files: str | None) -> Version:
-    """That of the version file, less a mark that only says it is under way."""
+    """Give the version file's version, less any mark that only says it is under way."""
     found = re.fullmatch(r"(\d+)\.(\d+)(?:\.(\d+))?(?:[-.]?((?:a|b|rc)[a-z]*\.?\d+)|.*)", in_files or "")
     if not found:
         return FIRST

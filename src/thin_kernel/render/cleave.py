@@ -51,7 +51,7 @@ def part_lines(parts: Sequence[ChildSummary]) -> Iterator[str]:
 
 
 def _table(titles: list[str], rows: list[list[str]]) -> Iterator[str]:
-    """A column that is empty is left out."""
+    """Lay rows out as a table. A column that is empty is left out."""
     columns = [column for column in zip(titles, *rows, strict=True) if any(column[1:])]
     for row in zip(*columns, strict=True):
         yield "  ".join(cell.ljust(max(map(len, column))) for cell, column in zip(row, columns, strict=True)).rstrip()

@@ -17,5 +17,5 @@ def as_object(value: object) -> dict[str, object]:
 
 
 def as_json(verdict: Verdict) -> str:
-    """One line of ASCII, which a workflow's log cannot take for a command."""
+    """Give a verdict as one line of ASCII, which a workflow's log cannot take for a command."""
     return json.dumps(verdict, default=as_object).replace("##[", "#\\u0023[")

@@ -37,7 +37,7 @@ def folded(summary: str, markdown: str) -> str:
 
 
 def _findings(findings: Sequence[Finding], room: int) -> str:
-    """The worst first, and as many as fit."""
+    """List as many findings as fit, the worst first."""
     sections: list[str] = []
     room -= 100  # for the line that counts the rest
     for finding in sorted(findings, key=lambda finding: -finding.outcome.severity):

@@ -30,7 +30,7 @@ def verdict_line(verdict: Verdict, width: int = 8) -> str:
 
 
 def show_findings(findings: Sequence[Finding]) -> Iterator[str]:
-    """The worst comes last, nearest the prompt."""
+    """Print the findings. The worst comes last, nearest the prompt."""
     for finding in sorted(findings, key=lambda finding: finding.outcome.severity):
         yield f"{badge(finding.outcome)}  {finding.id}  {one_line(finding.place)}".rstrip()
         yield f"  {one_line(finding.message)}"

@@ -8,7 +8,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def one_line(text: str) -> str:
-    """With control characters spelled out, and nothing that a runner would take for a workflow command."""
+    """Put text on one line. Control characters are spelled out, and no runner can take it for a workflow command."""
     shown = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
     return re.sub(r"\A(\s*):(?=:)", r"\1\\:", shown).replace("##[", "##\\[")
 
@@ -18,20 +18,20 @@ def lines(text: str) -> list[str]:
 
 
 def code(text: str) -> str:
-    """A Markdown code span, in which nothing links, mentions or renders."""
+    """Put text in a Markdown code span, in which nothing links, mentions or renders."""
     shown = one_line(text)
     fence = _longer_than_any_in(shown, 1)
     return f"{fence} {shown} {fence}" if "`" in shown else f"`{shown or ' '}`"
 
 
 def prose(text: str) -> str:
-    """One line of Markdown that reads as the text does. Backticked parts stay code."""
+    """Give one line of Markdown that reads as the text does. Backticked parts stay code."""
     parts = re.split(r"`([^`]+)`", one_line(text))
     return "".join(code(part) if position % 2 else _escaped(part) for position, part in enumerate(parts))
 
 
 def plain(text: str) -> str:
-    """As `prose`, with only the escapes that a file needs: one that people read and edit as it is written."""
+    """Do as `prose` does, with only the escapes that a file needs. People read and edit a file as it is written."""
     parts = re.split(r"`([^`]+)`", one_line(text))
     return "".join(code(part) if at % 2 else _MARKUP.sub(r"\\\g<0>", part) for at, part in enumerate(parts))
 

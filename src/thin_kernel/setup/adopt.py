@@ -55,7 +55,8 @@ def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool])
 
     read = tree.read if options.as_pull_request else on_disk
     project = Project(tree, read, default, _recent_branches(repo, clone), _only_writer(clone) if clone else None)
-    pin = pin_for(options.uses, clone.client if clone else None) if options.uses else None
+    client = clone.client if clone else None
+    pin = pin_for(options.uses, client) if options.uses else None
     plan = plan_setup(project, pin, auto_merge=options.auto_merge)
     result = replace(result, findings=(*notes, *plan.notes), profile=plan.profile)
     if plan.files and not confirm(plan):

@@ -38,7 +38,10 @@ class _Template(Template):
 
 
 def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: JobEnvironment | None) -> str:
-    """With `surroundings`, the proof runs in the project's own job, where its services are."""
+    """Write the evidence workflow.
+
+    With `surroundings`, the proof runs in the project's own job, where its services are.
+    """
     if surroundings is None:
         proof = f"    uses: {pin.of(f'{FOLDER}/evidence.yml')}\n"
     else:
@@ -61,7 +64,7 @@ def judge_caller(pin: Pin, wakers: list[str], default_branch: str) -> str:
 
 
 def name_filters(names: list[str]) -> str:
-    """To GitHub, the names under `workflow_run` are globs."""
+    """Escape workflow names, since GitHub reads the names under `workflow_run` as globs."""
     return json.dumps([re.sub(r"[*?+\[\]!]", r"\\\g<0>", name) for name in dict.fromkeys(names)], ensure_ascii=False)
 
 

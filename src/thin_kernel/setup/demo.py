@@ -87,7 +87,7 @@ _STORIES = (
 
 
 def run_demo(progress: Progress) -> DemoResult:
-    """Passes only when each branch gets the verdict that its story calls for."""
+    """Run the demo, which passes only when each branch gets the verdict that its story calls for."""
     verdicts, findings = [], []
     with scratch_folder() as folder:
         repo = fresh.create(folder / "shop", "--initial-branch=main")

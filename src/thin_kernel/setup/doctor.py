@@ -44,7 +44,10 @@ _SET_UP = "Run `kernel setup`, and merge what it writes."
 
 
 def examine(folder: Path, progress: Progress) -> DoctorResult:
-    """One miss hides no other. The field `checks` says of each whether it is ready, or null when that is unknown."""
+    """Make every check, so that one miss hides no other.
+
+    The field `checks` says of each whether it is ready, or null when that is unknown.
+    """
     doctor = _Doctor(Repository.open(folder), progress)
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
         "git": doctor.git,
@@ -173,7 +176,7 @@ class _Doctor:
             yield _miss(catalogue.DOCTOR_PROTECTION, message, "Have an admin run `kernel setup --apply-ruleset`.")
 
     def means_to_release(self) -> bool:
-        """For one that does not, a miss is only a note."""
+        """Say whether the repository means to release. If it does not, a miss is only a note."""
         with suppress(Refusal):
             return releases.CALLER_PATH in self.tree or bool(self.settings.profile.release_workflow)
         return False

@@ -22,7 +22,7 @@ _IN_A_CALLER = re.compile(r"uses: ([\w.-]+/[\w.-]+)/\.github/workflows/judge\.ym
 
 @dataclass(frozen=True)
 class Pin:
-    """`label` is the tag or branch that `ref` was looked up from."""
+    """A pin names one copy of the kernel. `label` is the tag or branch that `ref` was looked up from."""
 
     repository: str
     ref: str
@@ -36,7 +36,7 @@ class Pin:
         return f"{self.repository}/{path}@{self.ref}" + (f" # {self.label}" if self.label else "")
 
     def moved_to(self, other: "Pin", workflow: str) -> str:
-        """A workflow with its uses of this copy turned to the other, and every other byte as it was."""
+        """Turn a workflow's uses of this copy of the kernel to the other copy, and leave every other byte as it was."""
         mine = rf"(?<=uses: ){re.escape(self.repository)}/(\S+)@{re.escape(self.ref)}(?: # \S+)?"
         return re.sub(mine, lambda found: other.of(found[1]), workflow)
 
@@ -46,7 +46,7 @@ def pin_in(caller: str) -> Pin | None:
 
 
 def pin_for(uses: str, client: Client | None) -> Pin:
-    """The commit that the ref names now. With no GitHub to ask, the ref itself."""
+    """Pin the commit that the ref names now, or the ref itself when there is no GitHub to ask."""
     found = _USES.fullmatch(uses)
     if not found:
         raise cannot_judge(catalogue.USAGE, f"'{uses}' is not OWNER/REPO@REF.", "Correct --uses.")
@@ -62,7 +62,7 @@ def pin_for(uses: str, client: Client | None) -> Pin:
 
 
 def own_origin() -> Pin:
-    """Where this kernel came from: the git URL that it was installed from, or the clone that it runs in."""
+    """Say where this kernel came from: the git URL that it was installed from, or the clone that it runs in."""
     with suppress(metadata.PackageNotFoundError):
         source = json.loads(metadata.distribution("thin-kernel").read_text("direct_url.json") or "{}")
         if "vcs_info" in source and (place := parse_remote(source["url"])):

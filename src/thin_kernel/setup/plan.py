@@ -17,7 +17,10 @@ from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 
 @dataclass(frozen=True)
 class Project:
-    """`read` gives a file as it would be committed: from the working tree, or from the default branch."""
+    """This is the repository that is being set up.
+
+    `read` gives a file as it would be committed: from the working tree, or from the default branch.
+    """
 
     tree: Tree
     read: Callable[[str], bytes]
@@ -28,7 +31,10 @@ class Project:
 
 @dataclass(frozen=True)
 class SetupPlan:
-    """`files` holds only what would change. `profile` is every setting that the block would then state."""
+    """This is what set-up would write.
+
+    `files` holds only what would change. `profile` is every setting that the block would then state.
+    """
 
     files: dict[str, bytes]
     profile: dict[str, str]
@@ -71,7 +77,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
 
 
 def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:
-    """AGENTS.md with the proposed settings in it. They are proposed only for a part that is not set up yet."""
+    """Give AGENTS.md with the proposed settings in it. Settings are proposed only for a part that is not set up yet."""
     document, notes = project.read(PROFILE_PATH), []
     block = parse_block(document, PROFILE_PATH)
     proposed: dict[str, list[str]] = {}
@@ -92,7 +98,7 @@ def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple
 
 
 def _proposals(project: Project, document: bytes, *, has_services: bool) -> Iterator[tuple[str, list[str]]]:
-    """The set-up command stays detected: a stated one would run even where all is installed."""
+    """Propose settings. The set-up command stays detected: a stated one would run even where all is installed."""
     settings = resolve(parse_block(document, PROFILE_PATH), project.tree)
     if settings.origin("test command") == "detected" and settings.profile.test_command:
         yield "test command", [settings.profile.test_command]

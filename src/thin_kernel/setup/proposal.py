@@ -16,7 +16,7 @@ _SMALLEST_HABIT = 2
 
 
 def branch_patterns(names: Iterable[str]) -> list[str]:
-    """Globs for the team's habits that the slug rules would refuse."""
+    """Give globs for the team's habits that the slug rules would refuse."""
     refused = (name for name in set(names) if worst(check_branch(Branch(name), (), ())) is Outcome.BLOCKED)
     families = Counter(found[0] for name in refused if (found := _FAMILY.match(name)))
     habits = [
@@ -26,7 +26,7 @@ def branch_patterns(names: Iterable[str]) -> list[str]:
 
 
 def with_settings(document: bytes, settings: Mapping[str, list[str]]) -> bytes:
-    """Inserts lines, and alters none."""
+    """Insert the settings' lines, and alter no other line."""
     newline = "\r\n" if b"\r\n" in document else "\n"
     items = [f"- {key}: {', '.join(map(code, values))}" for key, values in settings.items()]
     lines = document.splitlines(keepends=True)

@@ -22,7 +22,7 @@ _DRAFT_NAME = "Publish the release"
 
 
 def proposals(tree: Tree, profile: Profile) -> dict[str, list[str]]:
-    """Refuses a repository that cannot be released as one version."""
+    """Propose the release settings, or refuse a repository that cannot be released as one version."""
     found = VersionFiles.find(files_of(tree), profile.version_file)
     found.require_one()
     existing = release_candidate(own_workflows(tree))
@@ -37,7 +37,7 @@ def proposals(tree: Tree, profile: Profile) -> dict[str, list[str]]:
 def release_files(
     tree: Tree, read: Callable[[str], bytes], profile: Profile, pin: Pin, default_branch: str
 ) -> Iterator[tuple[str, str]]:
-    """By path, what each would hold if it were not there yet."""
+    """Give what each release file would hold if it were not there yet, by path."""
     path = preflight.stated_workflow(profile)
     if path is None:
         return
@@ -58,7 +58,7 @@ def release_files(
 
 
 def remarks(tree: Tree, profile: Profile, pin: Pin) -> Iterator[Finding]:
-    """A team's own release workflow is theirs to patch."""
+    """Note what would stall a release. A team's own release workflow is theirs to patch."""
     for workflow in own_workflows(tree):
         if workflow.path == preflight.stated_workflow(profile):
             yield from map(as_note, preflight.workflow_stalls(workflow, tree.text(workflow.path), pin.of(_VERIFY)))

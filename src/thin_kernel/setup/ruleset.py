@@ -15,7 +15,10 @@ _SEARCHED_PULLS = 20
 
 
 def apply_ruleset(client: Client, default_branch: str) -> None:
-    """Requiring a status that nothing posts would lock the repository."""
+    """Require the kernel's status once it has been posted.
+
+    Requiring a status that nothing posts would lock the repository.
+    """
     if status_context(default_branch) in protection(client, default_branch).required:
         return
     if not _judge_has_posted(client, default_branch):

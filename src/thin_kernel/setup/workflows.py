@@ -15,7 +15,7 @@ _NOT_PORTABLE = re.compile(r"\$\{\{.*\b(?:secrets|steps|needs|matrix|inputs)\.")
 
 @dataclass(frozen=True)
 class JobEnvironment:
-    """What a CI job gives its tests. `dropped` names the values that the evidence job cannot have."""
+    """This is what a CI job gives its tests. `dropped` names the values that the evidence job cannot have."""
 
     job: dict[str, Any]
     step_env: dict[str, Any]
@@ -23,7 +23,7 @@ class JobEnvironment:
 
 
 def surroundings(workflows: list[Workflow]) -> JobEnvironment | None:
-    """Those of the first CI job that has services, for the first entry of its matrix."""
+    """Read the environment of the first CI job that has services, for the first entry of its matrix."""
     for workflow in pull_request_ci(workflows):
         for job in (job for job in workflow.jobs if table(job, "services")):
             needed = {key: job.get(key) for key in ("runs-on", "container", "services")}
@@ -47,7 +47,7 @@ def unstarted_by_auto_merge(workflows: list[Workflow]) -> Iterator[Finding]:
 
 
 def _portable(mapping: dict[str, Any], matrix: dict[str, Any], dropped: list[str]) -> Iterator[tuple[str, Any]]:
-    """The evidence job has no matrix, and must have no secrets."""
+    """Keep what the evidence job can use. That job has no matrix, and must have no secrets."""
 
     def first(found: re.Match[str]) -> str:
         values = matrix.get(found[1])
