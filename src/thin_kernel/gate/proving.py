@@ -47,7 +47,7 @@ def from_evidence(analysis: Analysis, policy: Policy, evidence: Evidence) -> Pro
 
 
 def _decide(analysis: Analysis, evidence: Evidence, settings: Settings, policy: Policy) -> Proof:
-    proof = decide(analysis, evidence, settings.profile.tdd_default_mode)
+    proof = decide(analysis, evidence, settings.profile)
     own = () if settings is policy.settings else (under_heads_profile("cannot run its tests"),)
     return replace(proof, findings=(*proof.findings, *own), evidence=evidence)
 

@@ -15,6 +15,7 @@ from thin_kernel.languages.shared.tools import ToolConventions
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
@@ -69,6 +70,10 @@ class Language(Protocol):
     @abstractmethod
     def tampering(self) -> TamperingConventions | Lacks:
         """Recognise assertions, skips, harness code and runner settings, for the rules against a gamed proof."""
+
+    @abstractmethod
+    def mutation(self) -> Dialect | Lacks:
+        """Put probes and mutants into changed code, to learn whether tests run it and check it."""
 
     @abstractmethod
     def versions(self) -> VersionConventions | Lacks:

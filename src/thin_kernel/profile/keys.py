@@ -12,7 +12,7 @@ Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 Count = Annotated[int, BeforeValidator(values.count)]
 Text = Annotated[str | None, BeforeValidator(values.text)]
-_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2}
+_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2, "mutation_check": 2}
 
 
 class Profile(BaseModel):
@@ -28,6 +28,7 @@ class Profile(BaseModel):
     risk_patterns: Globs = ()
     branch_patterns: Globs = ()
     tdd_default_mode: Annotated[Literal["strict", "relaxed", "bypass"], BeforeValidator(values.choice)] = "strict"
+    mutation_check: Annotated[Literal["require", "report", "off"], BeforeValidator(values.choice)] = "require"
     test_timeout: Annotated[int | float, BeforeValidator(values.seconds)] = 900
     test_memory_limit: Annotated[int | None, BeforeValidator(values.megabytes)] = None
     parallel_test_runs: Switch = True

@@ -14,7 +14,7 @@ from thin_kernel.results.gate import CheckResult
 from thin_kernel.results.pulls import CheckWithConsent, Waiver
 from thin_kernel.tdd.decision import Proof
 
-_UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED)
+_UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED, catalogue.TDD_NOT_COVERED, catalogue.TDD_NOT_ASSERTED)
 
 
 def is_approvable(finding: Finding) -> bool:
@@ -50,8 +50,11 @@ def apply_consent(verdict: CheckResult, proof: Proof | None, consent: Consent) -
             finding = replace(finding, outcome=Outcome.NOTE, next=f"Nothing to do: {approver} approved this head.")
         elif gate and proof and consent.waiver and is_waivable(finding):
             waiver = consent.waiver
-            message = f"{waiver.approver} lets the change go without a red test: {waiver.reason}"
-            finding = Finding(catalogue.TDD_WAIVED, Outcome.NOTE, message, "Nothing to do.")
-            gate = replace(gate, tdd=replace(proof.summary, result="waived", reason=waiver.reason))
+            if proof.result == "proven":
+                finding = replace(finding, outcome=Outcome.NOTE, next=f"Nothing to do: {waiver.approver} waived it.")
+            else:
+                message = f"{waiver.approver} lets the change go without a red test: {waiver.reason}"
+                finding = Finding(catalogue.TDD_WAIVED, Outcome.NOTE, message, "Nothing to do.")
+                gate = replace(gate, tdd=replace(proof.summary, result="waived", reason=waiver.reason))
         findings.append(finding)
     return CheckWithConsent((*findings, *consent.ignored), gate, approver, waiver)

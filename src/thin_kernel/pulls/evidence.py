@@ -14,6 +14,7 @@ from thin_kernel.github import runs
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Artifact, Job, PullRequest, WorkflowRun
 from thin_kernel.github.pulls import Activity
+from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
 from thin_kernel.tdd.analysis import Analysis, analyse
 from thin_kernel.tdd.change import Change
@@ -42,7 +43,7 @@ class EvidenceProver:
     def __call__(self, change: Change, policy: Policy) -> Proof:
         analysis = analyse(change)
         if analysis.documentation_only:
-            return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), "strict")
+            return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), Profile())
         workflow = posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW)
         unstarted: list[WorkflowRun] = []
         try:

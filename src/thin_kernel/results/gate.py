@@ -14,6 +14,7 @@ TddResult = Literal[
     "not-applicable", "failing", "inconclusive", "reverted", "bypassed", "proven", "waived", "preserved", "unproven"
 ]
 RedKind = Literal["assertion", "exception", "missing"]
+FunctionState = Literal["tested", "not-covered", "not-asserted", "exempt", "not-measured"]
 SettingSource = Literal["profile", "detected", "default"]
 
 
@@ -34,12 +35,30 @@ class RedTest:
 
 
 @dataclass(frozen=True)
+class FunctionSummary:
+    """A changed function or value has this state. `reason` says why it is exempt or not measured.
+
+    `uncovered` lists the changed lines that no test runs. `killed` and `survived` count its mutants.
+    """
+
+    path: str
+    name: str
+    line: int
+    state: FunctionState
+    reason: str | None
+    uncovered: Sequence[int]
+    killed: int
+    survived: int
+
+
+@dataclass(frozen=True)
 class ProofSummary:
     """The TDD proof came to this result. `reason` says why a result needed no red test."""
 
     result: TddResult
     red: Sequence[RedTest]
     reason: str | None
+    functions: Sequence[FunctionSummary] = ()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from thin_kernel.syntax.source import Case
 from thin_kernel.tdd import exemptions
 from thin_kernel.tdd.change import Change, Edit, parse
 from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name, scopes, words_in
+from thin_kernel.tdd.mutation.changes import ChangedFunction, changed_functions, source_pairs
 
 WAIVER_TRAILER = "TDD-Waiver"
 LONGEST_REASON = 1000
@@ -50,7 +51,7 @@ class Analysis:
     inert: bool  # no implementation file differs in what it does
     undone: tuple[str, ...]  # the base's commits that it exactly undoes
     waiver: str | None
-    claims_preservation: bool
+    claim: exemptions.Claim
     new_names: frozenset[str]  # names that head defines anew, or with another signature; new modules too
     new_modules: frozenset[str]
     new_cases: tuple[NewCase, ...]
@@ -68,6 +69,12 @@ class Analysis:
     def test_edits(self) -> list[Edit]:
         """List the changed test files, and the source files whose inline tests changed."""
         return [edit for edit in self.edits if edit.kind is Kind.TEST or _inline_tests_differ(edit)]
+
+    @cached_property
+    def changed_functions(self) -> list[ChangedFunction]:
+        if self.inert or self.undone:
+            return []
+        return list(changed_functions(source_pairs(self.of_kind(Kind.IMPLEMENTATION)), self.change.head))
 
     @cached_property
     def obstacle_to_preservation(self) -> str | None:
@@ -157,7 +164,7 @@ def analyse(change: Change) -> Analysis:
         inert=inert,
         undone=tuple(undone_commits(change.base_commit, change.head, paths, claimed)) if edits else (),
         waiver=next((reason[:LONGEST_REASON] for reason in change.trailers(WAIVER_TRAILER)), None),
-        claims_preservation=exemptions.claims_preservation(change),
+        claim=exemptions.claim_of(change),
         new_names=new_names,
         new_modules=modules,
         new_cases=tuple(_new_cases(edits, leading_to_new, modules)),

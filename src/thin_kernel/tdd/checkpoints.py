@@ -16,6 +16,8 @@ from thin_kernel.tdd import explain, runaways
 from thin_kernel.tdd.analysis import Analysis, NewCase
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green, summarise
+from thin_kernel.tdd.mutation.shortcuts import shortcut_findings
+from thin_kernel.tdd.mutation.verdict import function_findings, judge_functions, pragma_findings
 from thin_kernel.tdd.red import lacks_a_package, missing_module, red_in, red_kind
 from thin_kernel.tdd.runs import Runs, deserves_another_try
 from thin_kernel.tdd.selection import affected_tests
@@ -102,11 +104,14 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Checkpoi
     if not red or (not own and code_digest(analysis) == last_code):
         message = "The tests pass, but no new one fails on the baseline for what the implementation has gained."
         return _not_red(run, message, _WRITE_ONE)
+    findings = _of_functions(runs, green, execution.usage)
+    if any(finding.outcome is Outcome.BLOCKED for finding in findings):
+        return CheckpointResult(run, findings)
     passed = [*(each.result for each in red), *new_results]
     marks = [
         mark for result in passed for mark in (_mark(result.id, analysis.case_of(result)), _case_mark(result, analysis))
     ]
-    return CheckpointResult(run, red=tuple((each.id, each.kind) for each in own), seen=tuple(dict.fromkeys(marks)))
+    return CheckpointResult(run, findings, tuple((each.id, each.kind) for each in own), tuple(dict.fromkeys(marks)))
 
 
 def regression_step(runs: Runs) -> CheckpointResult:
@@ -124,6 +129,21 @@ def regression_step(runs: Runs) -> CheckpointResult:
     if not green.holds:
         return CheckpointResult(green.run, (explain.inconclusive(green.run, "on the working tree"),))
     return CheckpointResult(green.run, (explain.flaky(green),) if green.flaky else ())
+
+
+def _of_functions(runs: Runs, green: Green, needed: Usage) -> tuple[Finding, ...]:
+    """Give the findings that the gate will give on the changed functions. What needs a person is only a note here."""
+    analysis, measurement = runs.analysis, runs.measurement()
+    if measurement is None:
+        return ()
+    functions = judge_functions(analysis, measurement.finish(green, needed.seconds))
+    blocks = runs.workspace.settings.profile.mutation_check == "require" and not analysis.waiver
+    lacking = function_findings(analysis, functions, Outcome.BLOCKED if blocks else Outcome.NOTE, "kernel tdd green")
+    return (
+        *lacking,
+        *pragma_findings(functions, Outcome.NOTE),
+        *shortcut_findings(functions, analysis.change.head, Outcome.NOTE),
+    )
 
 
 def _red_before_green(runs: Runs) -> Run:

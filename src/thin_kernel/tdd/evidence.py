@@ -43,10 +43,34 @@ class Run(Value):
         return not (self.problem or self.exit_code or self.load_errors or self.having("failed"))
 
 
+class Survivor(Value):
+    """The tests passed with this line altered."""
+
+    line: int
+    before: str
+    after: str
+
+
+class FunctionMeasure(Value):
+    """This is what runs with probes and mutants showed of one changed function, unless `not_measured` says why not."""
+
+    path: str
+    name: str
+    line: int
+    not_measured: str | None = None
+    is_reached: bool = True  # whether any test ran any of its changed statements
+    uncovered: tuple[int, ...] = ()  # the lines of changed statements that no test ran
+    killed: int = 0
+    untried: int = 0
+    survivors: tuple[Survivor, ...] = ()
+    by_whole_suite: bool = False  # or else by the changed test files alone
+
+
 class Evidence(Value):
     """A run is None when the proof did not need it.
 
-    Version 2 adds the problem `memory-limit`, and `test memory limit` to what `profile_digest` covers.
+    Version 2 adds `functions` and the problem `memory-limit`. Its `profile_digest` also covers `test memory limit` and
+    `mutation check`.
     """
 
     version: Literal[1, 2] = 2
@@ -61,3 +85,4 @@ class Evidence(Value):
     red_again: Run | None = None  # the red ones once more, with nothing else running
     red_on_head: Run | None = None  # a narrowed selection on head, to show that narrowing did not make it fail
     old: Run | None = None  # the base's tests on head's implementation
+    functions: tuple[FunctionMeasure, ...] = ()

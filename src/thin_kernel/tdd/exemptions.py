@@ -1,12 +1,16 @@
 """Changes that need no red test, as far as the files alone can show it."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from thin_kernel.git.history import touched_paths
 from thin_kernel.languages import layout
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.commit_types import PRESERVING_TYPES
 from thin_kernel.tdd.change import Change, Edit
+
+Claim = Literal["same", "new", "none"]
+"""A `refactor` claims the same behaviour, a `fix` or a `feat` claims new behaviour, and a plain subject claims none."""
 
 
 def is_inert(edit: Edit) -> bool:
@@ -19,8 +23,8 @@ def is_inert(edit: Edit) -> bool:
     return (edit.old.behaviour if edit.old else "") == (edit.new.behaviour if edit.new else "")
 
 
-def claims_preservation(change: Change) -> bool:
-    """Tell whether every non-merge commit that touches implementation says that it changes no behaviour."""
+def claim_of(change: Change) -> Claim:
+    """Tell what the subjects of the non-merge commits that touch implementation say of its behaviour."""
     kinds = {file.path: file.kind for file in change.files}
     plain = [commit for commit in change.commits if len(commit.parents) == 1]
     touched = touched_paths(change.base.repo, plain)
@@ -32,7 +36,9 @@ def claims_preservation(change: Change) -> bool:
             for path in touched.get(commit.sha, ())
         )
     ]
-    return bool(messages) and all(message.type in PRESERVING_TYPES and not message.breaking for message in messages)
+    if not messages or any(message.breaking or message.type not in (None, *PRESERVING_TYPES) for message in messages):
+        return "new"
+    return "same" if all(message.type for message in messages) else "none"
 
 
 def added_exports(edits: Sequence[Edit]) -> list[str]:

@@ -1,5 +1,7 @@
 """The findings of the proof: what was seen, and what to do next."""
 
+from collections.abc import Sequence
+
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, catalogue, listed
 from thin_kernel.languages.shared.results import LoadError, Result
 from thin_kernel.process.supervisor import MAX_OUTPUT_BYTES
@@ -7,6 +9,7 @@ from thin_kernel.profile.kinds import Kind
 from thin_kernel.tdd.analysis import WAIVER_TRAILER, Analysis, NewCase
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green
+from thin_kernel.tdd.mutation.verdict import JudgedFunction
 from thin_kernel.tdd.red import Red, lacks_a_package
 
 _OR_WAIVE = f"If this cannot be tested, add the trailer `{WAIVER_TRAILER}: <reason>` and a person will decide."
@@ -131,8 +134,19 @@ def waived(reason: str) -> Finding:
     )
 
 
-def preserved() -> Finding:
-    message = "The change claims to keep behaviour as it is, and the base's tests pass on it. No test can prove that."
+def not_covered(function: JudgedFunction) -> str:
+    """Say why a function keeps a change with a plain subject from being a refactor."""
+    if function.measure.not_measured:
+        return f"whether tests run {function.label} was not measured, since {function.measure.not_measured}"
+    return f"no test runs line {function.measure.uncovered[0]} of {function.changed.path}"
+
+
+def preserved(doubted: Sequence[JudgedFunction] = ()) -> Finding:
+    """`doubted` are the functions that keep a refactor from passing in the relaxed mode."""
+    message = "The change seems to keep behaviour as it is, and the tests pass on it. No test can prove that."
+    if doubted:
+        names = listed(function.label for function in doubted)
+        message = f"The change seems to keep behaviour as it is, but tests would not notice every fault in {names}."
     return Finding(catalogue.TDD_PRESERVED, Outcome.WAITING, message, ASK_A_PERSON)
 
 

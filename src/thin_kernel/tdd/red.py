@@ -29,6 +29,11 @@ class Red:
     def id(self) -> str:
         return self.result.id
 
+    @property
+    def follows_a_name(self) -> bool:
+        """Tell whether the test may fail on the base only because something there has another name."""
+        return self.kind == "missing" or bool(self.new_case and self.new_case.uses_new_name)
+
 
 def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
     if run.problem:

@@ -1,13 +1,14 @@
 """From what the runners reported and how the command ended, to one Run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from thin_kernel.findings import listed
 from thin_kernel.languages.shared.causes import shows_a_missing_runner
 from thin_kernel.languages.shared.results import Result
 from thin_kernel.languages.shared.runner import BadReport, Runner, RunnerReport, Session
-from thin_kernel.process.supervisor import CommandResult
+from thin_kernel.process.supervisor import CommandResult, Usage
 from thin_kernel.syntax.shell import simple_commands
 from thin_kernel.tdd.evidence import Problem, Run
 
@@ -18,7 +19,23 @@ _UNREADABLE = (BadReport, ValueError, KeyError, TypeError)
 _WORSE = {"skipped": 0, "passed": 1, "failed": 2}
 
 
-def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: CommandResult) -> Run:
+@dataclass(frozen=True)
+class Execution:
+    """An execution is a run with what it took, and with what only the mutation check needs. Evidence keeps the run.
+
+    `languages` names those whose own runners reported, and `output` is whole. The rest is as in `RunnerReport`.
+    """
+
+    run: Run
+    usage: Usage = field(default_factory=Usage)
+    languages: frozenset[str] = frozenset()
+    output: str = ""
+    can_fork: bool = False
+    kills: Mapping[int, bool] = field(default_factory=dict)
+
+
+def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], ended: CommandResult) -> Execution:
+    """`runners` holds the name of each runner's language."""
     output = _COLOUR.sub("", ended.output)
     run = Run(
         tree=tree,
@@ -28,12 +45,23 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Comm
         narrowed=session.selection is not None,
         output=_portable(tail(output), session),
     )
-    if ended.limit:
-        return _stopped(run, session, runners, output)
     try:
-        reports = _reports(session, runners, output)
+        known = {runner: runner.read(session, output) for runner in runners if not runner.IS_GENERIC}
+        reports = _with_generic_reports([each for own in known.values() for each in own], session, runners, output)
     except _UNREADABLE as error:
-        return run.model_copy(update={"problem": "bad-report", "detail": str(error)[:200]})
+        unread = {} if ended.limit else {"problem": "bad-report", "detail": str(error)[:200]}
+        return Execution(run.model_copy(update=unread), ended.usage)
+    return Execution(
+        _stopped(run, session, reports) if ended.limit else _finished(run, session, reports),
+        ended.usage,
+        frozenset(runners[runner] for runner, own in known.items() if own),
+        "".join(report.output for report in reports) or output,
+        any(report.can_fork for report in reports),
+        {number: is_killed for report in reports for number, is_killed in report.kills.items()},
+    )
+
+
+def _finished(run: Run, session: Session, reports: list[RunnerReport]) -> Run:
     results = _distinct([result for report in reports for result in report.results], session)
     errors = dict.fromkeys(
         error.model_copy(update={"message": _portable(error.message, session)})
@@ -46,12 +74,8 @@ def read_run(tree: str, session: Session, runners: Sequence[Runner], ended: Comm
     )
 
 
-def _stopped(run: Run, session: Session, runners: Sequence[Runner], output: str) -> Run:
+def _stopped(run: Run, session: Session, reports: list[RunnerReport]) -> Run:
     """Keep what a run had reported when it passed a limit. The tests that were running fail with a time-out."""
-    try:
-        reports = _reports(session, runners, output)
-    except _UNREADABLE:
-        return run
     running = {id for report in reports for id in report.running}
     results = [
         never_ended(result) if result.id in running else result for report in reports for result in report.results
@@ -64,13 +88,14 @@ def never_ended(result: Result) -> Result:
     return result.model_copy(update={"status": "failed", "cause": "timeout", "message": "It did not end."})
 
 
-def _reports(session: Session, runners: Sequence[Runner], output: str) -> list[RunnerReport]:
-    """Read the runners' reports.
+def _with_generic_reports(
+    known: list[RunnerReport], session: Session, runners: Iterable[Runner], output: str
+) -> list[RunnerReport]:
+    """Add the reports that any program may write to those of the known runners.
 
     A known runner's report is the richer, so `{report}` adds only what other commands may have run.
     """
     generic = [runner for runner in runners if runner.IS_GENERIC]
-    known = [report for runner in runners if not runner.IS_GENERIC for report in runner.read(session, output)]
     if not known:
         return [report for runner in generic for report in runner.read(session, output)]
     if len(simple_commands(session.command)) == 1:

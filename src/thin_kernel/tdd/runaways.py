@@ -8,8 +8,7 @@ from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import reported_name, scopes
 from thin_kernel.tdd.red import red_in
-from thin_kernel.tdd.reports import never_ended
-from thin_kernel.tdd.workspace import Execution
+from thin_kernel.tdd.reports import Execution, never_ended
 
 SPARE_SECONDS = 10.0
 SPARE_MEMORY = 2**30

@@ -13,12 +13,15 @@ from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd import runaways
 from thin_kernel.tdd import selection as tests
 from thin_kernel.tdd.analysis import Analysis
-from thin_kernel.tdd.evidence import Evidence, Run
+from thin_kernel.tdd.decision import may_be_a_refactor, only_renames
+from thin_kernel.tdd.evidence import Evidence, FunctionMeasure, Run
 from thin_kernel.tdd.green import Green, summarise
 from thin_kernel.tdd.matching import scopes
+from thin_kernel.tdd.mutation.measuring import Measurement
 from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
-from thin_kernel.tdd.workspace import Execution, FreshTree, TestWorkspace, open_workspace
+from thin_kernel.tdd.reports import Execution
+from thin_kernel.tdd.workspace import FreshTree, TestWorkspace, open_workspace
 
 _MOST_TESTS_RUN_ALONE = 20
 
@@ -33,8 +36,9 @@ def gather_evidence(
     if not settings.whole_suite:
         return evidence.model_copy(update={"green": Run(tree=change.head.id, command="", problem="no-command")})
     with open_workspace(change, settings, checkout, progress) as workspace:
-        runs = Runs(analysis, workspace).gather()
-    return evidence.model_copy(update={**runs, "borrowed": tuple(workspace.borrowed)})
+        runs = Runs(analysis, workspace)
+        made = runs.gather()
+    return evidence.model_copy(update={**made, "functions": runs.functions, "borrowed": tuple(workspace.borrowed)})
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Runs:
         self.analysis = analysis
         self.workspace = workspace
         self.red_limits = replace(workspace.limits)
+        self.functions: tuple[FunctionMeasure, ...] = ()
 
     def scale_red_to(self, green: Usage) -> None:
         """Tighten the limits of runs on the base, even of one that is under way."""
@@ -79,14 +84,20 @@ class Runs:
     def gather(self) -> dict[str, Run | None]:
         analysis, change, profile = self.analysis, self.workspace.change, self.workspace.settings.profile
         needs_red = not (analysis.inert or analysis.undone or profile.tdd_default_mode == "bypass")
+        measurement = self.measurement() if needs_red else None
         with self.second_thread() as beside:
-            early = beside.submit(self.start_red) if needs_red and profile.parallel_test_runs else None
+            early = beside.submit(self._beside_green, measurement) if needs_red and profile.parallel_test_runs else None
             head = self.workspace.fresh_tree("green", change.head, {}, change.head_commit)
             first = last = head.execute("running the whole suite on head")
             if first.run.was_stopped:
                 self.workspace.supervisor.close()
                 return {"green": first.run}
             self.scale_red_to(first.usage)
+            if measurement and summarise(first.run, None).holds:
+                measurement.scale_to(first.usage)
+            elif measurement:
+                measurement.cancel()
+                measurement = self.measurement("mutants-alone")
             attempt = early.result() if early else None
         again = None
         if deserves_another_try(first.run, crowded=early is not None):
@@ -105,7 +116,31 @@ class Runs:
             attempt = self.start_red("red-alone") if attempt is None or again else attempt
             runs |= self._red(attempt, head, green, last.usage)
         runs["old"] = None if analysis.inert else self._old(anything_red=runs.get("red_again") is not None)
+        if measurement:
+            self._finish(measurement, runs, green, last.usage)
         return runs
+
+    def measurement(self, name: str = "mutants") -> Measurement | None:
+        is_off = self.workspace.settings.profile.mutation_check == "off"
+        return None if is_off else Measurement(self.analysis, self.workspace, name)
+
+    def _beside_green(self, measurement: Measurement | None) -> RedRun:
+        """Run RED, and begin to measure if something fails in it, since the change may then be proven."""
+        attempt = self.start_red()
+        if measurement and (attempt.run.load_errors or attempt.run.having("failed")):
+            measurement.begin()
+        return attempt
+
+    def _finish(self, measurement: Measurement, runs: dict[str, Run | None], green: Green, needed: Usage) -> None:
+        """Finish measuring, if the change is proven or may be a refactor."""
+        analysis, profile = self.analysis, self.workspace.settings.profile
+        repeated = runs.get("red_again")
+        red = red_in(repeated, analysis, green) if repeated else []
+        is_refactor = only_renames(analysis, red, profile) if red else may_be_a_refactor(analysis, profile)
+        if red or (is_refactor and not analysis.waiver and not analysis.obstacle_to_preservation):
+            measurement.scale_to(needed)
+            thoroughly = is_refactor and profile.tdd_default_mode == "relaxed"
+            self.functions = measurement.finish(green, needed.seconds, thoroughly=thoroughly)
 
     def start_red(self, name: str = "red") -> RedRun:
         attempt = self._attempt(name, "running head's tests on the base's implementation", base_settings=False)
@@ -159,8 +194,11 @@ class Runs:
         if attempt.selection and not attempt.run.was_stopped:
             if found := red_in(attempt.run, self.analysis, green):
                 selection = _holding(attempt.selection, found)
-                control = head.run("checking that the red tests pass on head by themselves", selection)
+                alone = head.execute("checking that the red tests pass on head by themselves", selection)
+                control = alone.run
                 if any(control.status_of(red.id) == "passed" for red in found):
+                    needed = alone.usage
+                    self.scale_red_to(needed)
                     repeat = on_base("checking that it repeats", selection)
                     return {"red": attempt.run, "red_on_head": control, "red_again": repeat.run}
             attempt = on_base("no changed test is red, so running the whole suite on the base", None)

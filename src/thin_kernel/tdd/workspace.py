@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,16 +16,16 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.languages.base import languages, provided
 from thin_kernel.languages.shared.environment import TreeContext
-from thin_kernel.languages.shared.runner import LENIENT, SESSION, Selection, Session
+from thin_kernel.languages.shared.runner import LENIENT, SESSION, Runner, Selection, Session
 from thin_kernel.process.scratch import run_name, scratch_folder
-from thin_kernel.process.supervisor import Limits, Supervisor, Usage, default_memory_limit
+from thin_kernel.process.supervisor import Limits, Supervisor, default_memory_limit
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd import generated, variables
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.progress import Progress, phase
-from thin_kernel.tdd.reports import read_run, tail
+from thin_kernel.tdd.reports import Execution, read_execution, tail
 
 
 @dataclass(frozen=True)
@@ -95,14 +95,6 @@ class TestWorkspace:
 
 
 @dataclass(frozen=True)
-class Execution:
-    """An execution is a run with the time, memory and output that it took. Evidence keeps the run alone."""
-
-    run: Run
-    usage: Usage
-
-
-@dataclass(frozen=True)
 class FreshTree:
     workspace: TestWorkspace
     label: str
@@ -114,27 +106,37 @@ class FreshTree:
     def run(self, purpose: str, selection: Selection | None = None) -> Run:
         return self.execute(purpose, selection).run
 
-    def execute(self, purpose: str, selection: Selection | None = None, limits: Limits | None = None) -> Execution:
-        """Run the selected tests, or the whole suite. `purpose` is what the progress line says."""
+    def execute(
+        self,
+        purpose: str,
+        selection: Selection | None = None,
+        limits: Limits | None = None,
+        files: Mapping[str, str] | None = None,
+    ) -> Execution:
+        """Run the selected tests, or the whole suite.
+
+        `purpose` is what the progress line says, and `files` are written into the session's folder for the runner.
+        """
         if self.setup_failure:
-            return Execution(self.setup_failure, Usage())
+            return Execution(self.setup_failure)
         if not self.context.command:
-            return Execution(Run(tree=self.id, command="", problem="no-command"), Usage())
+            return Execution(Run(tree=self.id, command="", problem="no-command"))
         workspace = self.workspace
         template = (selection and workspace.settings.profile.test_command) or self.context.command
         folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.context.scratch))
         session = Session(self.context.root, workspace.change.head, folder, template, selection)
         session.write_selection()
+        for name, content in (files or {}).items():
+            (folder / name).write_text(content)
         env = {**self.env, SESSION: str(folder), **({LENIENT: "1"} if selection else {})}
-        known = provided(language.runners() for language in languages())
-        runners = [runner for of_a_language in known for runner in of_a_language if runner.applies(session.tree)]
+        runners = _runners_for(session.tree)
         for runner in runners:
             runner.listen(session, env)
         with phase(workspace.progress, f"{self.label}: {purpose}"):
             ended = workspace.supervisor.run(
                 _fill(session), cwd=session.root, env=env, limits=limits or workspace.limits
             )
-        return Execution(read_run(self.id, session, runners, ended), ended.usage)
+        return read_execution(self.id, session, runners, ended)
 
 
 @contextmanager
@@ -149,6 +151,12 @@ def open_workspace(
     with scratch_folder() as folder, Supervisor(run_name(folder)) as supervisor:
         limits = Limits(profile.test_timeout, memory)
         yield TestWorkspace(change, settings, checkout, folder, supervisor, borrowed, limits, progress)
+
+
+def _runners_for(tree: Tree) -> dict[Runner, str]:
+    """Find the runners that a command in this tree could start, each with the name of its language."""
+    known = ((language.name, runners) for language in languages() for runners in provided([language.runners()]))
+    return {runner: name for name, runners in known for runner in runners if runner.applies(tree)}
 
 
 def _fill(session: Session) -> str:

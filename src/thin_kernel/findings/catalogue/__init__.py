@@ -5,6 +5,7 @@ from thin_kernel.findings.catalogue.agents import *
 from thin_kernel.findings.catalogue.cleave import *
 from thin_kernel.findings.catalogue.commands import *
 from thin_kernel.findings.catalogue.flows import *
+from thin_kernel.findings.catalogue.functions import *
 from thin_kernel.findings.catalogue.github import *
 from thin_kernel.findings.catalogue.merging import *
 from thin_kernel.findings.catalogue.profile import *
@@ -19,6 +20,7 @@ AREAS = (
     PROFILE_AREA,
     SLUG_AND_RISK_AREA,
     TDD_AREA,
+    FUNCTIONS_AREA,
     TAMPERING_AREA,
     GITHUB_AREA,
     MERGING_AREA,

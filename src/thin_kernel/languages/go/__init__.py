@@ -10,6 +10,7 @@ from thin_kernel.languages.go.conventions import GoPaths, GoTools
 
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
@@ -43,6 +44,11 @@ class Go(Language):
         from thin_kernel.languages.go.tampering import GoTampering
 
         return GoTampering()
+
+    def mutation(self) -> Dialect:
+        from thin_kernel.languages.go.mutation import DIALECT
+
+        return DIALECT
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.go.versions import GoVersions

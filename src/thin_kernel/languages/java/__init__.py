@@ -10,6 +10,7 @@ from thin_kernel.languages.java.conventions import JavaPaths, JavaTools
 
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
@@ -43,6 +44,11 @@ class Java(Language):
         from thin_kernel.languages.java.tampering import JavaTampering
 
         return JavaTampering()
+
+    def mutation(self) -> Dialect:
+        from thin_kernel.languages.java.mutation import DIALECT
+
+        return DIALECT
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.java.versions import JavaVersions

@@ -38,6 +38,9 @@ class Other(Language):
 
         return OtherTampering()
 
+    def mutation(self) -> Lacks:
+        return Lacks("There is no grammar, so changed code is not measured.")
+
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.other.versions import OtherVersions
 

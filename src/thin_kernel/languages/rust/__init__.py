@@ -11,6 +11,7 @@ from thin_kernel.languages.rust.conventions import RustPaths, RustTools
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.versions import VersionConventions
@@ -46,6 +47,11 @@ class Rust(Language):
         from thin_kernel.languages.rust.tampering import RustTampering
 
         return RustTampering()
+
+    def mutation(self) -> Dialect:
+        from thin_kernel.languages.rust.mutation import DIALECT
+
+        return DIALECT
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.rust.versions import RustVersions

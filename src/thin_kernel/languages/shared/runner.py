@@ -68,6 +68,7 @@ class RunnerReport:
 
     `running` holds the ids of the tests that had begun and not ended by then, where the runner says so.
     `output` stands in for the command's own, where the kernel made a runner print for machines.
+    A runner that `can_fork` tries the mutants in the session's `trials.json`, and `kills` says which it killed.
     """
 
     results: list[Result] = field(default_factory=list)
@@ -75,6 +76,8 @@ class RunnerReport:
     complete: bool = True
     running: list[str] = field(default_factory=list)
     output: str = ""
+    can_fork: bool = False
+    kills: dict[int, bool] = field(default_factory=dict)
 
 
 class Runner(Protocol):

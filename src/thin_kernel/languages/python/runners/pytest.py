@@ -1,5 +1,7 @@
 """pytest, through a plugin that the environment loads."""
 
+import re
+
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.events import read_events
 from thin_kernel.languages.shared.runner import RunnerReport, Session, prepend
@@ -16,4 +18,9 @@ def listen(session: Session, env: dict[str, str]) -> None:
 
 
 def read(session: Session, output: str) -> list[RunnerReport]:
-    return read_events(session, session.folder.glob("pytest-*.jsonl"))
+    reports = read_events(session, session.folder.glob("pytest-*.jsonl"))
+    outcomes = session.folder / "outcomes"
+    found = re.findall(r"(\d+) (killed|survived)\n", outcomes.read_text() if outcomes.exists() else "")
+    for report in reports:
+        report.can_fork, report.kills = True, {int(number): fate == "killed" for number, fate in found}
+    return reports

@@ -27,6 +27,9 @@ function listen(main) {
   session.watchForCrash(main);
 }
 
+// A runner's sandbox has its own `require`, but a copy of this `process`.
+if (process.env.THIN_KERNEL_PROBES) process[Symbol.for("thin-kernel-probe")] = require("./probe.cjs");
+
 if (isMainThread) {
   const main = mainScript();
   if (process.env.THIN_KERNEL_LENIENT && (process.env.THIN_KERNEL_SESSION || process.env.THIN_KERNEL_SETUP)) relax(main);

@@ -6,6 +6,8 @@ import json
 import os
 import uuid
 
+IS_INSTRUMENTED = os.path.isdir(os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "probes"))
+
 
 class Events:
     def __init__(self, folder: str, runner: str) -> None:

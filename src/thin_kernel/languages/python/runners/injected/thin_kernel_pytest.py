@@ -7,7 +7,7 @@ from collections.abc import Generator
 from typing import Any
 
 import pytest
-from thin_kernel_events import Events, describe, read_selection, stop_listening
+from thin_kernel_events import IS_INSTRUMENTED, Events, describe, read_selection, stop_listening
 
 _FOLDER = os.environ.get("THIN_KERNEL_SESSION")
 
@@ -29,6 +29,24 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Observer(read_selection(_FOLDER)))
         if not hasattr(config, "workerinput"):
             config.pluginmanager.register(Reporter(Events(_FOLDER, "pytest"), str(config.rootpath)))
+        if IS_INSTRUMENTED:
+            from thin_kernel_trials import Attribution, ForkedTrials
+
+            config.pluginmanager.register(Attribution())
+            if _has_trials():
+                config.pluginmanager.register(ForkedTrials(_FOLDER))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
+    """Keep trials in one process, whatever the project tells xdist."""
+    if _has_trials() and hasattr(config.option, "numprocesses"):
+        config.option.numprocesses, config.option.dist = 0, "no"
+    yield
+
+
+def _has_trials() -> bool:
+    return bool(_FOLDER) and os.path.exists(f"{_FOLDER}/trials.json")
 
 
 class Observer:

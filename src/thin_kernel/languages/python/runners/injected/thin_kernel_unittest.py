@@ -9,7 +9,7 @@ import unittest
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from thin_kernel_events import Events, describe, read_selection, stop_listening
+from thin_kernel_events import IS_INSTRUMENTED, Events, describe, read_selection, stop_listening
 
 _load_errors: dict[str, BaseException] = {}
 
@@ -74,6 +74,11 @@ def _observe(result: Any, events: Events) -> Any:
         return report
 
     after("startTest", lambda test: None if _did_not_load(test) else events.write("start", **_identify(test)))
+    if IS_INSTRUMENTED:
+        from thin_kernel_probe import enter_test
+
+        after("startTest", lambda test: enter_test(_identify(test)["path"], _identify(test)["name"]))
+        after("stopTest", lambda test: enter_test())
     after("addSuccess", ended("passed"))
     after("addSkip", ended("skipped"))
     after("addExpectedFailure", ended("skipped"))
