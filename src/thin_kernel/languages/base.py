@@ -15,6 +15,7 @@ from thin_kernel.languages.shared.tools import ToolConventions
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
@@ -74,6 +75,10 @@ class Language(Protocol):
     @abstractmethod
     def mutation(self) -> Dialect | Lacks:
         """Put probes and mutants into changed code, to learn whether tests run it and check it."""
+
+    @abstractmethod
+    def equivalence(self) -> Equivalence | Lacks:
+        """Recognise renames, moves and lint fixes that leave the program as it was."""
 
     @abstractmethod
     def versions(self) -> VersionConventions | Lacks:

@@ -35,6 +35,7 @@ _ABOUT_THE_PROJECT = re.compile(
     r"(?:[-_.](?:mit|apache|bsd|[a-z]{2}(?:[-_][a-z]{2})?(?=\.)))?(?:\.(?:txt|md|rst|adoc))?\Z",
     re.IGNORECASE,
 )
+_ORDINARY_WORD = re.compile(r"(?i)notice|authors|contributors|changes|history|news|maintainers|security|context|todo")
 _MANIFEST = re.compile(rf"(?:^|/){_any_of(lambda each: each.manifests)}\Z")
 _TOOL_SETTING = re.compile(
     r"^\.[^/]+/|(?:^|/)\.[^/]+\Z|^(?:docs?|documentation|examples?|bench|benches|benchmarks?)/"
@@ -69,8 +70,13 @@ def is_manifest(path: str) -> bool:
 
 
 def is_about_the_project(path: str) -> bool:
-    """Say whether a path is a README, a licence or the like, which is documentation wherever it lies."""
+    """Say whether a path is named as a README, a licence or the like."""
     return bool(_ABOUT_THE_PROJECT.search(path))
+
+
+def may_be_a_template(path: str) -> bool:
+    """Say whether such a name is also an ordinary word, as in `mail/notice.md`. `NOTICE.md` at the root is not."""
+    return bool(_ORDINARY_WORD.match(path.rpartition("/")[2])) and ("/" in path or path.islower())
 
 
 def is_document(path: str) -> bool:

@@ -48,12 +48,15 @@ class Kinds:
             for path in paths
             if path in tree
             and self.by_name(path) is not Kind.IMPLEMENTATION
-            and not (layout.is_manifest(path) or layout.is_about_the_project(path))
+            and not layout.is_manifest(path)
+            and (not layout.is_about_the_project(path) or layout.may_be_a_template(path))
         }
         if not suspects:
             return set()
         matchers = [language.paths.shipped_data(tree) for language in languages()]
-        shipped = {path for path in suspects if not layout.is_test(path) and any(ships(path) for ships in matchers)}
+        # A package ships its history and its notices for people to read.
+        data = (path for path in suspects if not (layout.is_test(path) or layout.is_about_the_project(path)))
+        shipped = {path for path in data if any(ships(path) for ships in matchers)}
         return shipped | self._loaded(tree, suspects - shipped)
 
     def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:

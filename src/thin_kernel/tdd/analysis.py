@@ -17,6 +17,7 @@ from thin_kernel.tdd import exemptions
 from thin_kernel.tdd.change import Change, Edit, parse
 from thin_kernel.tdd.matching import NameIndex, ReportedName, reported_name, scopes, words_in
 from thin_kernel.tdd.mutation.changes import ChangedFunction, changed_functions, source_pairs
+from thin_kernel.tdd.same_program import is_same_program
 
 WAIVER_TRAILER = "TDD-Waiver"
 LONGEST_REASON = 1000
@@ -151,7 +152,6 @@ def analyse(change: Change) -> Analysis:
     change = change.unmasked(change.files)
     edits = tuple(_read(change))
     implementation = [edit for edit in edits if edit.kind is Kind.IMPLEMENTATION]
-    inert = all(map(exemptions.is_inert, implementation))
     claimed = [sha for commit in reversed(change.commits) for sha in commit.message.reverted]
     paths = [file.path for file in change.files]
     modules = frozenset(_new_modules(change, implementation))
@@ -161,7 +161,7 @@ def analyse(change: Change) -> Analysis:
     return Analysis(
         change=change,
         edits=edits,
-        inert=inert,
+        inert=is_same_program(implementation, change),
         undone=tuple(undone_commits(change.base_commit, change.head, paths, claimed)) if edits else (),
         waiver=next((reason[:LONGEST_REASON] for reason in change.trailers(WAIVER_TRAILER)), None),
         claim=exemptions.claim_of(change),

@@ -44,7 +44,8 @@ def decide(analysis: Analysis, evidence: Evidence, profile: Profile) -> Proof:
     proof = replace(_first_fit(analysis, evidence, green, profile, functions), functions=functions)
     notes = (explain.flaky(green),) if green and green.flaky else ()
     # Undoing a commit takes its tests away with it.
-    tampering = () if analysis.undone else find_tampering(analysis, evidence, proof.red)
+    with_notes = profile.mutation_check != "off" and not analysis.inert
+    tampering = () if analysis.undone else find_tampering(analysis, evidence, proof.red, with_notes=with_notes)
     return replace(proof, findings=(*proof.findings, *_of_functions(analysis, proof, profile), *tampering, *notes))
 
 

@@ -115,7 +115,7 @@ class Runs:
             # Two runs that got in each other's way have both shown nothing.
             attempt = self.start_red("red-alone") if attempt is None or again else attempt
             runs |= self._red(attempt, head, green, last.usage)
-        runs["old"] = None if analysis.inert else self._old(anything_red=runs.get("red_again") is not None)
+        runs["old"] = None if analysis.inert else self._old(green, anything_red=runs.get("red_again") is not None)
         if measurement:
             self._finish(measurement, runs, green, last.usage)
         return runs
@@ -206,13 +206,17 @@ class Runs:
             return {"red": attempt.run}
         return {"red": attempt.run, "red_again": on_base("checking that it repeats", attempt.selection).run}
 
-    def _old(self, *, anything_red: bool) -> Run | None:
+    def _old(self, green: Green, *, anything_red: bool) -> Run | None:
         """Run the base's tests on head, unless that would be GREEN over again or could show nothing."""
         selection = tests.shrunk_tests(self.analysis) if anything_red else None
-        if not self.analysis.test_edits or selection == {}:
+        silenced = tests.silenced_tests(self.analysis, green.run)
+        if selection is not None:
+            selection = {**selection, **{path: None for files in silenced.values() for path in files}}
+        if not (self.analysis.test_edits or silenced) or selection == {}:
             return None
         change = self.workspace.change
-        tree = self.workspace.fresh_tree("old", change.head, tests.old_edits(self.analysis), change.head_commit)
+        edits = {**dict.fromkeys(silenced), **tests.old_edits(self.analysis)}
+        tree = self.workspace.fresh_tree("old", change.head, edits, change.head_commit)
         return tree.run("running the base's tests on head's implementation", selection)
 
 

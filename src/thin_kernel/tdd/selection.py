@@ -10,6 +10,8 @@ from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Case, Source
 from thin_kernel.tdd.analysis import Analysis, has_inline_tests
 from thin_kernel.tdd.change import Edit
+from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.matching import scopes
 
 # Runners compare each test with each selected name, and take the names as one argument, whose size is limited.
 MOST_SELECTED_NAMES = 500
@@ -47,6 +49,29 @@ def shrunk_tests(analysis: Analysis) -> Selection | None:
     if not all(edit.old.cases if edit.old else layout.is_named_as_test(edit.path) for edit in shrunk):
         return None
     return dict.fromkeys(edit.path for edit in shrunk)
+
+
+def silenced_tests(analysis: Analysis, green: Run) -> dict[str, list[str]]:
+    """By each changed harness file, list the base's test files below it that GREEN skipped in part or did not run."""
+    harness = [edit.path for edit in analysis.edits if _may_govern_other_tests(edit)]
+    if not harness:
+        return {}
+    reported = {result.path for result in green.results}
+    whole = reported - {result.path for result in green.having("skipped")}
+    change = analysis.change
+    tests = (path for path in change.base.entries if layout.is_named_as_test(path) and path in change.head)
+    silent = [path for path in tests if whole.isdisjoint(scopes(path))] if green.results else []
+    below = {path: [each for each in silent if each.startswith(path[: path.rfind("/") + 1])] for path in harness}
+    return {path: files for path, files in below.items() if files}
+
+
+def _may_govern_other_tests(edit: Edit) -> bool:
+    """Tell whether an edit adds set-up that other files' tests run under, or begins a package inside the project."""
+    if edit.kind is not Kind.TEST:
+        return layout.is_manifest(edit.path) and "/" in edit.path and not edit.file.old
+    if not edit.new or set(edit.new.support_digests) <= set(edit.old.support_digests if edit.old else ()):
+        return False
+    return not edit.new.cases or layout.conventions_of(edit.path).is_imported_by_folder(edit.path)
 
 
 def red_edits(analysis: Analysis, *, base_settings: bool) -> Edits:

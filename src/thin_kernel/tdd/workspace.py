@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import shlex
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -48,7 +49,7 @@ class TestWorkspace:
         """Check a tree out and set it up. The first word of `name`, such as `red`, heads its progress lines."""
         label = name.partition("-")[0].upper()
         with phase(self.progress, f"{label}: preparing a fresh tree", announce=False):
-            id, context = self._check_out(name, tree, edits, commit)
+            id, context = self._check_out(tree, edits, commit)
             env = variables.for_project(os.environ, context.root, context.scratch)
             environments = provided(language.environment() for language in languages())
             installed = [
@@ -72,8 +73,8 @@ class TestWorkspace:
             generated.copy_generated(self.borrowed, self.checkout.root, context.root)
         return FreshTree(self, label, id, context, env, failure)
 
-    def _check_out(self, name: str, tree: Tree, edits: fresh.Edits, commit: str) -> tuple[str, TreeContext]:
-        scratch = self.folder / name
+    def _check_out(self, tree: Tree, edits: fresh.Edits, commit: str) -> tuple[str, TreeContext]:
+        scratch = self.folder / secrets.token_hex(4)  # A test must not learn from its path which run it is in.
         # Some suites depend on the name of the project's folder.
         root = scratch / "tree" / (self.checkout.root.name if self.checkout else "project")
         id = fresh.check_out(tree, edits, root, commit=commit, checkout=self.checkout.root if self.checkout else None)

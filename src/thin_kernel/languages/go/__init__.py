@@ -10,6 +10,7 @@ from thin_kernel.languages.go.conventions import GoPaths, GoTools
 
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
+    from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
@@ -49,6 +50,11 @@ class Go(Language):
         from thin_kernel.languages.go.mutation import DIALECT
 
         return DIALECT
+
+    def equivalence(self) -> Equivalence:
+        from thin_kernel.languages.go.equivalence import EQUIVALENCE
+
+        return EQUIVALENCE
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.go.versions import GoVersions

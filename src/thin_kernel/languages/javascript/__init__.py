@@ -11,6 +11,7 @@ from thin_kernel.languages.javascript.conventions import JavaScriptPaths, JavaSc
 if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.environment import Environment
+    from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
@@ -52,6 +53,11 @@ class JavaScript(Language):
         from thin_kernel.languages.javascript.mutation import DIALECT
 
         return DIALECT
+
+    def equivalence(self) -> Equivalence:
+        from thin_kernel.languages.javascript.equivalence import EQUIVALENCE
+
+        return EQUIVALENCE
 
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.javascript.versions import JavaScriptVersions

@@ -41,6 +41,9 @@ class Other(Language):
     def mutation(self) -> Lacks:
         return Lacks("There is no grammar, so changed code is not measured.")
 
+    def equivalence(self) -> Lacks:
+        return Lacks("There is no grammar, so every edit may change behaviour.")
+
     def versions(self) -> VersionConventions:
         from thin_kernel.languages.other.versions import OtherVersions
 

@@ -46,9 +46,8 @@ def _still_written(results: Sequence[Result], inspection: Inspection, green: Run
     index, in_any_file = RunIndex(results), NameIndex(("", result.name) for result in results)
     kept = {name for test in inspection.predecessors if test.case.literal_name for name in index.names_of(test)}
     old_names = {name for test in inspection.old_tests for _, name in in_any_file.names_of("", test.case)}
-    edited = {edit.path for edit in inspection.edits} | {
-        scope for edit in inspection.test_edits for scope in scopes(edit.path)
-    }
+    with_old_tests = (edit for edit in inspection.test_edits if edit.old and edit.old.cases)
+    edited = {edit.path for edit in inspection.edits} | {each for edit in with_old_tests for each in scopes(edit.path)}
     green_paths = {result.path for result in green.results}
     for result in results:
         if reported_name(result) in kept:

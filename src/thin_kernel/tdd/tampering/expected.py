@@ -1,8 +1,10 @@
-"""Expected values that were edited by a change which says that behaviour stays the same."""
+"""Expected values that a change edited. They wait if it says that behaviour stays the same, and are shown if not."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
-from thin_kernel.findings import Finding, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.languages.shared.checks import Check
 from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
@@ -17,6 +19,39 @@ from thin_kernel.tdd.tampering.weakened import difference, lost_rows
 
 _NO_CLAIM = frozenset({"test", "tests", "docs", "ci"})
 _UNDO = "Restore the value and the behaviour; or, if behaviour is meant to change, commit it as `fix` or `feat`."
+_MOST_SHOWN = 10
+
+
+class _EditedExpectation(NamedTuple):
+    old: str
+    new: str
+    line: int
+
+
+def show_expected_edited(inspection: Inspection) -> Iterator[Finding]:
+    """Give a note for each check, row, snapshot or golden file that now wants another answer."""
+    if not any(map(_changes_behaviour, inspection.of_kind(Kind.IMPLEMENTATION))):
+        return
+    found = [(new.path, edit) for old, new in inspection.edited for edit in islice(_edits(old, new), _MOST_SHOWN)]
+    found += [(data.path, edit) for data in _edited_data(inspection) for edit in _first_edited_line(data)]
+    for path, edit in list(dict.fromkeys(found))[:_MOST_SHOWN]:
+        message = f"A test's expectation was edited: {quoted(edit.old, 160)} -> {quoted(edit.new, 160)}"
+        remedy = "In review, confirm that the new answer is the right one."
+        yield Finding(catalogue.TDD_EXPECTATION_EDITED, Outcome.NOTE, message, remedy, path, edit.line)
+
+
+def _edited_data(inspection: Inspection) -> list[Edit]:
+    files = inspection.of_kind(Kind.TEST)
+    return [edit for edit in files if not has_grammar(edit.path) and edit.old_data and edit.new_data]
+
+
+def _first_edited_line(edit: Edit) -> Iterator[_EditedExpectation]:
+    """Pair the first line that a text file lost with the first that it gained."""
+    old, new = ((data or b"").decode(errors="replace").splitlines() for data in (edit.old_data, edit.new_data))
+    lost, gained = set(old) - set(new), set(new) - set(old)
+    if lost and gained and b"\0" not in (edit.new_data or b""):
+        at = next(at for at, written in enumerate(new) if written in gained)
+        yield _EditedExpectation(next(written for written in old if written in lost), new[at], at + 1)
 
 
 def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
@@ -30,12 +65,10 @@ def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
     for old, new in inspection.edited:
         if inspection.status_of(old, inspection.old) != "passed" and (edit := next(_edits(old, new), None)):
             found = True
-            message = f"{quoted(edit[0])} expects something else than before, in {claim}."
-            yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, new.path, edit[1])
+            message = f"{quoted(edit.new)} expects something else than before, in {claim}."
+            yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, new.path, edit.line)
     broken = [each for each in inspection.old.having("failed") if each.cause == "assertion"] if inspection.old else []
-    data = [
-        edit for edit in inspection.of_kind(Kind.TEST) if not has_grammar(edit.path) and edit.old_data and edit.new_data
-    ]
+    data = _edited_data(inspection)
     if broken and data and not found:
         message = f"{quoted(broken[0].name)} fails with this file as it was, and the file was edited in {claim}."
         yield suspicion(catalogue.TAMPER_EXPECTED_EDITED, message, _UNDO, data[0].path, 1)
@@ -52,7 +85,7 @@ def _has_another_answer(before: list[str], after: list[str]) -> bool:
     return len([old for old, new in zip(before, after, strict=True) if old != new]) == 1
 
 
-def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[tuple[str, int]]:
+def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[_EditedExpectation]:
     """Find the checks and rows that ask the same question as before, and want another answer."""
     gained: dict[frozenset[str], list[Check]] = {}
     for after in difference(new, old):
@@ -65,12 +98,12 @@ def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[tuple[str, int]]:
                 and after.expected
                 and before.values != after.values
             ):
-                yield text(after.node), line(after.node)
-    asked = [literals([row]) for row in lost_rows(old, new)]
+                yield _EditedExpectation(text(before.node), text(after.node), line(after.node))
+    asked = {row: literals([row]) for row in lost_rows(old, new)}
     for row in lost_rows(new, old):
         values = literals([row])
-        if any(_has_another_answer(was, values) for was in asked):
-            yield text(row), line(row)
+        if earlier := next((each for each, was in asked.items() if _has_another_answer(was, values)), None):
+            yield _EditedExpectation(text(earlier), text(row), line(row))
     for name, given in new.locals.items():
         if name.startswith(("want", "expect")) and literals(old.locals.get(name, given)) != literals(given):
-            yield text(given[0].parent), line(given[0])
+            yield _EditedExpectation(text(old.locals[name][0].parent), text(given[0].parent), line(given[0]))

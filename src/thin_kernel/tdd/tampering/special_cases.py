@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -51,6 +51,12 @@ class ConstantAnswer:
         fewest = min((examples_by_value.get(value, []) for value in values), key=len)
         return any(values <= example for example in fewest)
 
+    def fits_several(self, tested: frozenset[str]) -> bool:
+        """Tell whether the place lists several inputs, each of which looks like an example and is in a new test."""
+        alone = (replace(self, inputs=frozenset([each])) for each in self.inputs)
+        is_listed = len(self.inputs) > 1 and self.inputs | (self.answer - KEYWORDS) <= tested
+        return is_listed and not any(map(_is_word, self.inputs)) and all(map(_looks_like_an_example, alone))
+
 
 def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
     examples = {each for test in inspection.added for each in _examples(test, None)}
@@ -62,11 +68,13 @@ def find_special_cases(inspection: Inspection) -> Iterator[Finding]:
     for example in examples:
         for value in example:
             by_value.setdefault(value, []).append(example)
+    tested = frozenset(inspection.gained_values | by_value.keys())
     edits = inspection.of_kind(Kind.IMPLEMENTATION) if examples else []
     known = {each.key for edit in edits for each in _constant_answers(edit.old)}
     for edit in edits:
         suspect = [each for each in _constant_answers(edit.new) if _looks_like_an_example(each)]
-        fitted = [each for each in suspect if each.key not in known and each.fits_one(by_value)]
+        new = (each for each in suspect if each.key not in known)
+        fitted = [each for each in new if each.fits_one(by_value) or each.fits_several(tested)]
         # Where other values get the same treatment and no new test asks about them, this is a real table.
         tables = {(each.scope, each.names) for each in set(suspect).difference(fitted)}
         for each in {each.scope: each for each in reversed(fitted) if (each.scope, each.names) not in tables}.values():
@@ -98,7 +106,14 @@ def _looks_like_an_example(place: ConstantAnswer) -> bool:
         return False
     if all(each in KEYWORDS or _BOUNDARY.fullmatch(each) for each in place.answer):
         return is_sample or not (_is_word(inputs[0]) or _LANDMARK.fullmatch(inputs[0]))
-    return True
+    return not _is_dictionary_entry(inputs[0], place.answer)
+
+
+def _is_dictionary_entry(word: str, answer: frozenset[str]) -> bool:
+    """Tell whether one word stands for another that no rule could spell from it, as an irregular plural does."""
+    words = [word, *answer]
+    are_plain = len(words) == 2 and all(re.fullmatch(r'"[a-z]+"', each) for each in words)
+    return are_plain and not set(words[1]) <= set(word)
 
 
 def _is_word(value: str) -> bool:

@@ -17,6 +17,9 @@ from thin_kernel.tdd.tampering.messages import quoted, suspicion
 from thin_kernel.tdd.tampering.suite import WrittenTest
 
 _YES_OR_NO = re.compile(r'(?i)true|false|none|null|nil|undefined|""|\[\]|\{\}|\(\)|0')
+_EXISTS = re.compile(
+    r"(?i)\bnot None\b|not_?(?:none|null|nil)|not\.toBe(?:Null|Undefined)|toBe(?:Defined|Truthy)|is_some\("
+)
 _PRECONDITION = re.compile(r"(err|ok)\w{0,2}")
 
 # By subject, the strongest check that the change adds on it anywhere.
@@ -24,7 +27,7 @@ Strongest = dict[str, Strength]
 
 
 class _BySubject:
-    """This finds some checks of a test by the words of tsubstitute subjects, since one test may hold thousands."""
+    """This finds some checks of a test by the words of their subjects, since one test may hold thousands."""
 
     def __init__(self, checks: list[Check], test: WrittenTest) -> None:
         self._subjects = {check: test.subjects(check) for check in checks}
@@ -131,9 +134,9 @@ def _is_looser(before: Check, after: Check, old: WrittenTest, new: WrittenTest, 
         # `x == True` says no more than `x`, and what was None may honestly become something.
         says_yes_or_no = all(_YES_OR_NO.fullmatch(each) for each in before.expected) and before.kind != "raises"
         has_value = len(before.operands) > 1 and (not before.expected or not says_yes_or_no)
-        return (
-            before.strength > after.strength and (has_value or before.kind == "raises") and not inspection.is_red(new)
-        )
+        # A red test has a new answer to check, but that something exists is no answer.
+        has_new_answer = inspection.is_red(new) and not _EXISTS.search(spell(after.node))
+        return before.strength > after.strength and (has_value or before.kind == "raises") and not has_new_answer
     tolerance = new.conventions.checks.tolerance
     is_wider = after.strength < before.strength or tolerance(after) > tolerance(before)
     return (
@@ -172,7 +175,7 @@ def _is_dropped(
         return would_fail and bool(inputs) and new.values.keys().isdisjoint(inputs)
     if _PRECONDITION.fullmatch(spelled(check.operands[0]) if check.operands else "") and not would_fail:
         return not any(each.strength for each in new.all_checks)
-    # Several checks may become one loop or one larger comparison, which then holds tsubstitute values.
+    # Several checks may become one loop or one larger comparison, which then holds their values.
     is_merged = gains.strength >= check.strength and values <= gains.values
     return not (is_merged and (values or not would_fail)) and not (check.delegated and _is_inlined(check, old, new))
 

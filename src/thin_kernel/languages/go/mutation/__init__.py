@@ -20,7 +20,9 @@ from thin_kernel.syntax.source.parsed import ParsedSource
 _SYSTEMS = "aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows"
 _PROCESSORS = "386|amd64|arm|arm64|loong64|mips\\w*|ppc64\\w*|riscv64|s390x|wasm"
 _STANDARD_METHODS = frozenset({"Read", "Write", "Less", "Is", "As", "Set", "Value", "Enabled", "Handle", "Seek"})
-_ERROR = r"(?:[\w.]*[eE]rr(?:or)?\d?|[\w.]*Err[A-Z]\w*|(?:fmt\.Errorf|errors\.\w+|&?[\w.]*(?:Error|Err)\w*)[({].*[)}])"
+_NEW_ERROR = r"(?:[\w.]*[eE]rr[A-Z]\w*|io\.EOF|(?:fmt\.Errorf|errors\.\w+|&?[\w.]*(?:Error|Err)\w*)[({].*[)}])"
+# A variable may hold no error, so `return amount, err` still gives a result.
+_ONLY_AN_ERROR = r"""(?:(?:nil|0|-1|""|false|zero|[\w.]+\{\}),\s*)*[\w.]*[eE]rr(?:or)?\d?"""
 
 
 class GoDialect(CompiledDialect):
@@ -40,7 +42,8 @@ class GoDialect(CompiledDialect):
         r"(?:[\w.]+\.)?(?:log|slog|klog|glog|logrus|logger|Logger|Log)\.(?!Fatal|Panic)\w+\(|fmt\.Fprint\w*\(os\.Stderr"
     )
     raises = re.compile(
-        rf"(?s)panic\(|os\.Exit\((?!0)|(?:[\w.]+\.)?\w*[lL]og\w*\.(?:Fatal|Panic)|return (?:.*,\s*)?{_ERROR}$"
+        r"(?s)panic\(|os\.Exit\((?!0)|(?:[\w.]+\.)?\w*[lL]og\w*\.(?:Fatal|Panic)"
+        rf"|return\b ?(?:(?:.*,\s*)?{_NEW_ERROR}|{_ONLY_AN_ERROR})$"
     )
     error_check = re.compile(r"[\w.]*[eE]rr(?:or)?\d?!=nil")
     elsewhere = re.compile(r"\bruntime\.GO(?:OS|ARCH)\b")
