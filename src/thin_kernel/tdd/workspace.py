@@ -45,11 +45,17 @@ class TestWorkspace:
     limits: Limits
     progress: Progress
 
-    def fresh_tree(self, name: str, tree: Tree, edits: fresh.Edits, commit: str) -> "FreshTree":
+    def new_scratch(self) -> Path:
+        """Name a folder for one tree. The name is random, because a test must not learn from it which run it is in."""
+        return self.folder / secrets.token_hex(4)
+
+    def fresh_tree(
+        self, name: str, tree: Tree, edits: fresh.Edits, commit: str, scratch: Path | None = None
+    ) -> "FreshTree":
         """Check a tree out and set it up. The first word of `name`, such as `red`, heads its progress lines."""
         label = name.partition("-")[0].upper()
         with phase(self.progress, f"{label}: preparing a fresh tree", announce=False):
-            id, context = self._check_out(tree, edits, commit)
+            id, context = self._check_out(tree, edits, commit, scratch or self.new_scratch())
             env = variables.for_project(os.environ, context.root, context.scratch)
             environments = provided(language.environment() for language in languages())
             installed = [
@@ -73,8 +79,7 @@ class TestWorkspace:
             generated.copy_generated(self.borrowed, self.checkout.root, context.root)
         return FreshTree(self, label, id, context, env, failure)
 
-    def _check_out(self, tree: Tree, edits: fresh.Edits, commit: str) -> tuple[str, TreeContext]:
-        scratch = self.folder / secrets.token_hex(4)  # A test must not learn from its path which run it is in.
+    def _check_out(self, tree: Tree, edits: fresh.Edits, commit: str, scratch: Path) -> tuple[str, TreeContext]:
         # Some suites depend on the name of the project's folder.
         root = scratch / "tree" / (self.checkout.root.name if self.checkout else "project")
         id = fresh.check_out(tree, edits, root, commit=commit, checkout=self.checkout.root if self.checkout else None)

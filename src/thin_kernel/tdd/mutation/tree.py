@@ -57,7 +57,8 @@ class InstrumentedTree:
 
     def __init__(self, workspace: TestWorkspace, functions: Sequence[ChangedFunction], name: str) -> None:
         self._workspace = workspace
-        self._folder = workspace.folder / name / "probes"
+        scratch = workspace.new_scratch()
+        self._folder = scratch / "probes"
         self._folder.mkdir(parents=True)
         self._switch_on(())
         self.functions = dict(_numbered(functions))
@@ -67,7 +68,7 @@ class InstrumentedTree:
         for changed in self.functions:
             support = changed.dialect.support_files(changed.source, self._folder)
             edits |= {path: ("100644", data) for path, data in support.items()}
-        self._tree = workspace.fresh_tree(name, head, edits, workspace.change.head_commit)
+        self._tree = workspace.fresh_tree(name, head, edits, workspace.change.head_commit, scratch)
         self._tree.env[PROBES] = str(self._folder)
         for dialect in {changed.dialect for changed in self.functions}:
             dialect.relax(self._tree.env)
