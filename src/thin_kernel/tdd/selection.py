@@ -1,6 +1,8 @@
 """Which tests a change can affect, and which files make up the trees that mix its two sides."""
 
+import posixpath
 from collections import Counter
+from collections.abc import Iterable
 
 from thin_kernel.git.fresh import Edits
 from thin_kernel.git.trees import Entry
@@ -60,9 +62,14 @@ def silenced_tests(analysis: Analysis, green: Run) -> dict[str, list[str]]:
     whole = reported - {result.path for result in green.having("skipped")}
     change = analysis.change
     tests = (path for path in change.base.entries if layout.is_named_as_test(path) and path in change.head)
-    silent = [path for path in tests if whole.isdisjoint(scopes(path))] if green.results else []
+    silent = [path for path in tests if whole.isdisjoint(_reported_as(path))] if green.results else []
     below = {path: [each for each in silent if each.startswith(path[: path.rfind("/") + 1])] for path in harness}
     return {path: files for path, files in below.items() if files}
+
+
+def _reported_as(path: str) -> Iterable[str]:
+    """Where a folder is the unit of tests, the results of a folder above say nothing about this one."""
+    return (path, posixpath.dirname(path)) if layout.conventions_of(path).is_imported_by_folder(path) else scopes(path)
 
 
 def _may_govern_other_tests(edit: Edit) -> bool:
