@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from thin_kernel.agents.guard import files, github
 from thin_kernel.agents.guard.git import PUSH, TAG, JudgeScript, judge_git
 from thin_kernel.agents.guard.kernel import ANSWERS_FOR_A_PERSON, PROMPTING_COMMANDS, judge_kernel
+from thin_kernel.agents.guard.package_tools import RELEASING
 from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny
 from thin_kernel.agents.guard.wrappers import scripts_of, unwrapped
 from thin_kernel.roles import Caller
@@ -29,10 +30,6 @@ _RUN_FROM_CODE = rf"""(?<!["'\w])(?:system|exec\w*|spawn\w*|run|call|[Pp]open|ch
 _WRITE_FROM_CODE = (
     r"""(?m)\.(?:post|put|patch|delete)\(f?["']https://api\.github"""
     r"|^(?>.*?api\.github\.com).*method\W+(?:P[OUA]|DEL)"  # only a line's first mention is tried, to stay linear
-)
-_RELEASING = (
-    r"(?:npm|pnpm|yarn) version (?!.*--no-git-tag-version)(?:major|minor|patch|pre|v?\d)"
-    r"|(?:semantic-release|release-it|gh-pages|cargo release (?=.*(?:--execute|-x)))(?!.*--(?:dry-run|help|noop))"
 )
 
 
@@ -108,5 +105,5 @@ def _judge_other_program(name: str, command: Command) -> Iterator[Ruling]:
         yield PUSH if "push" in text else deny("This runs git or gh to write.", "Run `kernel flow status`.")
     if is_code and re.search(_WRITE_FROM_CODE, text):
         yield github.ANY_WRITE
-    if re.match(_RELEASING, f"{name} {text}"):
+    if re.match(RELEASING, f"{name} {text}"):
         yield TAG

@@ -3,6 +3,7 @@
 import os
 import re
 
+from thin_kernel.agents.guard.package_tools import LAUNCHERS, RUN_A_COMMAND, RUN_A_PACKAGE, TAKES_SHELL_TEXT
 from thin_kernel.agents.guard.ruling import operands
 from thin_kernel.roles import SESSION_VARIABLES
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command
@@ -13,22 +14,19 @@ _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate", "coproc"), ("", 0)),
     **dict.fromkeys(("sudo", "doas"), ("-u -g -C -D -h -p", 0)),
     **dict.fromkeys(("nice", "ionice", "stdbuf", "exec", "time"), ("-n -c -i -o -e -a -f", 0)),
-    **dict.fromkeys(("npx", "uvx", "bunx"), ("-p --package --from --with", 0)),
+    **dict.fromkeys(RUN_A_PACKAGE, ("-p --package --from --with", 0)),
     **dict.fromkeys(("xargs", "parallel"), ("-I -n -P -L -d -a -E -s -j", 0)),
     "env": ("-u -C --unset --chdir", 0),
     "timeout": ("-s -k --signal --kill-after", 1),
     "flock": ("-w -E", 1),
 }
-_RUNNERS = ("uv run", "poetry run", "pdm run", "pipenv run", "pipx run", "npm exec", "pnpm exec", "bundle exec")
-# These have too many options to follow, so what they run is taken to begin at the first guarded program.
-_LAUNCHERS = "conda mamba micromamba pixi mise asdf direnv nix devbox dotenv op doppler docker podman hatch rye tox"
 _GUARDED_PROGRAMS = ("git", "gh", "kernel", *_SHELLS)
 
 
 def scripts_of(name: str, command: Command) -> list[str]:
     """Give the shell text that a program is told to run."""
     rest = command.words[1:]
-    if name in (*_SHELLS, "su", "script", "npx") and (text := _after_command_option(rest)):
+    if name in (*_SHELLS, "su", "script", TAKES_SHELL_TEXT) and (text := _after_command_option(rest)):
         arguments = {str(at): word for at, word in enumerate(text[1:])} | {"@": " ".join(text[2:])}
         return [re.sub(r'"\$([\d@])"|\$([\d@])', lambda found: arguments.get(found[1] or found[2], ""), text[0])]
     if name in (*_SHELLS, "source", ".") and operands(rest, "-o")[:1] in ([], ["/dev/stdin"]):
@@ -72,15 +70,15 @@ def unwrapped(command: Command, budget: Budget) -> Command:
         if re.match(r"\w+=", words[0]):
             assigned.update([words[0].partition("=")[::2]])
             words = words[1:]
-        elif " ".join(words[:2]) in _RUNNERS:
+        elif " ".join(words[:2]) in RUN_A_COMMAND:
             words = operands(words[2:], "--with --project --directory --python -p --from --spec --extra --group")
-        elif name in _LAUNCHERS.split() and {"run", "exec", "x", "--", "-c", "--command"} & {*words}:
+        elif name in LAUNCHERS.split() and {"run", "exec", "x", "--", "-c", "--command"} & {*words}:
             words = next((words[at:] for at, word in enumerate(words) if word in _GUARDED_PROGRAMS), [])
         elif re.fullmatch(r"python[\d.]*", name) and words[1:3] == ["-m", "thin_kernel"]:
             words = ["kernel", *words[3:]]
         elif name == "env" and words[1:2] in (["-S"], ["--split-string"]):
             words = ["eval", *words[2:]]
-        elif name in _WRAPPERS and words[:2] not in (["command", "-v"], ["command", "-V"], ["npx", "-c"]):
+        elif name in _WRAPPERS and words[:2] not in (["command", "-v"], ["command", "-V"], [TAKES_SHELL_TEXT, "-c"]):
             inner = operands(words[1:], _WRAPPERS[name][0])[_WRAPPERS[name][1] :]
             options = words[1 : len(words) - len(inner)]
             if name == "env":

@@ -152,7 +152,7 @@ RISK_POLICY = SLUG_AND_RISK_AREA.declare(
     example=Example(
         before="""
             ## Project Profile
-            - test command: `pytest tests/unit`
+            - test command: `make quick-tests`
         """,
         after=AN_APPROVAL,
     ),
