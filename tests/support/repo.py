@@ -102,6 +102,11 @@ class Answer:
         return {red["id"]: red["kind"] for red in self.json["tdd"]["red"]}
 
     @property
+    def functions(self):
+        assert self.json["tdd"], self.json
+        return {function["name"]: function["state"] for function in self.json["tdd"]["functions"]}
+
+    @property
     def categories(self):
         assert self.json["risk"], self.json
         return self.json["risk"]["categories"]

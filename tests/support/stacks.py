@@ -22,6 +22,7 @@ class Stack:
     crash: str
     exit: str
     endless: str  # a function body that never returns for 200
+    call: str = "CALL;"
     code_frame: str = "BODY"
     test_frame: str = "BODY"
     package: str | None = None
@@ -38,6 +39,10 @@ class Stack:
 
     def asserts(self, function, argument, want):
         return self.check.replace("CALL", f"{self.name(function)}({argument})").replace("WANT", str(want))
+
+    def calls(self, function, argument):
+        """A statement that calls a function and checks nothing."""
+        return self.call.replace("CALL", f"{self.name(function)}({argument})")
 
     def tests(self, *cases, uses=("total",)):
         """Each case is a name and a body."""
@@ -203,6 +208,7 @@ MAVEN = Stack(
     "import org.junit.jupiter.api.Test;\n\nclass CartTest {\nBODY}\n",
     case="  @Test\n  void checks_NAME() {\n    BODY\n  }\n",
     check="assertEquals(WANT, Cart.CALL);",
+    call="Cart.CALL;",
     crash="java.util.List.of().get(1);",
     exit="Runtime.getRuntime().halt(0);",
     endless="amount < 100 ? amount : new java.util.concurrent.CompletableFuture<Integer>().join()",

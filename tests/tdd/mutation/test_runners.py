@@ -1,0 +1,22 @@
+"""The mutation check against each real runner, with one change that holds a function in each state."""
+
+import pytest
+
+from tests.support.repo import kernel
+from tests.support.stacks import STACKS
+
+
+@pytest.mark.parametrize("name", STACKS)
+def test_each_changed_function_gets_its_own_state(repo, name):
+    stack = STACKS[name]
+    functions = [("total", stack.discounted), ("tax", "amount * 2 + 7"), ("large", "amount * 3 + 1")]
+    body = f"{stack.calls('tax', 200)}\n    {stack.asserts('total', 200, 180)}"
+    stack.start(repo).commit(
+        "feat: add discounts", stack.tree(functions, [stack.small, ("discount", body)], uses=("total", "tax"))
+    )
+    verdict = kernel("check", repo)
+    assert (verdict.outcome, verdict.result) == ("blocked", "proven")
+    assert list(verdict.functions.values()) == ["tested", "not-asserted", "not-covered"]
+    lines = repo.read(stack.code_path).splitlines()
+    assert "amount * 2 + 7" in lines[verdict.finding("tdd-not-asserted")["line"] - 1]
+    assert "amount * 3 + 1" in lines[verdict.finding("tdd-not-covered")["line"] - 1]
