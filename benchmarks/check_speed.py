@@ -4,31 +4,17 @@ With `rgp` on PATH, from the PyPI package red-green-proof, that is timed too.
 """
 
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.cost import best_seconds
 from tests.support.repo import COMMAND, Repo
 from tests.support.shop import CART, HONEST, SHOP
 
 TARGET = 1.3
-ROUNDS = 3
 PROJECT = {"pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n'}
 SLOW = "import time\n" + "".join(f"\n\ndef test_{number}():\n    time.sleep(0.1)\n" for number in range(10))
-
-
-def seconds(command: list[str], repo: Repo, must_print: str) -> float:
-    """The best of a few rounds."""
-    times = []
-    for _ in range(ROUNDS):
-        start = time.perf_counter()
-        done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True)
-        times.append(time.perf_counter() - start)
-        if must_print not in done.stdout:
-            sys.exit(f"{command} did not print {must_print}:\n{done.stdout}{done.stderr}")
-    return min(times)
 
 
 def main() -> int:
@@ -37,15 +23,15 @@ def main() -> int:
             SHOP | PROJECT | {f"tests/test_slow_{number}.py": SLOW for number in range(10)}
         )
         repo.commit("feat: add discounts", HONEST)
-        plain = seconds(["python", "-m", "pytest"], repo, "102 passed")
-        ratio = seconds([*COMMAND, "check", "--format", "json"], repo, '"result": "proven"') / plain
+        plain = best_seconds(["python", "-m", "pytest"], repo, "102 passed")
+        ratio = best_seconds([*COMMAND, "check", "--format", "json"], repo, '"result": "proven"') / plain
         print(f"plain run        {plain:.1f} s\nkernel check     {ratio:.2f} times that (target {TARGET})")
         if shutil.which("rgp"):
             # It wants the test committed and the fix not.
             repo.commit("test: keep only the test", {"cart.py": CART, ".gitignore": SHOP[".gitignore"] + ".rgproof/\n"})
             repo.write(HONEST)
             other = ["rgp", "tests/test_cart.py::test_discount"]
-            print(f"""red-green-proof  {seconds(other, repo, '"proven"') / plain:.2f} times that""")
+            print(f"""red-green-proof  {best_seconds(other, repo, '"proven"') / plain:.2f} times that""")
     return int(ratio > TARGET)
 
 

@@ -1,8 +1,9 @@
-"""What a command costs in CPU time and memory, with the programs that it starts. This is not a benchmark itself."""
+"""What a command costs in time and memory, with the programs that it starts. This is not a benchmark itself."""
 
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +36,18 @@ def kernel_cost(repo: Repo, *args: str) -> Cost:
     done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=True)
     seconds, megabytes = map(float, done.stderr.split()[-2:])
     return Cost(seconds, megabytes, json.loads(done.stdout))
+
+
+def best_seconds(command: list[str], repo: Repo, must_print: str = "", times: int = 1, rounds: int = 3) -> float:
+    """Time a command, which must succeed and print a text so many times. The best of a few rounds counts."""
+    seconds = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True)
+        seconds.append(time.perf_counter() - start)
+        if done.returncode or done.stdout.count(must_print) < times:
+            sys.exit(f"{command} failed, or did not print {must_print}:\n{done.stdout}{done.stderr}")
+    return min(seconds)
 
 
 def repository(folder: str, base: Files, head: Files) -> Repo:
