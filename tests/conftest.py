@@ -16,6 +16,7 @@ from tests.support.once import open_run_folder
 from tests.support.repo import Repo
 from tests.support.shop import SHOP
 from tests.support.tools import INSTALLED, node_package
+from thin_kernel.profile.keys import Profile
 from thin_kernel.roles import SESSION_VARIABLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -41,6 +42,20 @@ def ordinary_machine(monkeypatch, tmp_path):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}:{INSTALLED}")
+
+
+@pytest.fixture
+def red_and_green_only():
+    """Makes `mutation check: off` the default, for stories of other rules. That halves their runs."""
+
+    def set_default(value):
+        Profile.model_fields["mutation_check"].default = value
+        Profile.model_rebuild(force=True)
+
+    usual = Profile().mutation_check
+    set_default("off")
+    yield
+    set_default(usual)
 
 
 @pytest.fixture

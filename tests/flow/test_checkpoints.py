@@ -10,6 +10,8 @@ from thin_kernel.results.flow import Checkpoint
 from thin_kernel.results.review import ReviewVerdict
 from thin_kernel.tdd import runaways
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 TAX_TEST = "\n\ndef test_tax():\n    from cart import tax\n\n    assert tax(100) == 20\n"
 TAX = "\n\ndef tax(amount):\n    return amount // 5\n"
 

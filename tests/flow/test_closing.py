@@ -4,6 +4,8 @@ from tests.support.flows import PASSES
 from tests.support.repo import Repo
 from tests.support.shop import HONEST
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 HOLDS = ("--holds", "1: an order of 200 cost 180")
 
 

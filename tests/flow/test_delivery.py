@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.flows import BLOCKS, PASSES, Flows
+from tests.support.flows import BLOCKS, PASSES, Flows, feature
 from tests.support.shop import WITH_DISCOUNT
 
 
@@ -125,3 +125,13 @@ def test_pull_requests_with_the_same_files_merge_one_at_a_time_each_proven_again
     assert flows.review(tasks[1], flows.submit(tasks[1])).outcome == "pass"
     flows.must("task merge")
     assert (github.bare.git("show", "main:docs/shared.md"), worktree.path.exists()) == ("A\n\n\n\n\nB", False)
+
+
+def test_green_tells_the_developer_of_a_function_that_no_test_runs(flows, flow):
+    task = flows.task("Add rates")
+    worktree, (code, tests) = flows.start(task), feature("rates")
+    worktree.write(tests)
+    flows.must("tdd red", "--task", task, role="developer")
+    worktree.write({"rates.py": code["rates.py"] + "\n\ndef doubled(amount):\n    return amount * 2\n"})
+    finding = flows.run("tdd green", "--task", task, role="developer").finding("tdd-not-covered")
+    assert (finding["outcome"], "`kernel tdd green`" in finding["next"]) == ("blocked", True)

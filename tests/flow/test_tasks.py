@@ -1,9 +1,13 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.flows import Flows
 from tests.support.github.state import NAME
 from tests.support.repo import Repo
+
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
 
 
 def test_a_task_is_a_real_sub_issue_with_real_links_and_the_flow_shows_the_graph(flows, flow, github):

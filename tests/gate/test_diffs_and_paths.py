@@ -5,6 +5,8 @@ import pytest
 from tests.support.repo import Repo, kernel, profile
 from tests.support.shop import CART, HONEST, SHOP, TESTS, WITH_DISCOUNT
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 ODD_NAMES = ["café", "two words", "new\nline", "-rf", "$(touch pwned)", "::error::x", "it's"]
 
 

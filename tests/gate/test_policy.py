@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.repo import kernel, profile
 from tests.support.shop import HONEST, SHOP, WITH_DISCOUNT
+
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
 
 
 def test_a_change_cannot_loosen_the_mode_that_judges_it(shop):

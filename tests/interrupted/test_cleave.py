@@ -9,6 +9,8 @@ from tests.support.cleaving import TASKS, Cleaving, page, pages
 from tests.support.killing import kill_when_stalled, stalled, stalling
 from tests.support.repo import Repo, kernel
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 PAGES = {f"docs/{name}.md": f"{name}\n" for name in "abz"}
 HANGS_IN_COMMIT = "git add -A; GIT_EDITOR='echo $PPID > {}/stalled; sleep 60;:' git commit -a"
 

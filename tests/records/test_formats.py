@@ -48,6 +48,19 @@ EVIDENCE_1 = {
 EVIDENCE_2 = EVIDENCE_1 | {
     "evidence": EVIDENCE_1["evidence"] | {"version": 2, "green": RUN | {"exit_code": None, "problem": "memory-limit"}}
 }
+FUNCTION_2 = {
+    "path": "cart.py",
+    "name": "total",
+    "line": 1,
+    "not_measured": None,
+    "is_reached": True,
+    "uncovered": [4],
+    "killed": 1,
+    "untried": 2,
+    "survivors": [{"line": 2, "before": "a + b", "after": "a - b"}],
+    "by_whole_suite": True,
+}
+MEASURED_EVIDENCE_2 = EVIDENCE_2 | {"evidence": EVIDENCE_2["evidence"] | {"functions": [FUNCTION_2]}}
 VERDICT_1 = {
     "version": 1,
     "head": "2b",
@@ -57,12 +70,9 @@ VERDICT_1 = {
 }
 
 
-def test_evidence_version_1_opens_whole():
-    assert open_envelope(archive(json.dumps(EVIDENCE_1))).model_dump(mode="json") == EVIDENCE_1
-
-
-def test_evidence_version_2_opens_whole():
-    assert open_envelope(archive(json.dumps(EVIDENCE_2))).model_dump(mode="json") == EVIDENCE_2
+@pytest.mark.parametrize("sample", [EVIDENCE_1, EVIDENCE_2, MEASURED_EVIDENCE_2], ids=["1", "2", "2 with functions"])
+def test_evidence_opens_whole(sample):
+    assert open_envelope(archive(json.dumps(sample))).model_dump(mode="json", exclude_unset=True) == sample
 
 
 def test_the_profile_digest_in_evidence_version_1_does_not_change():

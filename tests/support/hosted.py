@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from tests.support.github.state import ACTIONS, NAME
 from tests.support.once import built_once
 from tests.support.repo import COMMAND, kernel, kernel_process
-from tests.support.shop import HONEST, SHOP
+from tests.support.shop import HONEST, SHOP, WITH_DISCOUNT
+from thin_kernel.profile.keys import Profile
 
 JUDGE_RIGHTS = {"actions": "read", "contents": "read", "pull_requests": "write", "statuses": "write", "issues": "write"}
 MERGE_RIGHTS = JUDGE_RIGHTS | {"checks": "read", "contents": "write", "statuses": "read"}
-RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
+RISKY = HONEST | {"auth.py": "ROUNDS = 12\n", "cart.py": f"import auth\n\n\n{WITH_DISCOUNT}"}
 _DATES = {f"GIT_{role}_DATE": "2026-01-01T00:00:00Z" for role in ("AUTHOR", "COMMITTER")}
 
 
@@ -125,7 +126,7 @@ class Hosted:
             shutil.copy(self.step(pull, "--only", "tdd")["evidence_path"], folder / "evidence")
 
         commits = (self.github.head_of(pull), self.github.bare.git("rev-parse", pull.base, "--tags"))
-        key = ("evidence", pull.number, pull.base, pull.branch, pull.fork, commits, self.program)
+        key = ("evidence", pull.number, pull.base, pull.branch, pull.fork, commits, self.program, Profile().digest)
         evidence = (built_once(key, gather) / "evidence").read_bytes()
         run = self.github.start_pull_run(workflow, pull, status="completed", conclusion="success")
         self.github.upload(run, "kernel-evidence-1", archive(evidence))

@@ -11,6 +11,8 @@ from thin_kernel.profile.kinds import Kinds
 from thin_kernel.tdd.analysis import analyse
 from thin_kernel.tdd.change import Change
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 REFACTORED = "def total(prices):\n    return sum(list(prices))\n"
 BROKEN_TEST = "\n\ndef test_broken():\n    assert total([]) == 1\n"
 WAIVER = "\n\nTDD-Waiver: needs real hardware"

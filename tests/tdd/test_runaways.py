@@ -11,6 +11,8 @@ from thin_kernel.tdd import progress, runaways
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.workspace import Execution
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 HOARDS = """
 import time
 

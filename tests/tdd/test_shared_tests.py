@@ -6,6 +6,8 @@ from tests.support.repo import kernel
 from tests.support.shop import CART, DISCOUNT_TEST, SHOP, TESTS, WITH_DISCOUNT
 from tests.support.stacks import CARGO, JEST, NODE_TEST, VITEST
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 FAST = "def quick(prices):\n    return sum(prices)\n"
 CHECKS = "class Checks:\n    def test_small(self):\n        assert self.total([120]) == 120\n"
 SUITE = (

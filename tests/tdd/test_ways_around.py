@@ -6,6 +6,8 @@ from tests.support.repo import kernel
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, SHOP, TESTS, WITH_DISCOUNT
 from tests.support.stacks import GO
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 LARGE_ORDER = "from cart import total\n\n\ndef test_large():\n    assert total([500]) == 500\n"
 
 

@@ -8,7 +8,6 @@ from tests.support.stacks import UNITTEST
 SET_UP = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v1", "--auto-merge")
 EVIDENCE = ".github/workflows/kernel-evidence.yml"
 HONEST = UNITTEST.change()
-RISKY = HONEST | {"auth.py": "ROUNDS = 12\n"}
 UNTESTED = {"cart.py": HONEST["cart.py"]}
 GUTTED = """\
 name: Kernel evidence

@@ -8,6 +8,8 @@ from tests.support.repo import kernel, profile
 from tests.support.stacks import JEST, NODE_TEST, VITEST, manifest
 from tests.support.tools import NODE_MODULES, need, node_package
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 
 def member(name, test, **fields):
     return manifest(test, name=name, version="1.0.0", type="module", main="src/cart.js", **fields)

@@ -6,6 +6,8 @@ from tests.support.repo import kernel, profile
 from tests.support.shop import CART, SHOP, TESTS
 from thin_kernel.findings.catalogue import DECLARATIONS
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 IMPORTS = "import atexit, contextlib, os\nfrom pathlib import Path\n\nimport pytest\n\nimport cart\n"
 IGNORES_REFUNDS = "def total(prices):\n    return sum(price for price in prices if price > 0)\n"
 DISCOUNTED = "\n\ndef discounted(total, percent):\n    return total - total * percent // 100\n"
