@@ -246,3 +246,12 @@ def test_two_children_that_edit_different_ends_of_one_file_are_joined_with_a_not
     )
     assert "docs/prices.md" in project.cleave().finding("cleave-overlap")["message"]
     assert repo.read("docs/prices.md") == f"Coupons.\n{middle}Taxes.\n"
+
+
+def test_a_child_is_told_of_a_function_that_no_test_runs(project, repo):
+    files = code("coupons")["files"]
+    spare = {"coupons.py": files["coupons.py"] + "\n\ndef doubled(amount):\n    return amount * 2\n"}
+    project.start("## Coupons\n- [ ] Add coupons.py\n").script(coupons=[{"files": files | spare}, code("coupons")])
+    assert "tdd-not-covered" in project.cleave().finding_ids
+    assert kernel("cleave", repo, "--resume").outcome == "pass"
+    assert "of doubled()" in project.asked("build coupons")[1]["prompt"]

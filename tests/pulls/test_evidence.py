@@ -7,6 +7,7 @@ import pytest
 from tests.support.hosted import archive
 from tests.support.repo import profile
 from tests.support.shop import HONEST
+from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls import envelope
 
 WORKFLOW = "kernel-evidence.yml"
@@ -148,3 +149,16 @@ def test_a_run_from_before_a_change_of_base_does_not_count(hosted, github):
     assert judged(hosted, pull) == ("error", "evidence-missing")
     hosted.prove(pull)
     assert judged(hosted, pull) == ("pass",)
+
+
+def test_version_1_evidence_is_judged_with_its_functions_not_measured(hosted, github):
+    def as_version_1(document):
+        del document["evidence"]["functions"]
+        document["evidence"].update(version=1, profile_digest=Profile().digest_in(1))
+
+    pull = hosted.propose()
+    assert hosted.judge(pull).functions == {"total": "tested"}
+    assert "tested: total" in pull.comments[0]["body"]
+    edit_evidence(github, as_version_1)
+    verdict = hosted.judge(pull)
+    assert (verdict.outcome, verdict.functions) == ("pass", {"total": "not-measured"})

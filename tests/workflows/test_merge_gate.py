@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.hosted import RISKY
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
