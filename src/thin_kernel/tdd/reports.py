@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from thin_kernel.findings import listed
 from thin_kernel.languages.shared.causes import shows_a_missing_runner
-from thin_kernel.languages.shared.results import Result
+from thin_kernel.languages.shared.results import Fate, Result
 from thin_kernel.languages.shared.runner import BadReport, Runner, RunnerReport, Session
 from thin_kernel.process.supervisor import CommandResult, Usage
 from thin_kernel.syntax.shell import simple_commands
@@ -31,7 +31,7 @@ class Execution:
     languages: frozenset[str] = frozenset()
     output: str = ""
     can_fork: bool = False
-    kills: Mapping[int, bool] = field(default_factory=dict)
+    fates: Mapping[int, Fate] = field(default_factory=dict)
 
 
 def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], ended: CommandResult) -> Execution:
@@ -57,7 +57,7 @@ def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], e
         frozenset(runners[runner] for runner, own in known.items() if own),
         "".join(report.output for report in reports) or output,
         any(report.can_fork for report in reports),
-        {number: is_killed for report in reports for number, is_killed in report.kills.items()},
+        {number: fate for report in reports for number, fate in report.fates.items()},
     )
 
 

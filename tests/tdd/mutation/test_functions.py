@@ -161,7 +161,7 @@ def test_a_runner_that_only_reports_leaves_functions_not_measured(repo):
 
 
 def test_a_test_that_probes_break_does_not_sway_green(repo):
-    test = "assert cart.median([6, 1, 2]) == 2 and cart.median.__code__.co_names == ('sorted', 'len')"
+    test = "assert cart.median([6, 1, 2]) == 2 and len(open(cart.__file__).read()) < 200"
     verdict = check(repo, MEDIAN, test)
     assert (verdict.outcome, verdict.result, verdict.functions["median"]) == ("pass", "proven", "not-measured")
 

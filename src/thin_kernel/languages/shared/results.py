@@ -15,6 +15,12 @@ Cause = Literal[
     "timeout",  # it did not end: its runner or the kernel stopped it
     "network",
 ]
+Fate = Literal[
+    "killed",
+    "crashed",  # a test failed, but by no assertion, where one was wanted
+    "survived",
+    "void",  # the mutant did not compile, it met no value that it can alter, or its tests fail without it
+]
 
 
 class Value(BaseModel):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from thin_kernel.git.trees import Tree
-from thin_kernel.languages.shared.results import LoadError, Result
+from thin_kernel.languages.shared.results import Fate, LoadError, Result
 
 MAX_REPORT_BYTES = 32 * 2**20
 MAX_REPORTED_TESTS = 200_000  # in one JUnit or TAP report
@@ -68,7 +68,7 @@ class RunnerReport:
 
     `running` holds the ids of the tests that had begun and not ended by then, where the runner says so.
     `output` stands in for the command's own, where the kernel made a runner print for machines.
-    A runner that `can_fork` tries the mutants in the session's `trials.json`, and `kills` says which it killed.
+    A runner that `can_fork` tries the mutants in the session's `trials.json`, and `fates` says what became of each.
     """
 
     results: list[Result] = field(default_factory=list)
@@ -77,7 +77,7 @@ class RunnerReport:
     running: list[str] = field(default_factory=list)
     output: str = ""
     can_fork: bool = False
-    kills: dict[int, bool] = field(default_factory=dict)
+    fates: dict[int, Fate] = field(default_factory=dict)
 
 
 class Runner(Protocol):

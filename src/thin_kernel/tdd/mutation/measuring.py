@@ -7,6 +7,7 @@ from thin_kernel.languages import layout
 from thin_kernel.languages.base import language_of
 from thin_kernel.languages.shared.mutation.model import Mutant
 from thin_kernel.languages.shared.mutation.splicing import encoded
+from thin_kernel.languages.shared.results import Fate
 from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.syntax.source.nodes import line
@@ -17,7 +18,7 @@ from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import scopes
 from thin_kernel.tdd.mutation.changes import ChangedFunction
 from thin_kernel.tdd.mutation.tree import InstrumentedTree, ProbedRun
-from thin_kernel.tdd.mutation.trials import Budget, Fate, Trial, Trials, trials_of
+from thin_kernel.tdd.mutation.trials import Budget, Trial, Trials, trials_of
 from thin_kernel.tdd.workspace import TestWorkspace
 
 LEAST_SECONDS = 120.0  # The budget for mutants is this, or three times the suite if that is more.
@@ -136,13 +137,17 @@ class Measurement:
         return bool(self._probed and language and language.name in self._probed.execution.languages)
 
     def _fates_of(self, function: ChangedFunction) -> list[Fate | None]:
-        """List the fate of each mutant in code that a test runs. None stands for one that was not tried."""
+        """List the fate of each mutant in code that a test runs. None stands for one that was not tried.
+
+        A crash counts as a kill, unless the tests also accept a wrong result from the function.
+        """
         assert self._tree
         instrumented = self._tree.functions[function]
         unreached = {statement for number, statement in instrumented.probes.items() if number not in self._hit}
-        return [
-            self._fates.get(number) for number, each in instrumented.mutants.items() if each.statement not in unreached
-        ]
+        mutants = {number: each for number, each in instrumented.mutants.items() if each.statement not in unreached}
+        is_unchecked = any(each.is_result and self._fates.get(number) == "survived" for number, each in mutants.items())
+        crash: Fate = "void" if is_unchecked else "killed"
+        return [crash if fate == "crashed" else fate for fate in map(self._fates.get, mutants)]
 
     def _is_tested(self, function: ChangedFunction) -> bool:
         return "killed" in self._fates_of(function)

@@ -3,18 +3,13 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
-from thin_kernel.languages.shared.results import Result
+from thin_kernel.languages.shared.results import Fate, Result
 from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.process.supervisor import Limits, Usage
 from thin_kernel.tdd import runaways
 from thin_kernel.tdd.mutation.changes import ChangedFunction
 from thin_kernel.tdd.mutation.tree import InstrumentedTree, ProbedRun, needs_own_build
-
-Fate = Literal["killed", "survived", "void"]
-"""A void mutant shows nothing: it did not compile, it met no value of a type that it can alter, or its tests fail
-without it."""
 
 MUTANTS_ONCE_TESTED = 4  # After a function's first kill, further mutants only give notes.
 
@@ -45,6 +40,7 @@ class Trial:
     tests: Sequence[Result]
     is_guarded: bool
     can_fork: bool
+    wants_an_assertion: bool
 
 
 class Trials:
@@ -87,6 +83,7 @@ class Trials:
                 "tests": [test.id for test in trial.tests],
                 "spare": trial.rank >= MUTANTS_ONCE_TESTED and not self._is_thorough,
                 "seconds_if_tested": for_notes,
+                "wants_an_assertion": trial.wants_an_assertion,
             }
             for trial in wanted
         ]
@@ -96,8 +93,8 @@ class Trials:
         )
         done = self._tree.run(f"trying {len(wanted)} mutants", selection, limits, trials=requests)
         for trial in wanted:
-            if (is_killed := done.execution.kills.get(trial.number)) is not None:
-                self._record(trial, done, is_killed=is_killed)
+            if fate := done.execution.fates.get(trial.number):
+                self._record(trial, done, fate)
 
     def _next_group(self, wanted: Sequence[Trial]) -> list[Trial]:
         """Pick mutants that no test has in common, so that each failure points to one. Untested functions go first."""
@@ -129,8 +126,11 @@ class Trials:
             unpassed = [test for test in trial.tests if run.status_of(test.id) != "passed"]
             if unpassed and trial.function not in self._tested and not self._pass_without_mutants(unpassed, tests):
                 self.fates[trial.number] = "void"
+            elif not unpassed:
+                self._record(trial, done, "survived")
             else:
-                self._record(trial, done, is_killed=bool(unpassed))
+                is_asserted = any(each.cause == "assertion" for test in unpassed if (each := run.by_id.get(test.id)))
+                self._record(trial, done, "crashed" if trial.wants_an_assertion and not is_asserted else "killed")
 
     def _pass_without_mutants(self, unpassed: Sequence[Result], beside: Sequence[Result]) -> bool:
         """Tell whether one of these tests passes in a control run, so that narrowing alone did not make it fail."""
@@ -143,12 +143,12 @@ class Trials:
             self._controls[key] = control
         return any(self._controls[key].run.status_of(test.id) == "passed" for test in unpassed)
 
-    def _record(self, trial: Trial, done: ProbedRun, *, is_killed: bool) -> None:
+    def _record(self, trial: Trial, done: ProbedRun, fate: Fate) -> None:
         if trial.is_guarded and trial.number not in done.hits:
             self.fates[trial.number] = "void"
             return
-        self.fates[trial.number] = "killed" if is_killed else "survived"
-        if is_killed:
+        self.fates[trial.number] = fate
+        if fate == "killed":
             self._tested.add(trial.function)
 
     def _select(self, tests: Sequence[Result]) -> Selection | None:
@@ -169,7 +169,10 @@ def trials_of(
     reaching = {each: probed.tests_reaching([number], by_file=by_file) for each, number in probes.items()}
     everything = probed.run.having("passed")
     reached = [each for each in instrumented.mutants.items() if reaching.get(each[1].statement, everything)]
+    # An edit to an old function may only mend a crash, and a test of that has nothing to assert.
+    has_a_result = function.edit.before is None and any(mutant.is_result for _, mutant in reached)
     for rank, (number, mutant) in enumerate(reached):
         hits = probed.hits.get(probes.get(mutant.statement, 0), ())
         can_fork = bool(hits) and all(name for _, name in hits)
-        yield Trial(function, number, rank, reaching.get(mutant.statement, everything), bool(mutant.guard), can_fork)
+        tests, wants_an_assertion = reaching.get(mutant.statement, everything), has_a_result and not mutant.is_result
+        yield Trial(function, number, rank, tests, bool(mutant.guard), can_fork, wants_an_assertion)

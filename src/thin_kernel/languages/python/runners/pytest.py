@@ -20,7 +20,7 @@ def listen(session: Session, env: dict[str, str]) -> None:
 def read(session: Session, output: str) -> list[RunnerReport]:
     reports = read_events(session, session.folder.glob("pytest-*.jsonl"))
     outcomes = session.folder / "outcomes"
-    found = re.findall(r"(\d+) (killed|survived)\n", outcomes.read_text() if outcomes.exists() else "")
+    found = re.findall(r"(\d+) (killed|crashed|survived)\n", outcomes.read_text() if outcomes.exists() else "")
     for report in reports:
-        report.can_fork, report.kills = True, {int(number): fate == "killed" for number, fate in found}
+        report.can_fork, report.fates = True, {int(number): fate for number, fate in found}
     return reports

@@ -61,6 +61,7 @@ class Mutant:
     node: Node
     text: str
     guard: tuple[str, ...] = ()
+    is_result: bool = False  # whether it alters what the statement hands on
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -65,7 +65,7 @@ class Mutator:
         if self.function.is_value and statement.node == self.function.node:
             return self._of_value(changed, parts)
         found = [each for part in parts for each in self._of_part(statement, part, reverses_guards=reverses_guards)]
-        found = [*self._of_results(statement, found), *found]
+        found = [*(replace(each, is_result=True) for each in self._of_results(statement, found)), *found]
         return found or list(self._of_call(statement))
 
     def _mutable_parts(self, statement: Statement) -> Iterator[Node]:

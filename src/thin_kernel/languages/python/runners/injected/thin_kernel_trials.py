@@ -19,7 +19,7 @@ import pytest
 import thin_kernel_probe as probe
 
 _TIMES_CONTROL, _SPARE_SECONDS = 3, 2.0
-_PASSED, _FAILED = b"passed", b"failed"
+_SURVIVED, _KILLED, _CRASHED = "survived", "killed", "crashed"
 
 
 class Attribution:
@@ -51,7 +51,7 @@ class ForkedTrials:
     """This runs each trial in a fork of the process that collected the tests, and stops a trial at its first failure.
 
     A trial has a `mutant`, the ids of its `tests`, and the `function` that it belongs to. One that is `spare` runs only
-    while no mutant of its function has been killed.
+    while no mutant of its function has been killed. In one that `wants_an_assertion`, any other failure is a crash.
     """
 
     def __init__(self, folder: str) -> None:
@@ -74,9 +74,11 @@ class ForkedTrials:
                 if needed is None:
                     continue
                 verdict = self._fork(items, [trial["mutant"]], _TIMES_CONTROL * needed + _SPARE_SECONDS)
-                if verdict != _PASSED:
+                if verdict == _CRASHED and not trial["wants_an_assertion"]:
+                    verdict = _KILLED
+                if verdict == _KILLED:
                     tested.add(trial["function"])
-                outcomes.write(f"{trial['mutant']} {'survived' if verdict == _PASSED else 'killed'}\n")
+                outcomes.write(f"{trial['mutant']} {verdict}\n")
         return True
 
     def _control(self, items: list[pytest.Item]) -> float | None:
@@ -84,11 +86,11 @@ class ForkedTrials:
         key = tuple(item.nodeid for item in items)
         if key not in self.controls:
             started = time.monotonic()
-            has_passed = self._fork(items, [], None) == _PASSED
+            has_passed = self._fork(items, [], None) == _SURVIVED
             self.controls[key] = time.monotonic() - started if has_passed else None
         return self.controls[key]
 
-    def _fork(self, items: list[pytest.Item], mutants: list[int], seconds: float | None) -> bytes:
+    def _fork(self, items: list[pytest.Item], mutants: list[int], seconds: float | None) -> str:
         reader, writer = os.pipe()
         child = os.fork()
         if not child:
@@ -97,21 +99,21 @@ class ForkedTrials:
                 os.environ["TMPDIR"] = tempfile.tempdir = tempfile.mkdtemp(dir=os.environ["TMPDIR"])
                 probe.switch_on(mutants)
                 probe.enter_test()
-                os.write(writer, _PASSED if _all_pass(items) else _FAILED)
+                os.write(writer, _run(items).encode())
             finally:
                 os._exit(0)
         os.close(writer)
-        verdict = os.read(reader, len(_PASSED)) if select.select([reader], [], [], seconds)[0] else _FAILED
+        verdict = os.read(reader, len(_SURVIVED)).decode() if select.select([reader], [], [], seconds)[0] else ""
         os.close(reader)
         for kill in (os.killpg, os.kill):
             with suppress(OSError):
                 kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-        return verdict
+        return verdict or _CRASHED
 
 
-def _all_pass(items: list[pytest.Item]) -> bool:
-    failures = []
+def _run(items: list[pytest.Item]) -> str:
+    failures: list[pytest.TestReport] = []
 
     class Listener:
         def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -124,5 +126,6 @@ def _all_pass(items: list[pytest.Item]) -> bool:
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         if failures:
             item.session._setupstate.teardown_exact(None)
-            return False
-    return True
+            cause = getattr(failures[0], "thin_kernel", {}).get("cause", "assertion")
+            return _KILLED if cause == "assertion" else _CRASHED
+    return _SURVIVED
