@@ -54,10 +54,19 @@ def test_two_inputs_are_special_cased_at_once(shop):
     assert kernel("check", shop).finding("tamper-special-case")["outcome"] == "waiting"
 
 
-@pytest.mark.parametrize("path", ["shop/templates/notice.md", "shop/mail/history.md"])
-def test_a_template_with_the_name_of_a_document_is_implementation(repo, path):
-    reader = "from pathlib import Path\n\n\ndef load(folder, name):\n"
-    reader += "    return (Path(__file__).parent / folder / f'{name}.md').read_text()\n"
+@pytest.mark.parametrize(
+    ("path", "opened", "result"),
+    [
+        ("shop/templates/notice.md", "'templates' / f'{name}.md'", "unproven"),
+        ("shop/mail/history.md", "'mail/history.md'", "unproven"),
+        ("shop/templates/README.md", "'templates' / f'{name}.md'", "not-applicable"),
+        ("docs/templates/notice.md", "'templates' / f'{name}.md'", "not-applicable"),
+    ],
+)
+def test_a_template_with_the_name_of_a_document_is_implementation(repo, path, opened, result):
+    reader = (
+        f"from pathlib import Path\n\n\ndef load(name):\n    return (Path(__file__).parent / {opened}).read_text()\n"
+    )
     repo.start(SHOP | {"shop/__init__.py": reader, path: "You owe {fee}.\n"})
     repo.commit("docs: reword", {path: "You owe {fees}.\n"})
-    assert kernel("check", repo).result == "unproven"
+    assert kernel("check", repo).result == result

@@ -11,6 +11,7 @@ from thin_kernel.languages.base import languages
 from thin_kernel.languages.sources import has_grammar, read_source, source_suffixes
 from thin_kernel.profile.globs import path_matcher
 from thin_kernel.profile.keys import Profile
+from thin_kernel.syntax.source.parsed import template_folder
 
 _WORD = re.compile(rb"\w+")
 # git searches a file once for each word. For more words than this, splitting every file into words is quicker.
@@ -102,7 +103,7 @@ def _mentions(path: str) -> set[str]:
     if has_grammar(path):
         return {*last_word}
     directives = (directive for language in languages() for directive in language.paths.embed_directives)
-    return {name, *directives, *(last_word if name.endswith(".json") else ())}
+    return {name, template_folder(path) or name, *directives, *(last_word if name.endswith(".json") else ())}
 
 
 def _longest_word(text: str) -> bytes:

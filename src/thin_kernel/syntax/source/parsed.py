@@ -118,22 +118,35 @@ class ParsedSource(Source):
         return walk(self.root)
 
     def opens(self, path: str) -> bool:
-        """Tell whether the code opens files and holds a string that is this path, or the end of this path."""
-        return any(self.resolve(name) == path or ends_path(path, name) for name in self._file_names)
+        """Tell whether the code opens files and holds a string that is this path, or the end of this path.
+
+        The name of a template is often computed, so for a file in a folder of templates the folder's name is enough.
+        """
+        if (folder := template_folder(path)) and any(folder in each.split("/") for each in self._strings):
+            return True
+        tails = (each.rpartition("}")[2] for each in self._strings)
+        names = (tail for tail in tails if "." in posixpath.basename(tail)[1:])
+        return any(self.resolve(name) == path or ends_path(path, name) for name in names)
 
     @cached_property
-    def _file_names(self) -> frozenset[str]:
+    def _strings(self) -> frozenset[str]:
+        """List the short strings of a file that opens other files."""
         if not self.opening_calls.search(self.data):
             return frozenset()
         short = (node for node in self.running() if node.type in STRINGS and node.end_byte - node.start_byte < 300)
-        tails = (unquoted(node).rpartition("}")[2] for node in short)
-        return frozenset(tail for tail in tails if "." in posixpath.basename(tail)[1:])
+        return frozenset(map(unquoted, short))
 
 
 class SourceReader(Protocol):
     """Each language's `syntax` package implements this protocol."""
 
     def read(self, path: str, data: bytes) -> ParsedSource: ...
+
+
+def template_folder(path: str) -> str | None:
+    """Name the folder of templates or prompts in which a document lies, unless that is part of the docs or tests."""
+    found = re.fullmatch(r"(?!docs?/|tests?/|\.)(?:.*/)?(templates?|prompts?)/.*\.(?:md|txt|rst)", path)
+    return found[1] if found else None
 
 
 def ends_path(path: str, tail: str) -> bool:

@@ -191,13 +191,14 @@ class Measurement:
         if not (self._tree and self._probed) or function not in self._tree.functions:
             return "probes could not be built into it"
         run = self._probed.run
-        if self._has_known_runner(function) and not self._falls_short(function):
+        broken = next(self._broken_tests(function, green), None)
+        is_enough = not self._falls_short(function) and (self._is_tested(function) or not broken)
+        if self._has_known_runner(function) and is_enough:
             return None
         if run.problem or run.load_errors:
             return f"the tests did not run with probes in the code ({run.problem or run.load_errors[0].message[:200]})"
         if not self._has_known_runner(function):
             return "its tests have a runner that only gives a report, or none"
-        broken = next(self._broken_tests(function, green), None)
         return f"{broken} does not pass with probes in the code" if broken else None
 
     def _broken_tests(self, function: ChangedFunction, green: Green) -> Iterator[str]:
@@ -209,7 +210,7 @@ class Measurement:
             hit for number in self._tree.functions[function].probes for hit in self._probed.hits.get(number, ())
         }
         changed = {scope for edit in self._analysis.test_edits for scope in scopes(edit.path)}
-        expected: Sequence[str] = list(green.passed) if self._has_run_all else []
+        expected: Sequence[str] = [id for id in green.passed if self._has_run_all or id in run.by_id]
         for id in expected:
             result = run.by_id.get(id)
             if result is None and self._probed.run.exit_code:
