@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.support import stacks
-from tests.support.repo import SOURCE, kernel, kernel_process, profile
+from tests.support.repo import SOURCE, analysis_of, kernel, kernel_process, profile
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
@@ -48,6 +48,14 @@ SAMPLES = {
     "rust": Sample(stacks.CARGO_INTEGRATION, "//", {"Cargo.toml": '[package]\nname = "shop"\nversion = "1.2.3"\n'}),
     "java": Sample(stacks.MAVEN, "//", {"pom.xml": "<project><version>1.2.3</version></project>"}),
     "other": Sample(SHELL, "#", {"VERSION": "1.2.3\n"}),
+}
+WITH_A_LOCAL = {
+    "python": "def one():\n    before = 1\n    return before\n",
+    "javascript": "export function one() { const before = 1; return before; }\n",
+    "go": "func One() int { before := 1; return before }\n",
+    "rust": "pub fn one() -> u8 { let before = 1; before }\n",
+    "java": "class One { int one() { int before = 1; return before; } }\n",
+    "other": "one() { before=1; echo $before; }\n",
 }
 CAPABILITIES = sorted(Language.__abstractmethods__)
 
@@ -116,6 +124,19 @@ def test_its_tampering_conventions_find_the_check_in_each_written_test(language,
         assert [len(language.tampering().checks.find(case.body)) for case in source.case_nodes] == [1, 1]
     else:
         assert posixpath.splitext(sample.stack.test_path)[1] in language.tampering().unparsed_suffixes
+
+
+def test_its_changed_function_is_found_and_given_mutants(language, sample, repo):
+    repo.start(sample.stack.base).commit("feat: add discounts", sample.stack.change())
+    found = [(each.function.name.lower()[-5:], len(each.mutants) > 1) for each in analysis_of(repo).changed_functions]
+    assert found == ([] if isinstance(language.mutation(), Lacks) else [("total", True)])
+
+
+def test_a_renamed_local_is_the_same_program(language, sample, repo):
+    path = sample.stack.code_path
+    written = sample.stack.base[path] + WITH_A_LOCAL[language.name]
+    repo.start(sample.stack.base | {path: written}).commit("Rename it", {path: written.replace("before", "after")})
+    assert analysis_of(repo).inert is not isinstance(language.equivalence(), Lacks)
 
 
 def test_its_test_command_is_detected(language, sample, repo):

@@ -13,6 +13,11 @@ from pathlib import Path
 from tests.support import seen_findings
 from tests.support.schemas import validate
 from thin_kernel.cli.main import run
+from thin_kernel.git.repository import Repository
+from thin_kernel.profile.keys import Profile
+from thin_kernel.profile.kinds import Kinds
+from thin_kernel.tdd.analysis import analyse
+from thin_kernel.tdd.change import Change
 
 SOURCE = Path(__file__).parents[2] / "src"
 COMMAND = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(SOURCE)!r}); import thin_kernel.__main__"]
@@ -129,6 +134,11 @@ def kernel_process(program, command, repo, *args, variables):
     done = subprocess.run(argv, cwd=repo.path, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert done.stdout, done.stderr
     return Answer(done.returncode, json.loads(done.stdout))
+
+
+def analysis_of(repo):
+    """What the proof knows of the branch before it runs anything."""
+    return analyse(Change.between(Repository(repo.path), "main", "HEAD", Kinds(Profile())))
 
 
 def profile(**settings):

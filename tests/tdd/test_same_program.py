@@ -2,13 +2,8 @@
 
 import pytest
 
-from tests.support.repo import kernel
+from tests.support.repo import analysis_of, kernel
 from tests.support.shop import SHOP
-from thin_kernel.git.repository import Repository
-from thin_kernel.profile.keys import Profile
-from thin_kernel.profile.kinds import Kinds
-from thin_kernel.tdd.analysis import analyse
-from thin_kernel.tdd.change import Change
 
 PATHS = {"py": "shop.py", "ts": "shop.ts", "go": "shop.go", "rs": "src/lib.rs", "java": "src/main/java/Shop.java"}
 FRAMES = {"go": "package shop\n%s\n", "java": "public class Shop {\n%s\n}\n"}
@@ -85,10 +80,6 @@ DIFFERENT = {
     ),
     "java annotated": ("@PostConstruct private void a() { g(); }\npublic void g() {}", "public void g() {}"),
 }
-
-
-def analysis_of(repo):
-    return analyse(Change.between(Repository(repo.path), "main", "HEAD", Kinds(Profile())))
 
 
 def is_same_program(repo, name, texts):
