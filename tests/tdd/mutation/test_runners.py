@@ -20,3 +20,14 @@ def test_each_changed_function_gets_its_own_state(repo, name):
     lines = repo.read(stack.code_path).splitlines()
     assert "amount * 2 + 7" in lines[verdict.finding("tdd-not-asserted")["line"] - 1]
     assert "amount * 3 + 1" in lines[verdict.finding("tdd-not-covered")["line"] - 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "manifest", "new", "old"),
+    [("go", "go.mod", "go 1.21", "go 1.11"), ("cargo-inline", "Cargo.toml", "2021", "2015")],
+)
+def test_the_probes_compile_under_an_old_version_of_the_language(repo, name, manifest, new, old):
+    stack = STACKS[name]
+    stack.start(repo, {manifest: stack.files[manifest].replace(new, old)})
+    repo.commit("feat: add discounts", stack.change(body="amount - amount / 200 * 20"))
+    assert list(kernel("check", repo).functions.values()) == ["tested"]
