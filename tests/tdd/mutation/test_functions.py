@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from tests.support.repo import kernel, profile
+from tests.support.repo import analysis_of, kernel, profile
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, SHOP, TESTS, WITH_DISCOUNT
 from tests.support.stacks import CARGO, GO, MAVEN
 
@@ -97,6 +97,14 @@ def test_the_condition_of_a_guard_is_not_exempt(repo):
 def test_moved_code_is_exempt(repo):
     repo.start(SHOP | {"old.py": MEDIAN}).commit("feat: add discounts", HONEST | {"old.py": None, "new.py": MEDIAN})
     assert kernel("check", repo, "--only", "tdd").functions == {"total": "tested"}
+
+
+def test_a_new_statement_is_told_from_an_old_one_that_is_spelled_the_same(repo):
+    old = "def fee(days):\n    due = days * 25\n    if days < 0:\n        return 0\n    return due\n"
+    new = old.replace("    due =", "    if days == 1:\n        return 0\n    due =")
+    repo.start({"fee.py": old}).commit("feat: forgive one day", {"fee.py": new})
+    [changed] = analysis_of(repo).changed_functions
+    assert [each.statement.node.start_point.row + 1 for each in changed.statements] == [2, 3]
 
 
 def test_a_new_pragma_waits(repo):

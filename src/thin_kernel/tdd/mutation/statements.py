@@ -81,12 +81,18 @@ class _Renaming:
         return Counter(map(self.tokens, function.statements if function else ()))
 
     def lacking(self, function: Function, other: Function | None) -> list[Statement]:
-        """List the statements of one version of a function that the other version lacks."""
-        known, found = self.counted(other), []
-        for statement in function.statements:
-            known[self.tokens(statement)] -= 1
-            if known[self.tokens(statement)] < 0:
-                found.append(statement)
+        """List the statements of one version of a function that the other version lacks.
+
+        Of several equal statements, the old one is the one that still stands among its old neighbours.
+        """
+        ours, theirs = ([self.tokens(each) for each in side.statements] if side else [] for side in (function, other))
+        blocks = SequenceMatcher(None, ours, theirs).get_matching_blocks() if ours != theirs else []
+        in_place = {at for block in blocks for at in range(block.a, block.a + block.size)}
+        known, found = Counter(theirs), []
+        for at in sorted(range(len(ours)), key=lambda at: at not in in_place):
+            known[ours[at]] -= 1
+            if known[ours[at]] < 0:
+                found.append(function.statements[at])
         return found
 
 
