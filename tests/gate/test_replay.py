@@ -36,6 +36,16 @@ def test_the_table_has_a_row_a_commit(history, capsys):
     assert row.split()[1:] == ["blocked", "low", "unproven", "fix:", "round", "up", "tdd-no-test"]
 
 
+@pytest.mark.parametrize(("setting", "outcome"), [("require", "blocked"), ("report", "pass")])
+def test_code_that_no_test_runs_is_named_whether_or_not_it_blocks(repo, capsys, setting, outcome):
+    repo.start(SHOP | profile(mutation_check=setting))
+    repo.commit("feat: add discounts", HONEST | {"cart.py": f"{WITH_DISCOUNT}\n\ndef tax(net):\n    return net // 5\n"})
+    assert run(["replay", "--repo", str(repo.path)]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[1].split()[1] == outcome
+    assert f"{repo.git('rev-parse', 'HEAD')[:9]} not-covered: tax" in lines
+
+
 def test_a_shallow_clone_says_why_the_list_is_short(history, tmp_path):
     answer = kernel("replay", history.clone(tmp_path / "clone", "--depth=2"))
     assert (len(answer["commits"]), answer.finding_ids) == (1, ["replay-shallow"])

@@ -53,7 +53,7 @@ def test_one_whose_files_the_base_changed_must_be_updated_and_proven_again(hoste
 def test_a_forged_status_merges_nothing(hosted, github):
     pull = hosted.propose(RISKY)
     github.statuses[github.head_of(pull)] = [{"context": "kernel/main", "state": "success"}]
-    assert refusal(hosted, pull) == ("waiting", "risk-auth")
+    assert refusal(hosted, pull) == ("waiting", "risk-auth", "tdd-mutant-survived")
 
 
 def test_zero_checks_are_not_green(hosted):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.support.hosted import RISKY
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
 SET_UP = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v1", "--auto-merge")
 EVIDENCE = ".github/workflows/kernel-evidence.yml"
 HONEST = UNITTEST.change()
+RISKY = HONEST | {"auth.py": "ROUNDS = 12\n", "cart.py": f"import auth\n\n\n{HONEST['cart.py']}"}
 UNTESTED = {"cart.py": HONEST["cart.py"]}
 GUTTED = """\
 name: Kernel evidence

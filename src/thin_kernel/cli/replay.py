@@ -1,6 +1,6 @@
 """`replay`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,7 @@ import click
 
 from thin_kernel.cli.command import KernelCommand
 from thin_kernel.cli.gate import trial_option
-from thin_kernel.findings import Outcome
+from thin_kernel.findings import Outcome, listed
 from thin_kernel.render.terminal import badge, progress
 from thin_kernel.render.text import one_line
 
@@ -31,7 +31,18 @@ def _show(result: "results.gate.ReplayResult") -> Iterator[str]:
         yield f"{row.sha[:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
     yield ""
     yield ", ".join(f"{count} {outcome}" for outcome, count in result.totals.items())
+    yield from _untested_code(result.commits)
     yield "To see why: kernel check --base COMMIT~ --head COMMIT"
+
+
+def _untested_code(commits: "Sequence[results.gate.ReplayedCommit]") -> Iterator[str]:
+    """Name what the mutation check found in proven commits, which the table omits when it is only a note."""
+    for row in commits:
+        tdd = row.gate.tdd if row.gate else None
+        functions = tdd.functions or () if tdd and tdd.result == "proven" else ()
+        for state in ("not-covered", "not-asserted"):
+            if names := [one_line(each.name) for each in functions if each.state == state]:
+                yield f"{row.sha[:9]} {state}: {listed(names)}"
 
 
 @click.command(cls=KernelCommand, show=_show)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from thin_kernel.git.fresh import Edits
 from thin_kernel.git.trees import Entry
@@ -35,11 +35,28 @@ def affected_tests(analysis: Analysis) -> Selection | None:
         if not (edit.old and edit.new) or set(edit.old.support_digests) - set(edit.new.support_digests):
             selection[edit.path] = None
         elif cases:
-            named = all(case.literal_name for case in cases)
-            selection[edit.path] = frozenset(case.name for case in cases) if named else None
-    if sum(len(names or ()) for names in selection.values()) > MOST_SELECTED_NAMES:
-        return dict.fromkeys(selection)
-    return selection or None
+            selection[edit.path] = _names_of(cases)
+    return _within_limit(selection) or None
+
+
+def changed_test_files(analysis: Analysis) -> Selection:
+    """Select each changed test file. Where a runner would take its whole folder for it, its tests are named."""
+    selection: dict[str, frozenset[str] | None] = {}
+    for edit in analysis.test_edits:
+        if edit.new and (edit.new.cases or layout.is_named_as_test(edit.path)):
+            is_by_folder = layout.conventions_of(edit.path).is_imported_by_folder(edit.path)
+            selection[edit.path] = _names_of(edit.new.cases) if is_by_folder else None
+    return _within_limit(selection)
+
+
+def _names_of(cases: Sequence[Case]) -> frozenset[str] | None:
+    """Give None, which selects the whole file, unless a runner knows each of these tests by its written name."""
+    return frozenset(case.name for case in cases) if cases and all(case.literal_name for case in cases) else None
+
+
+def _within_limit(selection: Selection) -> Selection:
+    is_too_long = sum(len(names or ()) for names in selection.values()) > MOST_SELECTED_NAMES
+    return dict.fromkeys(selection) if is_too_long else selection
 
 
 def shrunk_tests(analysis: Analysis) -> Selection | None:

@@ -19,6 +19,7 @@ from thin_kernel.tdd.matching import scopes
 from thin_kernel.tdd.mutation.changes import ChangedFunction
 from thin_kernel.tdd.mutation.tree import InstrumentedTree, ProbedRun
 from thin_kernel.tdd.mutation.trials import Budget, Trial, Trials, trials_of
+from thin_kernel.tdd.selection import changed_test_files
 from thin_kernel.tdd.workspace import TestWorkspace
 
 LEAST_SECONDS = 120.0  # The budget for mutants is this, or three times the suite if that is more.
@@ -60,7 +61,7 @@ class Measurement:
         if self._tree or not functions or not self._budget.seconds:
             return
         self._tree = InstrumentedTree(self._workspace, functions, self._name)
-        if selection := self._changed_test_files():
+        if selection := changed_test_files(self._analysis):
             self._stage(selection)
         knows_the_runner = self._probed is None or bool(self._probed.execution.languages) or self._probed.run.problem
         if knows_the_runner and any(map(self._falls_short, self._tree.functions)):
@@ -88,12 +89,6 @@ class Measurement:
         tests = (path for path in self._workspace.change.head.entries if language_of(path) is language)
         has_tests = function.dialect.has_inline_tests or any(map(layout.is_test, tests))
         return None if has_tests else "the project has no tests in its language"
-
-    def _changed_test_files(self) -> Selection:
-        edits = self._analysis.test_edits
-        return dict.fromkeys(
-            edit.path for edit in edits if edit.new and (edit.new.cases or layout.is_named_as_test(edit.path))
-        )
 
     def _stage(self, selection: Selection | None) -> None:
         tree = self._tree
