@@ -7,10 +7,10 @@ import pytest
 from tests.support.hosted import archive
 from tests.support.repo import profile
 from tests.support.shop import HONEST
-from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls import envelope
 
 WORKFLOW = "kernel-evidence.yml"
+SHOP_DIGEST_1 = "ccef2b8802e493ce6aa9eaf15ec96cb1f5783b765866604134b3f2b36cdf3606"  # as 963727a computes it
 
 
 def edit_evidence(github, change):
@@ -154,7 +154,7 @@ def test_a_run_from_before_a_change_of_base_does_not_count(hosted, github):
 def test_version_1_evidence_is_judged_with_its_functions_not_measured(hosted, github):
     def as_version_1(document):
         del document["evidence"]["functions"]
-        document["evidence"].update(version=1, profile_digest=Profile().digest_in(1))
+        document["evidence"].update(version=1, profile_digest=SHOP_DIGEST_1)
 
     pull = hosted.propose()
     assert hosted.judge(pull).functions == {"total": "tested"}
