@@ -27,6 +27,7 @@ def measure(root: Path, tool: str, arguments: dict[str, str]) -> Measurement:
         json.dump(event("PreToolUse", root, tool_name=tool, tool_input=arguments), request)
         request.seek(0)
         hook = subprocess.Popen([*COMMAND, "hook"], stdin=request, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        assert hook.stdout
         reply = hook.stdout.read()
         _, status, usage = os.wait4(hook.pid, 0)
     if status:

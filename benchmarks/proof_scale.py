@@ -78,7 +78,7 @@ def measure(shape: Shape, tests: int) -> float:
         analysis = analyse(Change.between(Repository(Path(folder)), "main", "HEAD", Kinds(Profile())))
         affected_tests(analysis)
         shrunk_tests(analysis)
-        proof = decide(analysis, evidence, "strict")
+        proof = decide(analysis, evidence, Profile())
         seconds = time.process_time() - start
     if len(proof.red) != len(new) or not all(each.new_case for each in proof.red):
         sys.exit("The new tests were not all found to be red.")
