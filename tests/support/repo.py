@@ -9,9 +9,11 @@ import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from tests.support import seen_findings
 from tests.support.schemas import validate
+from thin_kernel.cli.command import emit
 from thin_kernel.cli.main import run
 from thin_kernel.git.repository import Repository
 from thin_kernel.profile.keys import Profile
@@ -78,6 +80,7 @@ class Repo:
 class Answer:
     exit_code: int
     json: dict
+    text: str = ""
 
     def __post_init__(self):
         seen_findings.record(self.json)
@@ -118,11 +121,18 @@ class Answer:
 
 
 def kernel(command, repo, *args):
-    """Run a command in this process, and hold its exit code to its outcome."""
+    """Run a command in this process, and hold its exit code to its outcome. Its verdict is printed in both formats."""
+    text = io.StringIO()
+
+    def emit_both(verdict, format, show):
+        emit(verdict, format, show)
+        with contextlib.redirect_stdout(text):
+            emit(verdict, "text", show)
+
     where = ["--repo", str(getattr(repo, "path", repo))] if repo else []
-    with contextlib.redirect_stdout(io.StringIO()) as stdout:
+    with contextlib.redirect_stdout(io.StringIO()) as stdout, mock.patch("thin_kernel.cli.command.emit", emit_both):
         exit_code = run([*command.split(), *where, "--format", "json", *map(str, args)])
-    answer = Answer(exit_code, json.loads(stdout.getvalue()))
+    answer = Answer(exit_code, json.loads(stdout.getvalue()), text.getvalue())
     validate(command, answer.json)
     assert exit_code == {"pass": 0, "blocked": 1, "error": 2, "waiting": 3}[answer.outcome]
     return answer
