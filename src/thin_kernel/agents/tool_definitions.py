@@ -60,7 +60,7 @@ def task_control(
     title: str | None = None,
     goal: str | None = None,
     criteria: Strings = None,
-    type: Literal["feat", "fix", "chore", "docs"] | None = None,
+    type: Literal["feat", "fix", "perf", "refactor", "build", "chore", "ci", "test", "docs"] | None = None,
     after: Numbers = None,
     replaces: Numbers = None,
     head: str | None = None,

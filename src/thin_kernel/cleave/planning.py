@@ -75,5 +75,5 @@ def copy_of(repo: Repository, commit: str) -> Iterator[Path]:
     """Make a copy of the repository for an agent that is only to read."""
     with scratch_folder() as folder:
         copy = folder.resolve() / repo.root.name
-        fresh.check_out(Tree.of(repo, commit), {}, copy, commit=commit, checkout=repo.root)
+        fresh.check_out(Tree.of(repo, commit), {}, copy, commit=commit, checkouts=[repo.root])
         yield copy

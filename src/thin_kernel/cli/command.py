@@ -35,7 +35,7 @@ class KernelCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> int | Verdict:
         """Run the command. A tool's call brings its Caller, and takes the verdict itself in place of any output."""
-        format = ctx.params.pop("format")
+        format = ctx.meta["format"] = ctx.params.pop("format")
         verdict = self.complete(_guarded(lambda: self._as_allowed(ctx)))
         if ctx.find_object(Caller):
             return verdict
@@ -65,6 +65,12 @@ class KernelCommand(click.Command):
 
 def caller() -> Caller:
     return click.get_current_context().find_object(Caller) or Caller.from_environment()
+
+
+def prints_text() -> bool:
+    """Say whether the running command may print lines of its own before its verdict."""
+    context = click.get_current_context()
+    return context.meta.get("format") == "text" and not context.find_object(Caller)
 
 
 def is_a_person_there() -> bool:

@@ -1,38 +1,53 @@
 """`replay`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count as counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from thin_kernel.cli.command import KernelCommand
+from thin_kernel.cli.command import KernelCommand, prints_text
 from thin_kernel.cli.gate import trial_option
 from thin_kernel.findings import Outcome, listed
 from thin_kernel.render.terminal import badge, progress
-from thin_kernel.render.text import one_line
+from thin_kernel.render.text import lines, one_line
 
 if TYPE_CHECKING:
     from thin_kernel import results
 
+_PARTS = ("risk", "tdd")
 _SUBJECT_WIDTH = 48
+_REASON_WIDTH = 200
+_HEADING = f"{'Commit':<9} {'Outcome':<8} {'Risk':<5} {'TDD':<15} {'Subject':<{_SUBJECT_WIDTH}} Findings"
+
+
+def _row(row: "results.gate.ReplayedCommit") -> Iterator[str]:
+    """Give a commit's line of the table, and under it the reason for its outcome."""
+    outcome = badge(row.outcome) + " " * (8 - len(row.outcome))
+    risk = row.gate.risk.level if row.gate and row.gate.risk else "-"
+    tdd = row.gate.tdd.result if row.gate and row.gate.tdd else "-"
+    subject = one_line(row.subject)[:_SUBJECT_WIDTH]
+    ids = ", ".join(dict.fromkeys(each.id for each in row.findings if each.outcome is not Outcome.NOTE))
+    yield f"{row.sha[:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
+    if deciding := next((each for each in row.findings if each.outcome is row.outcome), None):
+        yield f"{'':<9} {one_line(': '.join(filter(None, (deciding.place, deciding.message))))[:_REASON_WIDTH]}"
 
 
 def _show(result: "results.gate.ReplayResult") -> Iterator[str]:
     if result.commits is None or result.totals is None:
         return
-    yield f"{'Commit':<9} {'Outcome':<8} {'Risk':<5} {'TDD':<15} {'Subject':<{_SUBJECT_WIDTH}} Findings"
-    for row in result.commits:
-        outcome = badge(row.outcome) + " " * (8 - len(row.outcome))
-        risk = row.gate.risk.level if row.gate and row.gate.risk else "-"
-        tdd = row.gate.tdd.result if row.gate and row.gate.tdd else "-"
-        subject = one_line(row.subject)[:_SUBJECT_WIDTH]
-        ids = ", ".join(dict.fromkeys(each.id for each in row.findings if each.outcome is not Outcome.NOTE))
-        yield f"{row.sha[:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
-    yield ""
     yield ", ".join(f"{count} {outcome}" for outcome, count in result.totals.items())
+    yield from (f"{cause.commits:>4}  {cause.id}" for cause in result.causes or ())
     yield from _untested_code(result.commits)
     yield "To see why: kernel check --base COMMIT~ --head COMMIT"
+    if suggested := result.suggested_profile:
+        yield ""
+        for line in suggested.lines:
+            yield f"`{line.key}` may let these through: {listed(sha[:9] for sha in line.commits)}"
+        yield "Delete what you want a person to see. Try the rest with --profile FILE, then put it in AGENTS.md:"
+        yield ""
+        yield from lines(suggested.text)
 
 
 def _untested_code(commits: "Sequence[results.gate.ReplayedCommit]") -> Iterator[str]:
@@ -48,10 +63,23 @@ def _untested_code(commits: "Sequence[results.gate.ReplayedCommit]") -> Iterator
 @click.command(cls=KernelCommand, show=_show)
 @click.option("-n", "count", type=click.IntRange(1, 10_000), default=20, show_default=True, help="How many commits.")
 @click.option("--head", metavar="REF", help="The newest commit to judge.  [default: HEAD]")
+@click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Judge only this part. `risk` runs no tests.")
+@click.option("--keep-going", is_flag=True, help="Go on even if every commit fails for one cause.")
 @trial_option
-def replay(repo: Path, count: int, head: str | None, trial: Path | None) -> "results.gate.ReplayResult":
-    """Show what the gate would have said of past commits."""
-    from thin_kernel.gate.replay import replay as replay_commits
+def replay(
+    repo: Path, count: int, head: str | None, only: tuple[str, ...], keep_going: bool, trial: Path | None
+) -> "results.gate.ReplayResult":
+    """Show what the gate would have said of past commits. After Ctrl-C, the same command resumes."""
+    from thin_kernel.gate import replay as replaying
     from thin_kernel.git.repository import Repository
 
-    return replay_commits(Repository.open(repo), head=head, count=count, trial=trial, progress=progress)
+    shown = counter()
+
+    def show(row: "results.gate.ReplayedCommit") -> None:
+        heading = [] if next(shown) else [_HEADING]
+        click.echo("\n".join([*heading, *_row(row)]), err=not prints_text())
+
+    options = replaying.ReplayOptions(head, count, trial, only or _PARTS, keep_going)
+    result = replaying.replay(Repository.open(repo), options, progress, show)
+    click.echo(err=not prints_text())
+    return result

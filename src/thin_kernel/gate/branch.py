@@ -11,7 +11,8 @@ from thin_kernel.profile.globs import name_matcher
 from thin_kernel.syntax.commit_types import BRANCH_TYPES
 from thin_kernel.syntax.commits import Message
 
-_WELL_FORMED = re.compile(rf"(?:{'|'.join(BRANCH_TYPES)})/(?P<slug>[a-z0-9]+(?:-[a-z0-9]+)*)")
+_JOINT = r"(?:-|(?<=\d)\.(?=\d|x\b))"  # a hyphen, or a version's dot
+_WELL_FORMED = re.compile(rf"(?:{'|'.join(BRANCH_TYPES)})/(?P<slug>[a-z0-9]+(?:{_JOINT}[a-z0-9]+)*)")
 _NAMED_BY = {
     "a bot": r"(?:dependabot|renovate|mergify|all-contributors|changeset-release|create-pull-request)/.+"
     r"|(?:gh-readonly-queue/|release-please--|snyk-|pyup-|l10n_|weblate-).+|pre-commit-ci-update-config|imgbot",

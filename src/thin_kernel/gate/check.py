@@ -9,7 +9,8 @@ from thin_kernel.gate import PARTS
 from thin_kernel.gate.branch import Branch, check_branch
 from thin_kernel.gate.policy import Policy, read_policy
 from thin_kernel.gate.release import check_release
-from thin_kernel.gate.risk import rate
+from thin_kernel.gate.risk import Risk, rate
+from thin_kernel.gate.risk.workflows import OwnsRef
 from thin_kernel.git.refs import merge_base
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
@@ -27,13 +28,14 @@ Prover = Callable[[Change, Policy], Proof]
 
 @dataclass(frozen=True)
 class Subject:
-    """This is what is judged. `tip` and `head` are commit ids."""
+    """This is what is judged. `tip` and `head` are commit ids. `owns_ref` is None where GitHub is not asked."""
 
     repo: Repository
     tip: str
     head: str
     branch: Branch
     labels: tuple[str, ...] = ()
+    owns_ref: OwnsRef | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Checked:
     profile: Profile
     change: Change | None
     proof: Proof | None
+    risk: Risk | None
 
 
 def check(
@@ -52,7 +55,7 @@ def check(
     """Judge a change. `trial` holds a Profile that stands in for the base's."""
     gate = GateSummary(base=None, head=subject.head)
     findings: list[Finding] = []
-    profile, change, proof = Profile(), None, None
+    profile, change, proof, risk = Profile(), None, None, None
     try:
         repo = subject.repo
         base = merge_base(repo, subject.tip, subject.head)
@@ -66,7 +69,7 @@ def check(
             findings += check_branch(subject.branch, policy.settings.profile.branch_patterns, messages)
         release = check_release(subject.branch, change, subject.tip, profile)
         if "risk" in parts:
-            risk = rate(change, policy, subject.labels)
+            risk = rate(change, policy, subject.labels, subject.owns_ref)
             gate = replace(gate, risk=risk.summary)
             findings += [*risk.findings, *(release.findings if release else ())]
         if "tdd" in parts:
@@ -75,7 +78,7 @@ def check(
             findings += proof.findings
     except Refusal as refusal:
         findings.append(refusal.finding)
-    return Checked(CheckResult(tuple(findings), gate), profile, change, proof)
+    return Checked(CheckResult(tuple(findings), gate), profile, change, proof, risk)
 
 
 def _no_proof(change: Change, profile: Profile) -> Proof:

@@ -9,6 +9,7 @@ from thin_kernel.profile.block import ProfileBlock, block_in_file, block_in_tree
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import Settings, resolve
+from thin_kernel.stack.detect import detect, installs_the_same
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ def read_policy(tip: Tree, base: Tree, head: Tree, trial: Path | ProfileBlock | 
             )
         findings.append(under_heads_profile("cannot be read"))
         return Policy(resolve(edited, head), None, True, (), tuple(findings), Profile())
+    if installs_the_same(base, head):
+        tip = head if detect(tip) == detect(base) else tip
+        base = head
     before, after = resolve(in_force, base, head), resolve(in_force, head, base)
     changed = tuple(key for key in sorted(before.detected | after.detected) if before.value(key) != after.value(key))
     proposed = after if changed else None

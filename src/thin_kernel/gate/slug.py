@@ -48,7 +48,7 @@ def slug_of(title: str) -> str:
 
 
 def says_nothing(slug: str) -> bool:
-    return all(map(_is_empty, slug.split("-")))
+    return all(map(_is_empty, re.split("[-.]", slug)))
 
 
 def branch_name(type: str, slug: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,10 +57,10 @@ def borrow(source: Repository, folder: Path) -> Repository:
     return repo
 
 
-def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: Path | None) -> str:
+def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkouts: Sequence[Path]) -> str:
     """Write a tree, with edits, into a new folder whose history ends at `commit`. Return the written tree's id.
 
-    Submodules come from `checkout`, where it has them.
+    Submodules come from the first of `checkouts` that has them.
     """
     _fetch_promised_blobs(tree)
     repo = borrow(tree.repo, folder)
@@ -72,10 +72,10 @@ def check_out(tree: Tree, edits: Edits, folder: Path, *, commit: str, checkout: 
     repo.run("update-ref", "--no-deref", "HEAD", commit)
     repo.run("checkout-index", "--all", "--force", "--index")
     for path, entry in {**tree.entries, **edits}.items():
-        if checkout and isinstance(entry, Entry) and entry.mode == SUBMODULE and (checkout / path / ".git").exists():
-            module = Repository(checkout / path)
-            if find_commit(module, entry.id):
-                check_out(Tree.of(module, entry.id), {}, folder / path, commit=entry.id, checkout=module.root)
+        if isinstance(entry, Entry) and entry.mode == SUBMODULE:
+            places = [checkout / path for checkout in checkouts if (checkout / path / ".git").exists()]
+            if module := next((each for each in map(Repository, places) if find_commit(each, entry.id)), None):
+                check_out(Tree.of(module, entry.id), {}, folder / path, commit=entry.id, checkouts=places)
     return written
 
 

@@ -12,6 +12,7 @@ from thin_kernel.github.model import GitObject, Identity, RepoDetails
 
 
 class _WorkflowPermissions(BaseModel):
+    default_workflow_permissions: str
     can_approve_pull_request_reviews: bool
 
 
@@ -30,8 +31,19 @@ def raise_unless_absent(client: Client, error: GitHubError) -> None:
 
 def actions_may_open_pulls(client: Client) -> bool | None:
     """Say whether workflows may open pull requests. The result is None unless the token is an admin's."""
+    settings = _workflow_permissions(client)
+    return settings.can_approve_pull_request_reviews if settings else None
+
+
+def default_token_may_write(client: Client) -> bool | None:
+    """Say whether a job with no `permissions` may write. The result is None unless the token is an admin's."""
+    settings = _workflow_permissions(client)
+    return settings.default_workflow_permissions == "write" if settings else None
+
+
+def _workflow_permissions(client: Client) -> _WorkflowPermissions | None:
     try:
-        return rest.get(client, _WorkflowPermissions, "actions/permissions/workflow").can_approve_pull_request_reviews
+        return rest.get(client, _WorkflowPermissions, "actions/permissions/workflow")
     except GitHubError as error:
         if not error.is_denial:
             raise

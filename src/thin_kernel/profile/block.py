@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile import lines
+from thin_kernel.profile.exemptions import NEVER_EXEMPT
 from thin_kernel.profile.keys import KEYS, Profile
 from thin_kernel.profile.lines import PROFILE_PATH, TITLE, ProfileLine
 
@@ -51,7 +52,13 @@ def parse_block(data: bytes, path: str) -> ProfileBlock:
                 catalogue.PROFILE_EMPTY, Outcome.NOTE, "The Profile block sets nothing.", remedy, path, section.line
             )
         )
-    profile = _validate(lines.by_key(settings, KEYS, path), path)
+    stated = lines.by_key(settings, KEYS, path)
+    profile = _validate(stated, path)
+    for category in NEVER_EXEMPT:
+        if any(entry.startswith(f"{category}=") for entry in profile.risk_exemptions):
+            message = f"`{category}` risk always needs a person, so its exemption has no effect."
+            line = stated["risk exemptions"].line
+            notes.append(Finding(catalogue.PROFILE_IDLE_EXEMPTION, Outcome.NOTE, message, "Remove it.", path, line))
     return ProfileBlock(profile, tuple(notes), typed=tuple((setting.key, setting.value) for setting in settings))
 
 

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from thin_kernel.profile import values
+from thin_kernel.profile.exemptions import read_exemptions
 
 Command = Annotated[str | None, BeforeValidator(values.command)]
 Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 Count = Annotated[int, BeforeValidator(values.count)]
 Text = Annotated[str | None, BeforeValidator(values.text)]
-_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2, "mutation_check": 2}
+_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2, "mutation_check": 2, "risk_exemptions": 3}
 
 
 class Profile(BaseModel):
@@ -26,6 +27,7 @@ class Profile(BaseModel):
     test_file_patterns: Globs = ()
     implementation_file_patterns: Globs = ()
     risk_patterns: Globs = ()
+    risk_exemptions: Annotated[tuple[str, ...], BeforeValidator(read_exemptions)] = ()
     branch_patterns: Globs = ()
     tdd_default_mode: Annotated[Literal["strict", "relaxed", "bypass"], BeforeValidator(values.choice)] = "strict"
     mutation_check: Annotated[Literal["require", "report", "off"], BeforeValidator(values.choice)] = "require"

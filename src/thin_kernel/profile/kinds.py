@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.languages.base import languages
 from thin_kernel.languages.sources import has_grammar, read_source, source_suffixes
-from thin_kernel.profile.globs import path_matcher
+from thin_kernel.profile.globs import only_exclude, path_matcher
 from thin_kernel.profile.keys import Profile
 from thin_kernel.syntax.source.parsed import template_folder
 
@@ -29,9 +29,10 @@ class Kinds:
     """This tells the kind of each path under one Profile."""
 
     def __init__(self, profile: Profile) -> None:
-        self._is_test = path_matcher(profile.test_file_patterns) if profile.test_file_patterns else layout.is_test
-        patterns = profile.implementation_file_patterns
-        self._is_implementation = path_matcher(patterns) if patterns else None
+        tests, patterns = profile.test_file_patterns, profile.implementation_file_patterns
+        self._is_test = _matcher(tests, layout.is_test) if tests else layout.is_test
+        self._is_implementation = _matcher(patterns, _is_implementation_by_name) if patterns else None
+        self.guesses_implementation = only_exclude(patterns)
 
     def by_name(self, path: str) -> Kind:
         if self._is_test(path):
@@ -85,6 +86,16 @@ class Kinds:
 
     def _may_relay(self, path: str) -> bool:
         return self.by_name(path) is not Kind.IMPLEMENTATION and not layout.is_named_as_test(path)
+
+
+def _matcher(patterns: Sequence[str], by_default: Callable[[str], bool]) -> Callable[[str], bool]:
+    """Exclusions alone take paths away from the default. They do not make every other path a test."""
+    matches = path_matcher(patterns)
+    return (lambda path: by_default(path) and matches(path)) if only_exclude(patterns) else matches
+
+
+def _is_implementation_by_name(path: str) -> bool:
+    return not (layout.is_document(path) or layout.is_setting(path))
 
 
 def _code_holding(tree: Tree, texts: set[str]) -> list[str]:

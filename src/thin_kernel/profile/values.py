@@ -110,6 +110,8 @@ def globs(typed: str) -> tuple[str, ...]:
     for pattern in patterns:
         if re.search(r"\*\s+\S|\\(?![][{}?!])", pattern):
             raise ValueError("put commas between globs, and forward slashes between folders")
+        if re.search(r"\A!?\^|\$\Z|(?:\A!?|/)\.\.(?:/|\Z)", pattern):
+            raise ValueError(f"{pattern} can match no path: write a glob from the root, such as src/**/*.py")
     try:
         path_matcher(patterns)
     except Exception as error:  # wcmatch has no public base class for its errors

@@ -7,7 +7,8 @@ from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot
 from thin_kernel.gate.check import Subject
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.proving import from_evidence
-from thin_kernel.gate.risk.paths import runs_on_github
+from thin_kernel.gate.risk import is_exempt
+from thin_kernel.gate.risk.workflows import risky_edits
 from thin_kernel.git import mirror
 from thin_kernel.git.repository import Repository
 from thin_kernel.github import runs
@@ -15,13 +16,14 @@ from thin_kernel.github.client import Client
 from thin_kernel.github.model import Artifact, Job, PullRequest, WorkflowRun
 from thin_kernel.github.pulls import Activity
 from thin_kernel.profile.keys import Profile
+from thin_kernel.profile.kinds import Kind
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
+from thin_kernel.stack.workflows import EVIDENCE_WORKFLOW
 from thin_kernel.tdd.analysis import Analysis, analyse
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
 from thin_kernel.tdd.evidence import Evidence
 
-DEFAULT_WORKFLOW = ".github/workflows/kernel-evidence.yml"
 WAKE_JOB = "wake"  # the id of the job that runs in place of the proof, in every release's evidence workflow
 PENDING = catalogue.EVIDENCE_PENDING
 _ABOUT_EVIDENCE = (
@@ -44,7 +46,7 @@ class EvidenceProver:
         analysis = analyse(change)
         if analysis.documentation_only:
             return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), Profile())
-        workflow = posixpath.basename(policy.trusted.evidence_workflow or DEFAULT_WORKFLOW)
+        workflow = posixpath.basename(policy.trusted.evidence_workflow or EVIDENCE_WORKFLOW)
         unstarted: list[WorkflowRun] = []
         try:
             return self._proof(change, analysis, policy, *self._find(workflow, unstarted))
@@ -64,7 +66,7 @@ class EvidenceProver:
         if proof is None:
             other = next((name for name, same in matches.items() if not same), "Profile")
             raise cannot_judge(catalogue.EVIDENCE_STALE, f"The evidence is for another {other}.", _re_run(run))
-        if doubt := self._doubt(change):
+        if doubt := self._doubt(analysis, policy.trusted):
             message = f"The evidence is unverified: {doubt}."
             unverified = Finding(catalogue.EVIDENCE_UNVERIFIED, Outcome.WAITING, message, ASK_A_PERSON)
             return replace(proof, findings=(*proof.findings, unverified))
@@ -133,9 +135,14 @@ class EvidenceProver:
                 catalogue.EVIDENCE_INVALID, f"The evidence cannot be used: {error}.", _re_run(run)
             ) from None
 
-    def _doubt(self, change: Change) -> str | None:
-        """Say why the workflow that gathered the evidence may not have been the base's own."""
-        if any(runs_on_github(file.path) for file in change.files):
+    def _doubt(self, analysis: Analysis, profile: Profile) -> str | None:
+        """Say why the workflow that gathered the evidence may not have been the base's own.
+
+        Beside an exempted edit no evidence is trusted, but a change to nothing else rests on none.
+        """
+        hazards = list(risky_edits(analysis.change, profile, self.subject.owns_ref))
+        has_more = any(not edit.path.startswith(".github/") or edit.kind is not Kind.SETTING for edit in analysis.edits)
+        if any(has_more or not is_exempt(hazard, profile) for hazard in hazards):
             return "this pull request edits what runs on GitHub"
         pull, repo = self.activity.pull, self.subject.repo
         for other in self.siblings:

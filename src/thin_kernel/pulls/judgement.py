@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.gate.branch import Branch
@@ -11,6 +11,7 @@ from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.merges import changed_on_both_sides
 from thin_kernel.git.repository import Repository
+from thin_kernel.github.actions import owns_ref
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import Activity, get_activity, get_events, get_pull, may_write, siblings_of
@@ -43,7 +44,7 @@ def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement
     # A status belongs to a commit, so a second pull request must not shed what the first was labelled.
     others = [Activity(other, [], [], get_events(client, other)) for other in siblings if not other.merged_at]
     labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
-    subject = Subject(repo, tip, pull.head.sha, branch_of(pull), labels)
+    subject = Subject(repo, tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
     checked = check(subject, EvidenceProver(client, activity, subject, siblings))
     verdict = with_consent(checked, subject, activity, client)
     findings = verdict.findings

@@ -111,8 +111,35 @@ class ReplayedCommit(CheckResult):
 
 
 @dataclass(frozen=True)
+class StopCause:
+    """The finding with this id stopped this many commits."""
+
+    id: str
+    commits: int
+
+
+@dataclass(frozen=True)
+class SuggestedLine:
+    """This Profile line answers a stop of each of these commits. `value` is written as in the Profile."""
+
+    key: str
+    value: str
+    commits: Sequence[str]
+
+
+@dataclass(frozen=True)
+class SuggestedProfile:
+    """`text` is a whole Profile block: the lines that are in force, and the suggested `lines`."""
+
+    text: str
+    lines: Sequence[SuggestedLine]
+
+
+@dataclass(frozen=True)
 class ReplayResult(Verdict):
-    """Past commits are listed newest first, and `totals` counts them by outcome."""
+    """Past commits are listed newest first. `totals` counts them by outcome, and `causes` by what stopped them."""
 
     commits: Sequence[ReplayedCommit] | None = None
     totals: Mapping[str, int] | None = None
+    causes: Sequence[StopCause] | None = None
+    suggested_profile: SuggestedProfile | None = None

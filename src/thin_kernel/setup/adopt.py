@@ -1,10 +1,11 @@
 """`kernel setup`: from a repository to one that the kernel gates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
+from thin_kernel.gate.replay import profile_for_risk
 from thin_kernel.git import fresh, refs, remote
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
@@ -13,6 +14,8 @@ from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls, recent_pulls, writers
 from thin_kernel.github.rulesets import ruleset
+from thin_kernel.profile.block import parse_block
+from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.results.setup import SetupResult
 from thin_kernel.setup.pin import pin_for
@@ -26,6 +29,7 @@ _BODY = (
     "\n\nOnce the judge has posted on a later pull request, `kernel setup --apply-ruleset` makes its status required."
 )
 _RECENT = 50
+_REPLAYED = 20
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool])
     client = clone.client if clone else None
     pin = pin_for(options.uses, client) if options.uses else None
     plan = plan_setup(project, pin, auto_merge=options.auto_merge)
-    result = replace(result, findings=(*notes, *plan.notes), profile=plan.profile)
+    result = replace(result, findings=(*notes, *plan.notes, *_suggestions(repo, start, read)), profile=plan.profile)
     if plan.files and not confirm(plan):
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."
         unconfirmed = Finding(
@@ -73,6 +77,16 @@ def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool])
             return replace(result, url=earlier.html_url, files=[])
         return replace(result, url=_open_pull(clone, start, plan).html_url)
     return result
+
+
+def _suggestions(repo: Repository, tip: str, read: Callable[[str], bytes]) -> Iterator[Finding]:
+    """Offer the exemptions that recent commits call for. They are a person's consent, so they are never written."""
+    suggested = profile_for_risk(repo, tip, parse_block(read(PROFILE_PATH), PROFILE_PATH), _REPLAYED)
+    for line in suggested.lines if suggested else ():
+        message = f"{len(line.commits)} of the last commits would have waited for a person, but not with this line."
+        remedy = "Add what you agree with to the Profile. `kernel replay` also runs the tests, and suggests more."
+        text = f"- {line.key}: {line.value}"
+        yield Finding(catalogue.SETUP_SUGGESTED_PROFILE, Outcome.NOTE, message, remedy, PROFILE_PATH, output=text)
 
 
 def _reach_github(folder: Path, *, needed: bool) -> tuple[Clone | None, tuple[Finding, ...]]:

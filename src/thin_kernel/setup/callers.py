@@ -12,12 +12,12 @@ import yaml
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.base import languages
 from thin_kernel.profile.resolve import Settings
-from thin_kernel.pulls.evidence import DEFAULT_WORKFLOW, WAKE_JOB
+from thin_kernel.pulls.evidence import WAKE_JOB
 from thin_kernel.setup.pin import Pin
 from thin_kernel.setup.workflows import JobEnvironment
-from thin_kernel.stack.workflows import FOLDER
+from thin_kernel.stack.workflows import EVIDENCE_WORKFLOW, FOLDER
 
-EVIDENCE_PATH = DEFAULT_WORKFLOW
+EVIDENCE_PATH = EVIDENCE_WORKFLOW
 JUDGE_PATH = f"{FOLDER}/kernel-judge.yml"
 EVIDENCE_NAME = "Kernel evidence"
 CI_NAME = "Tests"

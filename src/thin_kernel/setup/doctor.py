@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from thin_kernel.findings import Finding, FindingId, Outcome, Refusal, catalogue, listed, worst
+from thin_kernel.gate.risk.workflows.powers import jobs_of
 from thin_kernel.git import refs
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import protection
 from thin_kernel.github.model import status_context
-from thin_kernel.github.repository import get_repository
+from thin_kernel.github.repository import default_token_may_write, get_repository
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.lines import PROFILE_PATH
@@ -114,6 +115,14 @@ class _Doctor:
             yield _miss(
                 catalogue.DOCTOR_GITHUB, f"This token cannot push to {client.access.name}.", "Use one that can."
             )
+        unstated = [each.path for each in own_workflows(self.tree) if any(job.rights is None for job in jobs_of(each))]
+        if unstated and default_token_may_write(client):
+            message = (
+                f"The default workflow token can write, and {listed(unstated)} has a job with no `permissions`. "
+                "A new ref for an action there is of low risk, though the action could push."
+            )
+            remedy = "Add `permissions: {contents: read}` at the top of the workflow, or make the default read-only."
+            yield Finding(catalogue.DOCTOR_DEFAULT_TOKEN, Outcome.NOTE, message, remedy, unstated[0])
 
     def profile(self) -> Iterator[Finding]:
         yield from self.settings.block.notes

@@ -3,6 +3,7 @@
 import posixpath
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +39,16 @@ def detect(tree: Tree) -> TestCommands | None:
     tests = _chain((folder, commands.test_command) for folder, commands in found)
     installs = _chain((folder, commands.install_command) for folder, commands in found)
     builds = _chain((folder, commands.build_command) for folder, commands in found)
-    return TestCommands(tests, installs, builds) if tests else None
+    packages = (each.packages or {f"{folder}: {each.install_command}"} for folder, each in found)
+    return TestCommands(tests, installs, builds, frozenset().union(*packages)) if tests else None
+
+
+def installs_the_same(old: Tree, new: Tree) -> bool:
+    """Say whether the detected commands of two trees differ only in how they spell the same packages."""
+    before, after = detect(old), detect(new)
+    return bool(
+        before and after and before != after and before == replace(after, install_command=before.install_command)
+    )
 
 
 def _at_root(tree: Tree, detectors: list[Detector]) -> list[_Project]:

@@ -17,11 +17,11 @@ def named_scripts(tree: Tree, command: str) -> set[str]:
 
 
 def edits_manifest_scripts(path: str, command: str, old: Tree, new: Tree) -> bool:
-    """Say whether this file holds named scripts that a command reaches, and that differ between two trees."""
+    """Say whether this file holds named scripts that a command reaches, and that do more than gain a step."""
     for tools in (language.tools for language in languages() if language.tools.script_manifest == path):
         before = tools.manifest_scripts(old, command)
         if before and before != tools.manifest_scripts(new, command):
-            return True
+            return not tools.only_gains_steps(old, new, command)
     return False
 
 

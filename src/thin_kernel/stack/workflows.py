@@ -11,6 +11,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.manifests import table
 
 FOLDER = ".github/workflows"
+EVIDENCE_WORKFLOW = f"{FOLDER}/kernel-evidence.yml"
 _PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
 _VERIFIES = re.compile(r"/verify-tag\b|release verify-tag")
 _IN_A_FILTER = {"**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
@@ -31,7 +32,7 @@ class Workflow:
         events = self.document.get("on") or {}
         if isinstance(events, dict):
             return events
-        return dict.fromkeys([events] if isinstance(events, str) else events)
+        return dict.fromkeys(_as_list(events))
 
     @property
     def follows_merges(self) -> bool:
@@ -104,6 +105,11 @@ def release_candidate(workflows: list[Workflow]) -> Workflow | None:
         return bool(workflow.verifiers), by_tag and named, by_tag
 
     return max((workflow for workflow in workflows if any(signs(workflow))), key=signs, default=None)
+
+
+def steps_of(job: dict[str, Any]) -> list[dict[str, Any]]:
+    steps = job.get("steps")
+    return [step for step in steps if isinstance(step, dict)] if isinstance(steps, list) else []
 
 
 def needs_of(job: dict[str, Any]) -> list[str]:

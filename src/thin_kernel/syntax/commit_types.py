@@ -21,15 +21,15 @@ class CommitType(NamedTuple):
 COMMIT_TYPES = {
     "feat": CommitType(names_branches=True, bump="minor", heading="Features"),
     "fix": CommitType(names_branches=True, heading="Fixes"),
-    "perf": CommitType(preserves_behaviour=True, heading="Performance"),
+    "perf": CommitType(names_branches=True, preserves_behaviour=True, heading="Performance"),
     "revert": CommitType(heading="Reverts"),
-    "refactor": CommitType(preserves_behaviour=True),
+    "refactor": CommitType(names_branches=True, preserves_behaviour=True),
     "deps": CommitType(),
-    "build": CommitType(preserves_behaviour=True),
+    "build": CommitType(names_branches=True, preserves_behaviour=True),
     "chore": CommitType(names_branches=True, preserves_behaviour=True),
-    "ci": CommitType(),
+    "ci": CommitType(names_branches=True),
     "style": CommitType(preserves_behaviour=True),
-    "test": CommitType(),
+    "test": CommitType(names_branches=True),
     "docs": CommitType(names_branches=True, heading="Documentation"),
 }
 BRANCH_TYPES = tuple(name for name, row in COMMIT_TYPES.items() if row.names_branches)

@@ -81,7 +81,7 @@ class Analysis:
     def obstacle_to_preservation(self) -> str | None:
         """Say why the changed files cannot be those of a refactor, or return None if they can."""
         implementation = self.of_kind(Kind.IMPLEMENTATION)
-        if names := exemptions.added_exports(implementation):
+        if names := exemptions.added_exports(implementation, self.change.head):
             return f"it adds the exported name {names[0]}"
         unread = (edit for edit in implementation if edit.file.new and not (edit.new and edit.new.readable))
         return next((f"the kernel cannot read what {edit.path} exports" for edit in unread), None)
@@ -149,7 +149,7 @@ class Analysis:
 
 
 def analyse(change: Change) -> Analysis:
-    change = change.unmasked(change.files)
+    change = change.without_unread_data().unmasked(change.files)
     edits = tuple(_read(change))
     implementation = [edit for edit in edits if edit.kind is Kind.IMPLEMENTATION]
     claimed = [sha for commit in reversed(change.commits) for sha in commit.message.reverted]

@@ -10,6 +10,7 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Entry, Tree, diff
 from thin_kernel.languages.sources import has_grammar, read_source
 from thin_kernel.profile.kinds import Kind, Kinds
+from thin_kernel.profile.unread import unread_data
 from thin_kernel.syntax.source import Source
 
 MAX_PARSED_BYTES = 2**20  # A syntax tree takes up to a hundred times the memory of its source.
@@ -103,6 +104,14 @@ class Change:
         hidden |= self.kinds.hidden_implementation(self.base, [file.path for file in files if not file.new])
         marked = (replace(file, kind=Kind.IMPLEMENTATION) if file.path in hidden else file for file in self.files)
         return replace(self, files=tuple(marked))
+
+    def without_unread_data(self) -> Self:
+        """Return the change with each data file that no code reads counted as a setting."""
+        paths = [file.path for file in self.of_kind(Kind.IMPLEMENTATION)] if self.kinds.guesses_implementation else []
+        unread = unread_data((self.head, self.base), paths)
+        return replace(
+            self, files=tuple(replace(each, kind=Kind.SETTING) if each.path in unread else each for each in self.files)
+        )
 
     def of_kind(self, *kinds: Kind) -> list[ChangedFile]:
         return [file for file in self.files if file.kind in kinds]

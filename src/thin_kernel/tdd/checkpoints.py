@@ -21,6 +21,7 @@ from thin_kernel.tdd.mutation.verdict import function_findings, judge_functions,
 from thin_kernel.tdd.red import lacks_a_package, missing_module, red_in, red_kind
 from thin_kernel.tdd.runs import Runs, deserves_another_try
 from thin_kernel.tdd.selection import affected_tests
+from thin_kernel.tdd.unsteady import retry_failures
 
 _WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel tdd red` again."
 
@@ -89,11 +90,11 @@ def green_step(runs: Runs, earlier: Collection[str], last_code: str) -> Checkpoi
         return CheckpointResult(run, (explain.inconclusive(run, "on the working tree"),))
     green = summarise(run, None)
     runs.scale_red_to(execution.usage)
-    attempt = runs.with_runaways(runs.start_red(), green, execution.usage)
+    attempt = runs.with_runaways(runs.start_red().aligned_with(run), green, execution.usage)
     new_results = [result for result in run.results if analysis.case_of(result)]
     red = red_in(attempt.run, analysis, green)
     if run.load_errors or any(result.status == "failed" for result in new_results) or (green.failed and not red):
-        return CheckpointResult(run, (_failing(analysis, green, None, "green"),))
+        return CheckpointResult(run, (_failing(analysis, green, "green"),))
     were_red = [result.id for result in attempt.run.having("failed") if analysis.case_of(result)]
     if unrun := [id for id in were_red if run.status_of(id) == "skipped"]:
         message = f"{listed(unrun)} failed in RED, and is skipped now."
@@ -125,10 +126,14 @@ def regression_step(runs: Runs) -> CheckpointResult:
     if green.failing:
         tree = runs.workspace.fresh_tree("base", change.base, {}, change.base_commit)
         base = tree.run("running the baseline's own suite, to see whether it fails too")
-        return CheckpointResult(green.run, (_failing(runs.analysis, green, base, "regression"),))
+        green = summarise(first, again, base)
+        retries = retry_failures(runs.analysis, head, green)
+        green = green.with_retries(retries.runs, retries.unrelated)
+    if green.failing:
+        return CheckpointResult(green.run, (_failing(runs.analysis, green, "regression"),))
     if not green.holds:
         return CheckpointResult(green.run, (explain.inconclusive(green.run, "on the working tree"),))
-    return CheckpointResult(green.run, (explain.flaky(green),) if green.flaky else ())
+    return CheckpointResult(green.run, tuple(explain.flaky(green)))
 
 
 def _of_functions(runs: Runs, green: Green, needed: Usage) -> tuple[Finding, ...]:
@@ -219,8 +224,8 @@ def _not_red(run: Run, message: str, remedy: str) -> CheckpointResult:
     )
 
 
-def _failing(analysis: Analysis, green: Green, base: Run | None, phase: str) -> Finding:
-    finding = explain.failing(analysis, green, base)
+def _failing(analysis: Analysis, green: Green, phase: str) -> Finding:
+    finding = explain.failing(analysis, green)
     if finding.outcome is Outcome.WAITING:
         return replace(finding, outcome=Outcome.NOTE, next="Go on. A person will decide on the pull request.")
     return replace(finding, next=f"Make it pass, then run `kernel tdd {phase}` again.")

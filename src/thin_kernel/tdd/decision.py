@@ -42,7 +42,7 @@ def decide(analysis: Analysis, evidence: Evidence, profile: Profile) -> Proof:
     green = green_of(evidence)
     functions = () if profile.mutation_check == "off" else tuple(judge_functions(analysis, evidence.functions))
     proof = replace(_first_fit(analysis, evidence, green, profile, functions), functions=functions)
-    notes = (explain.flaky(green),) if green and green.flaky else ()
+    notes = tuple(explain.about_the_runs(analysis, evidence, green, is_failing=proof.result == "failing"))
     # Undoing a commit takes its tests away with it.
     with_notes = profile.mutation_check != "off" and not analysis.inert
     tampering = () if analysis.undone else find_tampering(analysis, evidence, proof.red, with_notes=with_notes)
@@ -54,9 +54,10 @@ def _first_fit(
 ) -> Proof:
     if green is None:
         return _inconclusive(analysis, explain.not_run("GREEN"))
-    if green.failing:
-        return Proof("failing", (explain.failing(analysis, green, evidence.base),))
-    if not green.holds:
+    needs_red = not (analysis.undone or analysis.inert or profile.tdd_default_mode == "bypass")
+    if green.failing and not (needs_red and green.has_sound_tests and evidence.red):
+        return Proof("failing", (explain.failing(analysis, green),))
+    if not green.has_sound_tests:
         return _inconclusive(analysis, explain.inconclusive(green.run, "on head"))
     if analysis.undone:
         return Proof("reverted", reason=f"it exactly undoes {listed(sha[:12] for sha in analysis.undone)}")
@@ -85,7 +86,7 @@ def _by_red(
         return Proof("waived", (explain.waived(analysis.waiver),), reason=analysis.waiver)
     obstacle = None
     if may_be_a_refactor(analysis, profile):
-        obstacle = analysis.obstacle_to_preservation or (_broken(evidence.old) if analysis.test_edits else None)
+        obstacle = analysis.obstacle_to_preservation or (_broken(evidence.old, green) if analysis.test_edits else None)
         if obstacle is None and analysis.claim == "none":
             obstacle = next((explain.not_covered(each) for each in functions if not each.is_covered), None)
         if obstacle is None:
@@ -129,10 +130,12 @@ def _of_functions(analysis: Analysis, proof: Proof, profile: Profile) -> Iterato
     yield from shortcut_findings(proof.functions, analysis.change.head, for_a_person)
 
 
-def _broken(old: Run | None) -> str | None:
+def _broken(old: Run | None, green: Green) -> str | None:
     if old is None or old.problem:
         return "the base's tests could not be run on it"
-    broken = [result.id for result in old.having("failed")] + [error.path for error in old.load_errors]
+    unsound = {result.id for result in (*green.failed, *green.random)} | {error.path for error in green.load_errors}
+    failures = [result.id for result in old.having("failed")] + [error.path for error in old.load_errors]
+    broken = [name for name in failures if name not in unsound]
     return f"it breaks the base's {listed(broken, 3)}" if broken else None
 
 

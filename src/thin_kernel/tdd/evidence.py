@@ -70,17 +70,21 @@ class Evidence(Value):
     """A run is None when the proof did not need it.
 
     Version 2 adds `functions` and the problem `memory-limit`. Its `profile_digest` also covers `test memory limit` and
-    `mutation check`.
+    `mutation check`. Version 3 adds `retries`, `unrelated`, `outdated` and a result's `was_retried`, and its digest
+    covers `risk exemptions`.
     """
 
-    version: Literal[1, 2] = 2
+    version: Literal[1, 2, 3] = 3
     base_tree: str
     head_tree: str
     profile_digest: str
     borrowed: tuple[str, ...] = ()  # git-ignored files that every tree took from the checkout
+    outdated: tuple[str, ...] = ()  # packages that are installed at another version than the change locks
     green: Run | None = None  # the whole suite on head
     green_again: Run | None = None  # the same, after a failure
     base: Run | None = None  # the base's own suite, after head failed twice
+    retries: tuple[Run, ...] = ()  # the tests that failed twice, on head again
+    unrelated: tuple[str, ...] = ()  # the ids of those among them that run none of the changed code
     red: Run | None = None  # head's tests on the base's implementation
     red_again: Run | None = None  # the red ones once more, with nothing else running
     red_on_head: Run | None = None  # a narrowed selection on head, to show that narrowing did not make it fail

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from thin_kernel.git.history import touched_paths
+from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.commit_types import PRESERVING_TYPES
@@ -41,8 +42,8 @@ def claim_of(change: Change) -> Claim:
     return "same" if all(message.type for message in messages) else "none"
 
 
-def added_exports(edits: Sequence[Edit]) -> list[str]:
+def added_exports(edits: Sequence[Edit], head: Tree) -> list[str]:
     """List the exported names that no changed file had before. Moving a name between files adds none."""
     old = {name for edit in edits if edit.old for name in edit.old.exports}
-    public = (edit for edit in edits if not layout.conventions_of(edit.path).is_private_module(edit.path))
-    return sorted({name for edit in public if edit.new for name in edit.new.exports} - old)
+    added = ((edit.path, name) for edit in edits if edit.new for name in edit.new.exports if name not in old)
+    return sorted({name for path, name in added if layout.conventions_of(path).is_importable(head, path, name)})

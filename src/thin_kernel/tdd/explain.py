@@ -1,6 +1,6 @@
 """The findings of the proof: what was seen, and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, catalogue, listed
 from thin_kernel.languages.shared.results import LoadError, Result
@@ -88,16 +88,22 @@ def not_repeated(red: Red, run: Run | None) -> Finding:
     )
 
 
-def failing(analysis: Analysis, green: Green, base: Run | None) -> Finding:
-    tests = [result for result in green.failed if not base or base.status_of(result.id) != "failed"]
-    broken_on_base = {(error.path, error.cause) for error in base.load_errors} if base else set()
-    files = [error for error in green.load_errors if (error.path, error.cause) not in broken_on_base]
-    command = green.fails_beside_its_tests and not (
-        base and base.exit_code and base.results and not base.having("failed")
-    )
-    ours = bool(tests or files or command)
-    if not ours:
-        tests, files = green.failed, list(green.load_errors)
+def about_the_runs(
+    analysis: Analysis, evidence: Evidence, green: Green | None, *, is_failing: bool
+) -> Iterator[Finding]:
+    """Say what a reader should know of the runs, beside the result that they led to."""
+    if green and green.failing and not is_failing:
+        yield failing(analysis, green)
+    yield from flaky(green) if green else ()
+    if evidence.outdated:
+        message = f"A lock file changed, but the tests ran with what was installed: {listed(evidence.outdated)}."
+        remedy = "Install what the lock file says, then run `kernel check`."
+        yield Finding(catalogue.TDD_OUTDATED_PACKAGES, Outcome.NOTE, message, remedy)
+
+
+def failing(analysis: Analysis, green: Green) -> Finding:
+    ours = not green.fails_as_the_base
+    tests, files = (green.own_failures, green.own_load_errors) if ours else (green.failed, list(green.load_errors))
     path, line = None, None
     if files:
         seen, path = (
@@ -122,10 +128,15 @@ def failing(analysis: Analysis, green: Green, base: Run | None) -> Finding:
     )
 
 
-def flaky(green: Green) -> Finding:
-    message = f"{listed(result.id for result in green.flaky)} failed on head once and passed once."
-    remedy = "Make it steady. If two runs cannot share a machine, set `parallel test runs: off` in the Profile."
-    return Finding(catalogue.TDD_FLAKY, Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
+def flaky(green: Green) -> Iterator[Finding]:
+    if green.flaky:
+        message = f"{listed(result.id for result in green.flaky)} failed on head once and passed once."
+        remedy = "Make it steady. If two runs cannot share a machine, set `parallel test runs: off` in the Profile."
+        yield Finding(catalogue.TDD_FLAKY, Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
+    if green.random:
+        message = f"{listed(result.id for result in green.random)} fails at random, and this change is not the cause."
+        remedy = "Make it steady in a change of its own."
+        yield Finding(catalogue.TDD_FLAKY, Outcome.NOTE, message, remedy, *_place(green.random[0], None))
 
 
 def waived(reason: str) -> Finding:
@@ -192,7 +203,16 @@ def _why_not_red(analysis: Analysis, red: Run | None, green: Green) -> tuple[str
             "Make the suite run it, then run `kernel check`. "
             "If it needs files that a build makes, set `setup command` in the Profile."
         )
-    names = list(dict.fromkeys(new.case.name for new in ran))
+    # Where the kernel cannot tell which tests are new, any that the base did not run may be the one.
+    new = [id for id, result in green.passed.items() if not ran or analysis.case_of(result)]
+    if red and (unrun := [id for id in new if red.status_of(id) in (None, "skipped") and (ran or not red.narrowed)]):
+        state = "skipped" if red.status_of(unrun[0]) else "not run"
+        seen = f"{unrun[0]} is {state} on the base, so it does not fail there and shows nothing."
+        return seen, "Make it run and fail without your change, then run `kernel check`."
+    if retried := [id for id in new if green.passed[id].was_retried and red and red.status_of(id) == "failed"]:
+        seen = f"{retried[0]} passes on head only when it is tried again, so it shows nothing."
+        return seen, "Make it steady, then run `kernel check`."
+    names = list(dict.fromkeys(each.case.name for each in ran))
     if len(names) == 1:
         seen = f"{names[0]} passes without your change, so it shows nothing about it."
         return seen, "Make it assert the new behaviour, then run `kernel check`."

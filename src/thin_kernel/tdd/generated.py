@@ -1,8 +1,10 @@
 """Git-ignored files that a build left beside the source, such as a version module: a fresh tree lacks them."""
 
+import os
 import posixpath
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from thin_kernel.git.checkout import ignored
@@ -50,3 +52,10 @@ def copy_generated(paths: list[str], checkout: Path, root: Path) -> None:
         if not target.exists() and target.resolve().is_relative_to(root):
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(checkout / path, target)
+
+
+def built_in(root: Path) -> Iterator[str]:
+    """Name every file of a fresh tree, less its installed dependencies."""
+    for _, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if name != ".git" and not layout.is_leftover(name)]
+        yield from files

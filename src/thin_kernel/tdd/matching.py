@@ -6,11 +6,13 @@ from functools import cached_property
 
 from thin_kernel.languages.shared.results import Result
 from thin_kernel.syntax.source import Case
+from thin_kernel.tdd.evidence import Run
 
 ReportedName = tuple[str, str]
 """The path and the name of a result. The rows of a table share one, as do namesakes in two suites of a file."""
 
 _WORD = re.compile(r"\w+")
+_MAY_BE_RANDOM = re.compile(r"\[.*\]\Z|(?<![\w-])(?=[\w-]*\d)[\w-]+")  # parameters, or a word with a digit
 
 
 def reported_name(result: Result) -> ReportedName:
@@ -67,3 +69,29 @@ class NameIndex:
 def _fixed_words(case: Case) -> list[str]:
     """List the words of a title that touch no placeholder, and so stand whole in every name made from the title."""
     return re.findall(r"(?<![\w\0])\w++(?!\0)", "\0".join(case.title_pieces))
+
+
+def aligned(run: Run, reference: Run) -> Run:
+    """Give each test whose id has a random part the id that it had in another run of the same tests.
+
+    The ids that only one of the runs has are paired in order, when they differ in nothing but their parameters.
+    """
+    strangers = _by_fixed_part(result for result in run.results if result.id not in reference.by_id)
+    if not strangers:
+        return run
+    absent = _by_fixed_part(result for result in reference.results if result.id not in run.by_id)
+    known = {
+        stranger.id: stranger.model_copy(update={"id": same.id, "name": same.name})
+        for key, group in strangers.items()
+        if len(group) == len(absent.get(key, ()))
+        for stranger, same in zip(group, absent[key], strict=True)
+    }
+    fields = {name: getattr(run, name) for name in Run.model_fields}  # a copy would keep the index by the old ids
+    return Run.model_validate(fields | {"results": tuple(known.get(result.id, result) for result in run.results)})
+
+
+def _by_fixed_part(results: Iterable[Result]) -> dict[tuple[str, str], list[Result]]:
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in results:
+        groups.setdefault((result.path, _MAY_BE_RANDOM.sub("", result.id)), []).append(result)
+    return groups

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from thin_kernel.languages import layout
 from thin_kernel.languages.shared.results import LoadError, Result
+from thin_kernel.languages.sources import has_grammar
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.results.gate import RedKind
 from thin_kernel.tdd.analysis import Analysis, NewCase, has_inline_tests
 from thin_kernel.tdd.change import Edit
 from thin_kernel.tdd.evidence import Evidence, Run
 from thin_kernel.tdd.green import Green
-from thin_kernel.tdd.matching import reported_name, scopes
+from thin_kernel.tdd.matching import reported_name, scopes, words_in
 
 _QUOTED = re.compile(r"""['"`]([^'"`\s]+)['"`]""")
 
@@ -45,20 +46,34 @@ def red_in(run: Run, analysis: Analysis, green: Green) -> list[Red]:
     errors: dict[str, list[LoadError]] = {}
     for error in run.load_errors:
         errors.setdefault(error.path, []).append(error)
+    unparsed_text = _UnparsedTests(analysis) if run.load_errors else ()
     found = []
     for result in green.passed.values():
         on_base = run.by_id.get(result.id)
-        if on_base and on_base.status != "failed":
+        if result.was_retried or (on_base and on_base.status != "failed"):
             continue
         new_case = analysis.case_of(result)
         if result.path in changed_code and not new_case and reported_name(result) not in inline:
             continue  # a doctest, whose bytes differ between the two trees
         uses_new_name = new_case.uses_new_name if new_case else result.id in with_edited_support
+        uses_new_name |= not new_case and result.name in unparsed_text
         if on_base and (kind := red_kind(on_base, analysis)):
             found.append(Red(result, kind, on_base.message, new_case))
         elif not on_base and uses_new_name and (message := _missing(new_case, result, errors, analysis)):
             found.append(Red(result, "missing", message, new_case))
     return found
+
+
+class _UnparsedTests:
+    """This holds the names of the new tests in files that have no grammar and that name one of the new modules."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        edits = (edit for edit in analysis.of_kind(Kind.TEST) if not has_grammar(edit.path))
+        texts = [[(data or b"").decode(errors="replace") for data in (each.old_data, each.new_data)] for each in edits]
+        self._texts = [(old, new) for old, new in texts if not analysis.new_modules.isdisjoint(words_in(new))]
+
+    def __contains__(self, name: str) -> bool:
+        return any(name in new and name not in old for old, new in self._texts)
 
 
 def first_red(evidence: Evidence, analysis: Analysis, green: Green) -> list[Red]:
@@ -78,12 +93,12 @@ def lacks_a_package(failure: Result | LoadError, analysis: Analysis) -> bool:
     if failure.cause != "module":
         return False
     name = missing_module(failure)
-    words = re.split(r"[./]", name) if name else failure.message.split("/")
+    words = re.split(r"[./]", name) if name else re.split(r"/|-- ", failure.message.removesuffix(" (LoadError)"))
     return words[-1] not in analysis.new_modules
 
 
 def missing_module(failure: Result | LoadError) -> str | None:
-    quoted = _QUOTED.search(failure.message)
+    quoted = _QUOTED.search(failure.message) if " -- " not in failure.message else None
     return layout.without_imported_suffix(quoted[1]) if quoted else None
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from thin_kernel.findings import listed
-from thin_kernel.languages.shared.causes import shows_a_missing_runner
-from thin_kernel.languages.shared.results import Fate, Result
+from thin_kernel.languages.shared.causes import blame_loading, loading_failures, shows_a_missing_runner
+from thin_kernel.languages.shared.results import Fate, LoadError, Result
 from thin_kernel.languages.shared.runner import BadReport, Runner, RunnerReport, Session
 from thin_kernel.process.supervisor import CommandResult, Usage
 from thin_kernel.syntax.shell import simple_commands
@@ -34,8 +34,10 @@ class Execution:
     fates: Mapping[int, Fate] = field(default_factory=dict)
 
 
-def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], ended: CommandResult) -> Execution:
-    """`runners` holds the name of each runner's language."""
+def read_execution(
+    tree: str, session: Session, runners: Mapping[Runner, str], ended: CommandResult, *, is_mixed: bool
+) -> Execution:
+    """`runners` holds the name of each runner's language. A tree that `is_mixed` has one side's tests on the other."""
     output = _COLOUR.sub("", ended.output)
     run = Run(
         tree=tree,
@@ -51,8 +53,11 @@ def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], e
     except _UNREADABLE as error:
         unread = {} if ended.limit else {"problem": "bad-report", "detail": str(error)[:200]}
         return Execution(run.model_copy(update=unread), ended.usage)
+    run = _stopped(run, session, reports) if ended.limit else _finished(run, session, reports)
+    if is_mixed and run.exit_code and run.problem in (None, "no-report") and not any(known.values()):
+        run = _with_printed_load_errors(run, output, session)
     return Execution(
-        _stopped(run, session, reports) if ended.limit else _finished(run, session, reports),
+        run,
         ended.usage,
         frozenset(runners[runner] for runner, own in known.items() if own),
         "".join(report.output for report in reports) or output,
@@ -62,7 +67,7 @@ def read_execution(tree: str, session: Session, runners: Mapping[Runner, str], e
 
 
 def _finished(run: Run, session: Session, reports: list[RunnerReport]) -> Run:
-    results = _distinct([result for report in reports for result in report.results], session)
+    results = _distinct([result for report in reports for result in _last_tries(report, run)], session)
     errors = dict.fromkeys(
         error.model_copy(update={"message": _portable(error.message, session)})
         for report in reports
@@ -72,6 +77,23 @@ def _finished(run: Run, session: Session, reports: list[RunnerReport]) -> Run:
     return run.model_copy(
         update={"results": results, "load_errors": tuple(errors), "problem": _problem(run, reports), "output": readable}
     )
+
+
+def _with_printed_load_errors(run: Run, output: str, session: Session) -> Run:
+    """A report has no place for a file that did not load, and may not be written at all, so go by what was printed."""
+    messages = dict.fromkeys(_portable(line, session) for line in loading_failures(output))
+    errors = tuple(LoadError(path="", cause=blame_loading(message), message=message) for message in messages)
+    return run.model_copy(update={"load_errors": errors, "problem": None}) if errors else run
+
+
+def _last_tries(report: RunnerReport, run: Run) -> list[Result]:
+    """Drop a test's failures if it passed afterwards and the command succeeded, since its runner has retried it."""
+    if run.exit_code or not report.lists_retries:
+        return report.results
+    last = {result.id: result for result in report.results}
+    failed = {result.id for result in report.results if result.status == "failed"}
+    recovered = {id: last[id].model_copy(update={"was_retried": True}) for id in failed if last[id].status == "passed"}
+    return [recovered.get(result.id, result) for result in report.results]
 
 
 def _stopped(run: Run, session: Session, reports: list[RunnerReport]) -> Run:

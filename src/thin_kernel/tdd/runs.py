@@ -16,11 +16,12 @@ from thin_kernel.tdd.analysis import Analysis
 from thin_kernel.tdd.decision import may_be_a_refactor, only_renames
 from thin_kernel.tdd.evidence import Evidence, FunctionMeasure, Run
 from thin_kernel.tdd.green import Green, summarise
-from thin_kernel.tdd.matching import scopes
+from thin_kernel.tdd.matching import aligned, scopes
 from thin_kernel.tdd.mutation.measuring import Measurement
 from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
 from thin_kernel.tdd.reports import Execution
+from thin_kernel.tdd.unsteady import Retries, retry_failures
 from thin_kernel.tdd.workspace import FreshTree, TestWorkspace, open_workspace
 
 _MOST_TESTS_RUN_ALONE = 20
@@ -38,7 +39,9 @@ def gather_evidence(
     with open_workspace(change, settings, checkout, progress) as workspace:
         runs = Runs(analysis, workspace)
         made = runs.gather()
-    return evidence.model_copy(update={**made, "functions": runs.functions, "borrowed": tuple(workspace.borrowed)})
+    retried = {"retries": runs.retries.runs, "unrelated": runs.retries.unrelated}
+    installed = {"borrowed": tuple(workspace.borrowed), "outdated": tuple(workspace.outdated)}
+    return evidence.model_copy(update={**made, **retried, **installed, "functions": runs.functions})
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,11 @@ class RedRun:
     def run(self) -> Run:
         return self.execution.run
 
+    def aligned_with(self, green: Run) -> "RedRun":
+        """Give the tests of this run, and of later ones in its tree, the ids that they have on head."""
+        self.tree.reference = green
+        return replace(self, execution=replace(self.execution, run=aligned(self.run, green)))
+
     def again(self, purpose: str, selection: Selection | None, limits: Limits) -> "RedRun":
         return RedRun(self.tree, selection, self.tree.execute(purpose, selection, limits))
 
@@ -65,6 +73,7 @@ class Runs:
         self.workspace = workspace
         self.red_limits = replace(workspace.limits)
         self.functions: tuple[FunctionMeasure, ...] = ()
+        self.retries = Retries()
 
     def scale_red_to(self, green: Usage) -> None:
         """Tighten the limits of runs on the base, even of one that is under way."""
@@ -99,6 +108,7 @@ class Runs:
                 measurement.cancel()
                 measurement = self.measurement("mutants-alone")
             attempt = early.result() if early else None
+        head.reference = first.run
         again = None
         if deserves_another_try(first.run, crowded=early is not None):
             last = head.execute("running it again, alone, to see whether the failure repeats")
@@ -109,7 +119,10 @@ class Runs:
         if green.failing:
             base = self.workspace.fresh_tree("base", change.base, {}, change.base_commit)
             runs["base"] = base.run("running the base's own suite, to see whether it fails too")
-        if not green.holds or analysis.undone:
+            green = summarise(first.run, again, runs["base"])
+            self.retries = retry_failures(analysis, head, green)
+            green = green.with_retries(self.retries.runs, self.retries.unrelated)
+        if not (green.has_sound_tests if needs_red else green.holds) or analysis.undone:
             return runs
         if needs_red:
             # Two runs that got in each other's way have both shown nothing.
@@ -190,7 +203,7 @@ class Runs:
         def on_base(purpose: str, selection: Selection | None) -> RedRun:
             return self.with_runaways(attempt.again(purpose, selection, self.red_limits), green, needed)
 
-        attempt = self.with_runaways(attempt, green, needed)
+        attempt = self.with_runaways(attempt.aligned_with(green.run), green, needed)
         if attempt.selection and not attempt.run.was_stopped:
             if found := red_in(attempt.run, self.analysis, green):
                 selection = _holding(attempt.selection, found)

@@ -30,7 +30,7 @@ Definitions = dict[str, tuple[ParsedSource, Node | None]]
 
 def is_same_program(edits: Sequence[Edit], change: Change) -> bool:
     differing = [edit for edit in edits if not is_inert(edit)]
-    if sum(len(edit.new_data or b"") for edit in differing) > MOST_BYTES or added_exports(differing):
+    if sum(len(edit.new_data or b"") for edit in differing) > MOST_BYTES or added_exports(differing, change.head):
         return False
     by_language: dict[Equivalence, list[Edit]] = {}
     for edit in differing:

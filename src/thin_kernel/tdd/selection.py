@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from thin_kernel.git.fresh import Edits
-from thin_kernel.git.trees import Entry
+from thin_kernel.git.trees import Entry, Tree
 from thin_kernel.languages import layout
+from thin_kernel.languages.shared.results import Result
 from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Case, Source
@@ -47,6 +48,27 @@ def changed_test_files(analysis: Analysis) -> Selection:
             is_by_folder = layout.conventions_of(edit.path).is_imported_by_folder(edit.path)
             selection[edit.path] = _names_of(edit.new.cases) if is_by_folder else None
     return _within_limit(selection)
+
+
+def selection_of(tests: Iterable[Result], head: Tree) -> Selection | None:
+    """Select these tests. The result is None when the runner does not say where one of them lies."""
+    names: dict[str, set[str]] = {}
+    for test in tests:
+        names.setdefault(test.path, set()).add(test.name)
+    files = {path: _test_file(path, head) for path in names}
+    by_name = sum(map(len, names.values())) <= MOST_SELECTED_NAMES
+    # A doctest has no name that a runner can select.
+    by_name &= not any(not name or name.endswith("(doctest)") for each in names.values() for name in each)
+    selection = {file: frozenset(names[path]) if by_name else None for path, file in files.items() if file}
+    return selection if len(selection) == len(names) else None
+
+
+def _test_file(reported: str, head: Tree) -> str | None:
+    """Give a file for the path of a result, which is a folder where the runner knows no more."""
+    if head.file(reported):
+        return reported
+    tests = (path for path in head.entries if posixpath.dirname(path) == reported and layout.is_named_as_test(path))
+    return next((path for path in tests if layout.conventions_of(path).is_imported_by_folder(path)), None)
 
 
 def _names_of(cases: Sequence[Case]) -> frozenset[str] | None:
@@ -104,6 +126,9 @@ def red_edits(analysis: Analysis, *, base_settings: bool) -> Edits:
     edits = {
         edit.path: _splice(edit, edit.file.old, edit.old, edit.new) for edit in analysis.edits if edit.kind in kinds
     }
+    for edit in analysis.of_kind(Kind.SETTING):
+        if edit.file.new and (stand_in := layout.conventions_of(edit.path).stand_in(edit.path)):
+            edits.setdefault(edit.path, (edit.file.new.mode, stand_in))
     # A doctest in a document is not a test that the change wrote for the base.
     return edits | {file.path: file.old for file in analysis.change.of_kind(Kind.DOCUMENTATION) if file.old}
 

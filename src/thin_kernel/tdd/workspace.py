@@ -7,7 +7,7 @@ import shlex
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from thin_kernel.git import fresh
@@ -16,15 +16,17 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.languages.base import languages, provided
+from thin_kernel.languages.shared import native
 from thin_kernel.languages.shared.environment import TreeContext
 from thin_kernel.languages.shared.runner import LENIENT, SESSION, Runner, Selection, Session
 from thin_kernel.process.scratch import run_name, scratch_folder
-from thin_kernel.process.supervisor import Limits, Supervisor, default_memory_limit
+from thin_kernel.process.supervisor import CommandResult, Limits, Supervisor, default_memory_limit
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.profile.resolve import Settings
 from thin_kernel.tdd import generated, variables
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.matching import aligned
 from thin_kernel.tdd.progress import Progress, phase
 from thin_kernel.tdd.reports import Execution, read_execution, tail
 
@@ -44,6 +46,7 @@ class TestWorkspace:
     borrowed: list[str]
     limits: Limits
     progress: Progress
+    outdated: dict[str, None] = field(default_factory=dict)  # filled as trees borrow their packages
 
     def new_scratch(self) -> Path:
         """Name a folder for one tree. The name is random, because a test must not learn from it which run it is in."""
@@ -57,35 +60,30 @@ class TestWorkspace:
         with phase(self.progress, f"{label}: preparing a fresh tree", announce=False):
             id, context = self._check_out(tree, edits, commit, scratch or self.new_scratch())
             env = variables.for_project(os.environ, context.root, context.scratch)
-            environments = provided(language.environment() for language in languages())
-            installed = [
-                each.provide_dependencies(context, env) for each in environments if each.applies(self.change.head)
-            ]
+            known = provided(language.environment() for language in languages())
+            environments = [each for each in known if each.applies(self.change.head)]
+            installed = [each.provide_dependencies(context, env) for each in environments]
         if edits:
             env[LENIENT] = "1"
         needs_whole_setup = context.stated_setup or not all(installed)
-        setup = self.settings.profile.setup_command if needs_whole_setup else self.settings.build_command
-        failure = None
-        if setup:
-            with phase(self.progress, f"{label}: set-up, `{setup}`"):
-                setup_env = {**env, "THIN_KERNEL_SETUP": "1"}
-                ended = self.supervisor.run(setup, cwd=context.root, env=setup_env, limits=self.limits)
-            if ended.exit_code != 0:
-                problem = ended.limit or "setup-failed"
-                failure = Run(
-                    tree=id, command=setup, exit_code=ended.exit_code, problem=problem, output=tail(ended.output)
-                )
+        if not needs_whole_setup:
+            self.outdated.update((name, None) for each in environments for name in each.outdated_packages(context))
+        fresh_tree = FreshTree(self, label, id, context, env)
+        if setup := self.settings.profile.setup_command if needs_whole_setup else self.settings.build_command:
+            fresh_tree.set_up(setup)
         if self.checkout:
             generated.copy_generated(self.borrowed, self.checkout.root, context.root)
-        return FreshTree(self, label, id, context, env, failure)
+        for build in filter(None, (each.native_build(context) for each in environments)):
+            fresh_tree.build_native_code(build)
+        return fresh_tree
 
     def _check_out(self, tree: Tree, edits: fresh.Edits, commit: str, scratch: Path) -> tuple[str, TreeContext]:
         # Some suites depend on the name of the project's folder.
         root = scratch / "tree" / (self.checkout.root.name if self.checkout else "project")
-        id = fresh.check_out(tree, edits, root, commit=commit, checkout=self.checkout.root if self.checkout else None)
+        checkouts = tuple(working_trees(self.checkout)) if self.checkout else ()
+        id = fresh.check_out(tree, edits, root, commit=commit, checkouts=checkouts)
         setup = self.settings.profile.setup_command
         stated = setup if self.settings.origin("setup command") == "profile" else None
-        checkouts = tuple(working_trees(self.checkout)) if self.checkout else ()
         suite = self.settings.whole_suite or ""
         return id, TreeContext(
             root=root,
@@ -93,6 +91,7 @@ class TestWorkspace:
             base=self.change.base,
             head=self.change.head,
             added=tuple(file.path for file in self.change.of_kind(Kind.IMPLEMENTATION) if not file.old),
+            changed=tuple(file.path for file in self.change.files),
             checkouts=checkouts,
             command=suite,
             stated_setup=stated,
@@ -100,14 +99,52 @@ class TestWorkspace:
         )
 
 
-@dataclass(frozen=True)
+@dataclass
 class FreshTree:
+    """A test whose id has a random part gets the id that it has in `reference`, an earlier run of the same tests."""
+
     workspace: TestWorkspace
     label: str
     id: str
     context: TreeContext
     env: dict[str, str]
-    setup_failure: Run | None
+    setup_failure: Run | None = None
+    reference: Run | None = None
+
+    def set_up(self, command: str) -> None:
+        ended = self._prepare("set-up", command)
+        if ended.exit_code != 0:
+            self._fail(command, ended)
+
+    def build_native_code(self, command: str) -> None:
+        """Compile the tree's native code, unless it is there already. Only a change to it makes a failure count."""
+        root, is_changed = self.context.root, self._changes_native_code
+        is_trusted = self.context.stated_setup or not is_changed
+        if self.setup_failure or (is_trusted and any(map(native.is_library, generated.built_in(root)))):
+            return
+        ended = self._prepare("building native code", command)
+        if native.compiler_error(ended.output, self.context.changed) or (ended.exit_code != 0 and not is_trusted):
+            self._fail(command, ended)
+
+    @property
+    def _changes_native_code(self) -> bool:
+        return any(map(native.is_native_source, self.context.changed))
+
+    def _prepare(self, purpose: str, command: str) -> CommandResult:
+        workspace, env = self.workspace, {**self.env, "THIN_KERNEL_SETUP": "1"}
+        with phase(workspace.progress, f"{self.label}: {purpose}, `{command}`"):
+            return workspace.supervisor.run(command, cwd=self.context.root, env=env, limits=workspace.limits)
+
+    def _fail(self, command: str, ended: CommandResult) -> None:
+        error = native.compiler_error(ended.output, self.context.changed)
+        self.setup_failure = Run(
+            tree=self.id,
+            command=command,
+            exit_code=ended.exit_code,
+            problem=None if error else ended.limit or "setup-failed",
+            load_errors=(error,) if error else (),
+            output=tail(ended.output),
+        )
 
     def run(self, purpose: str, selection: Selection | None = None) -> Run:
         return self.execute(purpose, selection).run
@@ -140,9 +177,10 @@ class FreshTree:
             runner.listen(session, env)
         with phase(workspace.progress, f"{self.label}: {purpose}"):
             ended = workspace.supervisor.run(
-                _fill(session), cwd=session.root, env=env, limits=limits or workspace.limits
+                _fill(session, env), cwd=session.root, env=env, limits=limits or workspace.limits
             )
-        return read_execution(self.id, session, runners, ended)
+        execution = read_execution(self.id, session, runners, ended, is_mixed=LENIENT in self.env)
+        return replace(execution, run=aligned(execution.run, self.reference)) if self.reference else execution
 
 
 @contextmanager
@@ -153,6 +191,8 @@ def open_workspace(
     profile = settings.profile
     has_setup = settings.origin("setup command") == "profile" and bool(profile.setup_command)
     borrowed = generated.find_generated(checkout, change.head, has_setup=has_setup) if checkout else []
+    if checkout and any(native.is_native_source(file.path) for file in change.files):
+        borrowed = [path for path in borrowed if not native.is_compiled(checkout.root / path)]
     memory = profile.test_memory_limit * 2**20 if profile.test_memory_limit else default_memory_limit()
     with scratch_folder() as folder, Supervisor(run_name(folder)) as supervisor:
         limits = Limits(profile.test_timeout, memory)
@@ -165,11 +205,16 @@ def _runners_for(tree: Tree) -> dict[Runner, str]:
     return {runner: name for name, runners in known for runner in runners if runner.applies(tree)}
 
 
-def _fill(session: Session) -> str:
+def _fill(session: Session, env: Mapping[str, str]) -> str:
     paths = dict.fromkeys(map(_argument, session.selection or ()))
     words = {"testPaths": shlex.join(paths), "report": shlex.quote(str(session.report))}
     # The words arrive quoted, so quotes that the Profile put around the placeholder alone would undo that.
-    return re.sub(r"""(['"]?)\{(testPaths|report)\}\1""", lambda found: words[found[2]], session.command)
+    command = re.sub(r"""(['"]?)\{(testPaths|report)\}\1""", lambda found: words[found[2]], session.command)
+    # The kernel's hooks head each search path, and must stay there when the command sets one of its own.
+    for name in (name for language in languages() for name in language.tools.search_paths if name in env):
+        first, *rest = re.split(rf"(?<![\w$]){name}=", command)
+        command = f"{name}={shlex.quote(env[name].partition(':')[0])}:".join([first, *rest])
+    return command
 
 
 def _argument(path: str) -> str:

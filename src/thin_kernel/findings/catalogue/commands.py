@@ -103,3 +103,9 @@ REPLAY_SHALLOW = COMMANDS_AREA.declare(
     explanation="The clone is shallow, so `kernel replay` judged fewer commits than were asked for.",
     remedy="Run `git fetch --unshallow`.",
 )
+REPLAY_STOPPED = COMMANDS_AREA.declare(
+    "replay-stopped",
+    (Outcome.NOTE,),
+    explanation="The first commits that `kernel replay` tested all failed in one way, so the rest would show nothing.",
+    remedy="Add the Profile line that the finding names, or pass `--keep-going`.",
+)

@@ -39,3 +39,9 @@ PROFILE_NOT_IN_FORCE = PROFILE_AREA.declare(
     explanation="The Profile in your working tree differs from the base's, and the base's is the one in force.",
     remedy="Try yours with `--profile AGENTS.md`. It takes effect once it has merged.",
 )
+PROFILE_IDLE_EXEMPTION = PROFILE_AREA.declare(
+    "profile-idle-exemption",
+    (Outcome.NOTE,),
+    explanation="`risk exemptions` names `policy`, `secrets` or `declared`, which always need a person.",
+    remedy="Remove that entry, since it has no effect.",
+)

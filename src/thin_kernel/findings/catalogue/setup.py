@@ -109,10 +109,24 @@ DOCTOR_SOLO_MAINTAINER = SETUP_AREA.declare(
     "their token can too.",
     remedy="Give agents an account of their own, then remove `solo maintainer` from the Profile.",
 )
+DOCTOR_DEFAULT_TOKEN = SETUP_AREA.declare(
+    "doctor-default-token",
+    (Outcome.NOTE,),
+    explanation="The repository's default workflow token can write, and some jobs state no `permissions`. The gate "
+    "takes such a job to be read-only, so a new ref for an action in it is of low risk.",
+    remedy="State `permissions` in those workflows, or make the default read-only under Settings, Actions, General.",
+)
 DOCTOR_PROTECTION_UNKNOWN = SETUP_AREA.declare(
     "doctor-protection-unknown",
     (Outcome.NOTE,),
     explanation="The default branch is protected, and the token cannot see whether the protection requires the "
     "judge's status.",
     remedy="Run `kernel doctor` with an admin's token.",
+)
+SETUP_SUGGESTED_PROFILE = SETUP_AREA.declare(
+    "setup-suggested-profile",
+    (Outcome.NOTE,),
+    explanation="Some recent commits would have waited for a person, for a reason to which a maintainer can give "
+    "standing consent. The finding shows the Profile line, which `kernel setup` does not write by itself.",
+    remedy="Add what you agree with to the Profile. `kernel replay` also runs the tests, and suggests more.",
 )

@@ -185,3 +185,21 @@ RISK_DECLARED = SLUG_AND_RISK_AREA.declare(
         after=AN_APPROVAL,
     ),
 )
+RISK_EXEMPTED = SLUG_AND_RISK_AREA.declare(
+    "risk-exempted",
+    (Outcome.NOTE,),
+    explanation="The change would be of high risk, but the Profile's `risk exemptions` give standing consent for "
+    "that category at that path.",
+    remedy="Nothing to do. To have such changes reviewed again, remove the exemption.",
+    example=Example(
+        before="""
+            # The change edits jwt/text.py, and waits for a person with `risk-auth`.
+            ## Project Profile
+        """,
+        after="""
+            # Once this has merged, the same change passes with this note.
+            ## Project Profile
+            - risk exemptions: `auth=jwt/text.py`
+        """,
+    ),
+)

@@ -65,7 +65,7 @@ TDD_BASE_FAILING = TDD_AREA.declare(
     "tdd-base-failing",
     (Outcome.WAITING, Outcome.NOTE),
     explanation="The test suite fails with the change, and fails in the same way without it, so the change is not "
-    "the cause.",
+    "the cause. The proof still runs, on the tests that pass.",
     remedy="Fix the suite on the base branch, or ask a person to approve the change as it is.",
     example=Example(
         before="""
@@ -148,7 +148,8 @@ TDD_PRESERVED = TDD_AREA.declare(
 TDD_FLAKY = TDD_AREA.declare(
     "tdd-flaky",
     (Outcome.NOTE,),
-    explanation="With the change, a test failed once and passed once.",
+    explanation="With the change, a test both failed and passed: in two runs of the suite, on its runner's own "
+    "retry, or when the kernel repeated a failed test that runs none of the changed code.",
     remedy="Make the test give the same result each time. If two runs cannot share a machine, set `parallel test "
     "runs: off`.",
     example=Example(
@@ -162,6 +163,21 @@ TDD_FLAKY = TDD_AREA.declare(
             def test_the_receipt_is_sent():
                 send_in_background(receipt).join()
                 assert outbox == [receipt]
+        """,
+    ),
+)
+TDD_OUTDATED_PACKAGES = TDD_AREA.declare(
+    "tdd-outdated-packages",
+    (Outcome.NOTE,),
+    explanation="The change moves a package in a lock file, and the tests ran with the version that was installed "
+    "before, so they show nothing about the new one.",
+    remedy="Install what the lock file says, then run `kernel check`.",
+    example=Example(
+        before="""
+            git merge update-dependencies && kernel check
+        """,
+        after="""
+            git merge update-dependencies && uv sync && kernel check
         """,
     ),
 )

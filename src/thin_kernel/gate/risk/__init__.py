@@ -1,17 +1,21 @@
-"""Risk: low or high. The author may declare high and the diff may raise it; nothing lowers it."""
+"""Risk: low or high. The author may declare high and the diff may raise it. Only the Profile lowers it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
-from thin_kernel.findings import ASK_A_PERSON, Finding, FindingId, Outcome, catalogue
+from thin_kernel.findings import ASK_A_PERSON, Finding, FindingId, Outcome, catalogue, listed
 from thin_kernel.gate.policy import Policy
-from thin_kernel.gate.risk import paths, rules, secrets, signatures
+from thin_kernel.gate.risk import paths, rules, secrets, signatures, workflows
 from thin_kernel.gate.risk.model import Hazard
+from thin_kernel.languages.sources import has_grammar
+from thin_kernel.profile.exemptions import exemption_matcher
+from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.results.gate import RiskCategory, RiskSummary
 from thin_kernel.tdd.change import Change
+from thin_kernel.tdd.exemptions import is_inert
+from thin_kernel.tdd.same_program import is_same_program
 
 HIGH_LABEL = "risk:high"
 SHOWN_A_CATEGORY = 10
@@ -26,25 +30,50 @@ _FINDINGS: dict[RiskCategory, FindingId] = {
     "custom": catalogue.RISK_CUSTOM,
     "declared": catalogue.RISK_DECLARED,
 }
-_EXEMPT = (Kind.TEST, Kind.DOCUMENTATION)
+_NOT_SHIPPED = (Kind.TEST, Kind.DOCUMENTATION)
+_ABOUT_BEHAVIOUR = ("auth", "permissions")
 
 
 @dataclass(frozen=True)
 class Risk:
-    categories: tuple[RiskCategory, ...]
-    findings: tuple[Finding, ...]
+    """`hazards` make the change high risk, and `exempted` are those that the Profile's `risk exemptions` cover."""
+
+    hazards: tuple[Hazard, ...]
+    exempted: tuple[Hazard, ...]
 
     @property
     def summary(self) -> RiskSummary:
-        return RiskSummary("high" if self.categories else "low", self.categories)
+        categories = tuple(_by_category(self.hazards))
+        return RiskSummary("high" if categories else "low", categories)
+
+    @property
+    def findings(self) -> Iterator[Finding]:
+        for hazards in _by_category(self.hazards).values():
+            yield from _findings(hazards)
+        for category, hazards in _by_category(self.exempted).items():
+            where = listed(dict.fromkeys(hazard.path or "" for hazard in hazards))
+            message = f"The Profile's `risk exemptions` cover the `{category}` risk in {where}."
+            yield Finding(catalogue.RISK_EXEMPTED, Outcome.NOTE, message, "Nothing to do.", hazards[0].path)
 
 
-def rate(change: Change, policy: Policy, labels: Collection[str]) -> Risk:
-    by_category: dict[RiskCategory, list[Hazard]] = {category: [] for category in sorted(get_args(RiskCategory))}
-    for hazard in _hazards(change, policy, labels):
-        by_category[hazard.category].append(hazard)
-    findings = [finding for hazards in by_category.values() for finding in _findings(hazards)]
-    return Risk(tuple(category for category, hazards in by_category.items() if hazards), tuple(findings))
+def rate(change: Change, policy: Policy, labels: Collection[str], owns_ref: workflows.OwnsRef | None = None) -> Risk:
+    standing: list[Hazard] = []
+    exempted: list[Hazard] = []
+    for hazard in (*_hazards(change, policy, labels), *workflows.risky_edits(change, policy.trusted, owns_ref)):
+        (exempted if is_exempt(hazard, policy.trusted) else standing).append(hazard)
+    return Risk(tuple(standing), tuple(exempted))
+
+
+def is_exempt(hazard: Hazard, profile: Profile) -> bool:
+    covers = exemption_matcher(profile.risk_exemptions)
+    return hazard.is_exemptible and hazard.path is not None and covers(hazard.category, hazard.path)
+
+
+def _by_category(hazards: Sequence[Hazard]) -> dict[RiskCategory, list[Hazard]]:
+    grouped: dict[RiskCategory, list[Hazard]] = {}
+    for hazard in sorted(hazards, key=lambda hazard: hazard.category):
+        grouped.setdefault(hazard.category, []).append(hazard)
+    return grouped
 
 
 def is_high_label(label: str) -> bool:
@@ -56,16 +85,29 @@ def _hazards(change: Change, policy: Policy, labels: Collection[str]) -> Iterato
         yield Hazard("declared", "A commit has the trailer `Risk: high`.")
     if any(map(is_high_label, labels)):
         yield Hazard("declared", f"The pull request was given the label `{HIGH_LABEL}`.")
-    change = change.unmasked(file for file in change.of_kind(*_EXEMPT) if any(paths.in_shipped_path(file.path)))
+    change = change.unmasked(file for file in change.of_kind(*_NOT_SHIPPED) if any(paths.in_shipped_path(file.path)))
     for file in change.files:
         yield from paths.in_any_path(file.path)
-        if file.kind not in _EXEMPT:
-            yield from paths.in_shipped_path(file.path)
+    yield from _in_shipped_paths(change)
     yield from rules.under_policy(change, policy)
     yield from signatures.broken_exports(change)
     moved = {file.old.id for file in change.files if file.old and not file.new}
     for edit in change.read([file for file in change.files if file.new and file.new.id not in moved]):
         yield from secrets.added_keys(edit)
+
+
+def _in_shipped_paths(change: Change) -> list[Hazard]:
+    """A path's words say what its code is about, which is no risk in a file that does what it did."""
+    shipped = [file for file in change.files if file.kind not in _NOT_SHIPPED]
+    hazards = [hazard for file in shipped for hazard in paths.in_shipped_path(file.path)]
+    suspects = {hazard.path for hazard in hazards if hazard.category in _ABOUT_BEHAVIOUR}
+    code = [file for file in shipped if file.path in suspects and has_grammar(file.path)]
+    inert = {edit.path for edit in change.read(code) if is_inert(edit)}
+    implementation = change.of_kind(Kind.IMPLEMENTATION)
+    may_be_the_same = len(inert) < len(code) and all(has_grammar(file.path) for file in implementation)
+    if may_be_the_same and is_same_program(list(change.read(implementation)), change):
+        inert |= {file.path for file in implementation}
+    return [hazard for hazard in hazards if hazard.category not in _ABOUT_BEHAVIOUR or hazard.path not in inert]
 
 
 def _findings(hazards: list[Hazard]) -> Iterator[Finding]:

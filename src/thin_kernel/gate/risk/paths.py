@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.hosts import agent_folders, settings_paths
-from thin_kernel.languages import layout
 from thin_kernel.results.gate import RiskCategory
 
 _WORDS: dict[RiskCategory, str] = {
@@ -22,9 +21,6 @@ _SCHEMA = re.compile(
     r"\.(?:proto|graphqls?|gql|thrift|avsc|wsdl|xsd|smithy)\Z"
     r"|(?:^|[/._-])(?:(?:openapi|swagger|asyncapi)[^/]*|schema|(?:openapi|schemas)/.*)\.(?:json|ya?ml)\Z",
     re.IGNORECASE,
-)
-_INERT_IN_GITHUB = re.compile(
-    r"\.github/(?:(?:ISSUE|DISCUSSION|PULL_REQUEST)_TEMPLATE/|FUNDING\.yml\Z|CODEOWNERS\Z)", re.I
 )
 _KEY_FILE = re.compile(
     r"\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)\Z"
@@ -48,13 +44,7 @@ def in_shipped_path(path: str) -> Iterator[Hazard]:
         yield Hazard("public-api", "It is a schema that others build on.", path)
 
 
-def runs_on_github(path: str) -> bool:
-    return path.startswith(".github/") and not _INERT_IN_GITHUB.match(path) and not layout.is_document(path)
-
-
 def in_any_path(path: str) -> Iterator[Hazard]:
-    if runs_on_github(path):
-        yield Hazard("workflows", "It runs on GitHub, with the repository's rights.", path)
     if _KEY_FILE.search(path):
         yield Hazard("secrets", "It is a key file.", path)
     elif _ENV_FILE.search(path) and not _TEMPLATE.search(path):

@@ -1,6 +1,5 @@
 """Risk in what a change does to the rules that judge it, and in what the team's own rules single out."""
 
-import posixpath
 from collections.abc import Iterator
 
 from thin_kernel.gate.policy import Policy
@@ -19,12 +18,9 @@ def under_policy(change: Change, policy: Policy) -> Iterator[Hazard]:
         yield Hazard("policy", f"It changes which `{key}` is detected.")
     scripts = {path for command in profile.commands for path in named_scripts(change.base, command)}
     is_custom = path_matcher(profile.risk_patterns)
-    release = posixpath.normpath(profile.release_workflow) if profile.release_workflow else None
     for path in (file.path for file in change.files):
         if path in scripts:
             yield Hazard("policy", "A Profile command runs it.", path)
-        if path == release:
-            yield Hazard("workflows", "It is the release workflow.", path)
         if is_custom(path):
             yield Hazard("custom", "It matches the Profile's `risk patterns`.", path)
         if any(edits_manifest_scripts(path, command, change.base, change.head) for command in profile.commands):

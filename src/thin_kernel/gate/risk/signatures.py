@@ -1,46 +1,113 @@
-"""Exported names that a change removes, or whose signature it changes."""
+"""Names that users can import, and that a change removes or whose signature it changes."""
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.languages import layout
+from thin_kernel.languages.sources import read_source
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Export
+from thin_kernel.syntax.source.parsed import ParsedSource
+from thin_kernel.syntax.source.signatures import Forwarded
+from thin_kernel.syntax.source.type_parameters import with_numbered_type_parameters
 from thin_kernel.tdd.change import MAX_PARSED_BYTES, Change, parse
 
 _NOT_IMPORTED = ("scripts/", "script/")
+_ALL_FROM = "* from "
+
+
+class _Module(NamedTuple):
+    """This is what one file exports. Its syntax tree is dropped, so that only one is in memory."""
+
+    path: str
+    namespace: str
+    exports: Mapping[str, Export]
+
+
+class _Offer(NamedTuple):
+    path: str
+    export: Export
+
+
+@dataclass
+class _Interface:
+    """This holds what the changed files export on one side of a change."""
+
+    by_namespace: dict[str, list[_Module]] = field(default_factory=dict)
+    by_name: dict[str, list[tuple[str, _Offer]]] = field(default_factory=dict)  # each with its namespace
+
+    def add(self, module: _Module) -> None:
+        self.by_namespace.setdefault(module.namespace, []).append(module)
+        for name, export in module.exports.items():
+            self.by_name.setdefault(name, []).append((module.namespace, _Offer(module.path, export)))
+
+    def offers(self, namespace: str, name: str) -> list[_Offer]:
+        """Find what an import of this name gives, following a re-export or an alias into the other changed files."""
+        owner, dot, member = name.partition(".")
+        direct, holders = self._own(namespace, name), self._own(namespace, owner)
+        for holder in holders:
+            origin = holder.export.origin or (owner if isinstance(holder.export, Forwarded) else "")
+            if origin and self._defined(origin):
+                return [*self._defined(origin + dot + member), *(each for each in direct if _is_defined(each))]
+        return direct or ([] if holders else self._through_a_star(namespace, name))
+
+    def _own(self, namespace: str, name: str) -> list[_Offer]:
+        promised = [offer for home, offer in self.by_name.get(name, ()) if home == namespace]
+        modules = () if promised or "." in name else self.by_namespace.get(namespace, ())
+        return promised or [_Offer(each.path, each.exports[name]) for each in modules if name in each.exports]
+
+    def _defined(self, name: str) -> list[_Offer]:
+        return [offer for _, offer in self.by_name.get(name, ()) if _is_defined(offer)]
+
+    def _through_a_star(self, namespace: str, name: str) -> list[_Offer]:
+        elsewhere = self.by_name.get(name, ())
+        names = (
+            (each for module in self.by_namespace.get(namespace, ()) for each in module.exports) if elsewhere else ()
+        )
+        words = {word for each in names if each.startswith(_ALL_FROM) for word in re.findall(r"[\w-]+", each)}
+        return [offer for home, offer in elsewhere if re.split(r"[./]", home)[-1] in words]
 
 
 def broken_exports(change: Change) -> Iterator[Hazard]:
-    old: dict[tuple[str, str], tuple[str, Export]] = {}
-    new: dict[tuple[str, str], list[tuple[str, Export]]] = {}
+    old, new = _Interface(), _Interface()
     for edit in change.read_code(Kind.IMPLEMENTATION):
         had_callers = edit.old_data is not None and not edit.path.startswith(_NOT_IMPORTED)
         if had_callers and edit.is_too_large:
             seen = f"It is larger than the limit of {MAX_PARSED_BYTES // 2**20} MiB, so its exports cannot be compared."
             yield Hazard("public-api", seen, edit.path)
         elif had_callers:
-            old |= {key: (edit.path, export) for key, export in _exports(edit.path, edit.old_data).items()}
-        for key, export in _exports(edit.path, edit.new_data).items():
-            new.setdefault(key, []).append((edit.path, export))
-    for (namespace, name), (path, before) in old.items():
-        after = new.get((namespace, name), [])
-        owner = (namespace, name.rpartition(".")[0])
-        if any(export.keeps(before) for _, export in after) or (owner in old and owner not in new):
-            continue
-        conventions = layout.conventions_of(path)
-        if conventions.is_private_module(path) and not conventions.republishes(change.base, path, name):
-            continue
-        if after:
-            yield Hazard("public-api", f"The signature of the exported {name} changed.", after[0][0], after[0][1].line)
-        else:
-            yield Hazard("public-api", f"The exported {name} is gone.", path)
+            old.add(_read(edit.path, edit.old_data))
+        new.add(_read(edit.path, edit.new_data))
+    for module in (module for modules in old.by_namespace.values() for module in modules):
+        for name, before in module.exports.items():
+            if hazard := _break_of(module, name, before, new, change):
+                yield hazard
 
 
-def _exports(path: str, data: bytes | None) -> Mapping[tuple[str, str], Export]:
-    """Give a file's exports by namespace and name. The syntax tree is dropped, so that only one is in memory."""
+def _break_of(module: _Module, name: str, before: Export, new: _Interface, change: Change) -> Hazard | None:
+    after = new.offers(module.namespace, name)
+    owner = name.rpartition(".")[0]
+    if any(offer.export.keeps(before) for offer in after) or (after and isinstance(before, Forwarded)):
+        return None
+    if owner in module.exports and not new.offers(module.namespace, owner):
+        return None  # the loss of its owner is reported
+    if not layout.conventions_of(module.path).is_importable(change.base, module.path, name):
+        return None
+    if after:
+        seen = f"The signature of the exported {name} changed."
+        return Hazard("public-api", seen, after[0].path, after[0].export.line)
+    return Hazard("public-api", f"The exported {name} is gone.", module.path)
+
+
+def _read(path: str, data: bytes | None) -> _Module:
     source = parse(path, data)
-    if source is None:
-        return {}
-    namespace = source.namespace
-    return {(namespace, name): export for name, export in source.exports.items()}
+    if isinstance(source, ParsedSource) and (numbered := with_numbered_type_parameters(source)) != data:
+        source = read_source(path, numbered)
+    return _Module(path, source.namespace, source.exports) if source else _Module(path, "", {})
+
+
+def _is_defined(offer: _Offer) -> bool:
+    return not isinstance(offer.export, Forwarded)

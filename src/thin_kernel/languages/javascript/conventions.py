@@ -42,6 +42,11 @@ class JavaScriptPaths(PathConventions):
     def is_imported_by_folder(self, path: str) -> bool:
         return posixpath.basename(path).startswith("index.")
 
+    def is_importable(self, tree: Tree, path: str, name: str) -> bool:
+        from thin_kernel.languages.javascript.visibility import is_importable
+
+        return is_importable(tree, path, name)
+
     def names_a_third_party(self, module: str) -> bool:
         return not module.startswith(("#", "~", "$"))  # these begin a project's own aliases
 
@@ -68,6 +73,16 @@ class JavaScriptTools(ToolConventions):
         from thin_kernel.languages.javascript.manifests import package_scripts
 
         return package_scripts(tree, command)
+
+    def only_gains_steps(self, old: Tree, new: Tree, command: str) -> bool:
+        from thin_kernel.languages.javascript.scripts import only_gains_steps
+
+        return only_gains_steps(old, new, command)
+
+    def tests_alone(self, tree: Tree, command: str) -> str | None:
+        from thin_kernel.languages.javascript.scripts import tests_alone
+
+        return tests_alone(tree, command)
 
     def is_script(self, word: str) -> bool:
         return bool(re.search(r"\.[cm]?[jt]s\Z", word))

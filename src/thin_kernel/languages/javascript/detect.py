@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
-from thin_kernel.languages.javascript.manifests import package_json, package_scripts
+from thin_kernel.languages.javascript.manifests import package_json, package_scripts, strings_in
 from thin_kernel.languages.shared.detection import TestCommands, WithoutManifest
 from thin_kernel.languages.shared.manifests import files_named, table
 
@@ -86,6 +85,8 @@ def _bare_runner(tree: Tree, root: Package) -> str | None:
         return "npx vitest run"
     if "jest" in root.dependencies:
         return "npx jest"
+    if runner := next((name for name in ("mocha", "ava") if name in root.dependencies), None):
+        return f"npx {runner}"
     prefix = posixpath.join(root.folder, "")
     tests = [path for path in tree.entries if path.startswith(prefix) and _SCRIPT.search(path) and layout.is_test(path)]
     return "node --test" if any(b"node:test" in data for _, data in tree.read_each(tests)) else None
@@ -104,16 +105,8 @@ def _needs_building(tree: Tree, root: Package, members: list[Package]) -> bool:
     wanted = {name for package in (root, *members) for name in package.dependencies}
     for member in members:
         if member.manifest.get("name") in wanted and member.has_script("build"):
-            entries = _strings([member.manifest.get("main"), member.manifest.get("exports")])
+            entries = strings_in([member.manifest.get("main"), member.manifest.get("exports")])
             files = [posixpath.normpath(f"{member.folder}/{entry}") for entry in entries if _BUILT.search(entry)]
             if files and not any(posixpath.dirname(file) in tree.folders for file in files):
                 return True
     return False
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)

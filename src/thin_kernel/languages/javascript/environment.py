@@ -3,8 +3,10 @@
 A link to one of the project's own workspace packages leads to the tree's copy. Caches stay in the tree.
 """
 
+import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +15,21 @@ from thin_kernel.languages.javascript.detect import package_manager, packages
 from thin_kernel.languages.javascript.manifests import package_scripts
 from thin_kernel.languages.javascript.runners.node import PRELOAD, applies
 from thin_kernel.languages.shared.environment import TreeContext
+from thin_kernel.languages.shared.locks import outdated
+from thin_kernel.languages.shared.manifests import table
 from thin_kernel.languages.shared.runner import prepend
 
-__all__ = ["applies", "provide_dependencies"]
+__all__ = ["applies", "native_build", "outdated_packages", "provide_dependencies"]
 
 _INSTALLS = re.compile(
     r"\b(?:npm|pnpm|yarn|bun)\b[^;&|\n]*\s(?:ci|install|i|add)(?![\w:-])|\byarn\s*(?:$|[;&|)]|--[fi])"
+)
+_LOCKS = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock")
+_LOCKED = re.compile(
+    r'node_modules/((?:@[\w.-]+/)?[\w.-]+)": \{\s+"version": "([^"]+)"'  # npm
+    r"|^  '?/?(@?[\w./-]+)@(\d[\w.+-]*)"  # pnpm
+    r'|^"?(@?[\w./-]+)@.*:\r?\n  version:? "?([\w.+-]+)',  # yarn
+    re.MULTILINE,
 )
 _SOURCE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte)\Z")
 _BESIDE_SCRIPT = re.compile(rb'(?<=")\$basedir/(\.\./[^"]+)(?=")')
@@ -47,6 +58,21 @@ def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
         if above := next(filter(Path.is_dir, (parent / "node_modules" for parent in checkout.parents)), None):
             (context.root.parent / "node_modules").symlink_to(above)
     return True
+
+
+def outdated_packages(context: TreeContext) -> list[str]:
+    def installed(name: str) -> str | None:
+        with suppress(OSError, ValueError):
+            return table(json.loads((context.root / "node_modules" / name / "package.json").read_bytes())).get(
+                "version"
+            )
+        return None
+
+    return outdated(context, (path for path in context.changed if path in _LOCKS), _LOCKED, installed)
+
+
+def native_build(context: TreeContext) -> str | None:
+    return "npm exec --no --call 'node-gyp rebuild'" if "binding.gyp" in context.head else None
 
 
 def _lacks_a_dependency(context: TreeContext, checkout: Path | None) -> bool:

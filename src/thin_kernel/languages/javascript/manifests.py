@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -31,3 +32,11 @@ def package_scripts(tree: Tree, command: str) -> dict[str, str]:
                 reached[name] = scripts[name]
                 pending.append(scripts[name])
     return reached
+
+
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(inner)

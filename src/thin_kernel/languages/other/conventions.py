@@ -42,6 +42,7 @@ class OtherPaths(PathConventions):
 class OtherTools(ToolConventions):
     failures = FailureMessages(
         module=("cannot load such file", r"Can't locate \S+ in @INC"),
+        name=("uninitialized constant ", "undefined reference to ", "implicit declaration of function "),
         syntax=("unexpected token",),
         runner_missing=(": (?:command )?not found$",),
     )

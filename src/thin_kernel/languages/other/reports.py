@@ -29,7 +29,7 @@ def _read_written(session: Session) -> list[RunnerReport]:
         if file.is_file() and (file == session.report or file.suffix in (".xml", ".tap")):
             data = read_report(file).removeprefix(b"\xef\xbb\xbf").lstrip()
             if data.startswith(b"<"):
-                reports.append(RunnerReport(list(read_junit(data, session))))
+                reports.append(RunnerReport(list(read_junit(data, session)), lists_retries=True))
             elif report := read_tap(data.decode(errors="replace")):
                 reports.append(report)
             elif data:

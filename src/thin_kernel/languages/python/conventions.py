@@ -49,20 +49,24 @@ class PythonPaths(PathConventions):
 
         return package_data_matcher(tree)
 
-    def is_private_module(self, path: str) -> bool:
-        parts = path.removesuffix("i").removesuffix(".py").split("/")
-        return any(part.startswith("_") and part != "__init__" for part in parts)
-
-    def republishes(self, tree: Tree, path: str, name: str) -> bool:
+    def is_importable(self, tree: Tree, path: str, name: str) -> bool:
+        """A name in a module such as `_util.py` is private, unless a public `__init__.py` offers it."""
         from thin_kernel.languages.python.packages import words_and_star_imports
 
+        if not _is_private_module(path):
+            return True
         module = posixpath.splitext(posixpath.basename(path))[0]
         offers = {name.partition(".")[0], f"{module} import *"}
         while path := posixpath.dirname(path):
             init = f"{path}/__init__.py"
-            if not self.is_private_module(init) and not offers.isdisjoint(words_and_star_imports(tree, init)):
+            if not _is_private_module(init) and not offers.isdisjoint(words_and_star_imports(tree, init)):
                 return True
         return False
+
+
+def _is_private_module(path: str) -> bool:
+    parts = path.removesuffix("i").removesuffix(".py").split("/")
+    return any(part.startswith("_") and part != "__init__" for part in parts)
 
 
 class PythonTools(ToolConventions):
@@ -72,9 +76,11 @@ class PythonTools(ToolConventions):
             r"|Network is unreachable|No route to host|Connection refused|No address associated)",
         ),
         module=("No module named '",),
+        name=(r"ImportError: cannot import name '|AttributeError: module '",),
         runner_missing=(r"No module named '?(?:pytest|nose2|tox|nox)\b", "Failed to spawn: "),
     )
     skills = (Skill("python", r"\.pyi?|pyproject\.toml"),)
+    search_paths = ("PYTHONPATH",)
     run_variables = ("PYTEST_CURRENT_TEST",)
 
     def files_run_by(self, previous: str, word: str) -> Iterator[str]:

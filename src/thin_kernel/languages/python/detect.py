@@ -6,14 +6,13 @@ import shlex
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
+from thin_kernel.languages.python.dependencies import Dependencies, dependencies_of, tox_variables
 from thin_kernel.languages.python.manifests import pyproject
 from thin_kernel.languages.shared.detection import TestCommands, WithoutManifest
 from thin_kernel.languages.shared.manifests import files_named, table
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py")
-_TEST_GROUPS = ("test", "tests", "testing", "dev")
-_REQUIREMENTS = re.compile(r"(?:(?:dev|tests?)[-_])?requirements(?:[-_/](?:dev|tests?|testing))?\.txt")
 _NEEDS_PYTEST = re.compile(rb"^(?:import pytest|from pytest|(?:async )?def test|class Test\w*(?:\(\))?:)", re.MULTILINE)
 _SAMPLED_FILES = 200
 
@@ -25,32 +24,37 @@ WITHOUT_MANIFEST: WithoutManifest = "beside-others"
 def detect(tree: Tree, folder: str) -> TestCommands | None:
     """Find the commands for the root folder, from which one run finds the tests of every Python project."""
     tests = [path for path in tree.entries if "test" in path and path.endswith(".py") and layout.is_named_as_test(path)]
+    dependencies = dependencies_of(tree)
     configured = any(name in tree for name in _PYTEST_FILES) or any(
-        "pytest" in tree.text(path) for path in (*_PROJECT_FILES, "tox.ini", *_requirements(tree))
+        "pytest" in tree.text(path)
+        for path in (*_PROJECT_FILES, "tox.ini", "tox.toml", "noxfile.py", *dependencies.files)
     )
     if not tests and not (configured and any(path.endswith(".py") and layout.is_test(path) for path in tree.entries)):
         return None
+    setup, packages = _setup_command(dependencies), dependencies.declared
     if configured or any(_NEEDS_PYTEST.search(data) for _, data in tree.read_each(tests[:_SAMPLED_FILES])):
-        setup = _setup_command(tree)
-        if not any("pytest" in name for name in declared_packages(tree)) and (setup or "pip").startswith("pip"):
+        command = "python -m pytest" + (" --import-mode=importlib" if _share_module_names(tree, tests) else "")
+        if not any("pytest" in name for name in packages) and (setup or "pip").startswith("pip"):
             setup = f"{setup or 'pip install'} pytest"
-        return TestCommands("python -m pytest", setup)
-    return TestCommands(_unittest_command(tree, tests), _setup_command(tree))
+        packages.add("pytest")
+    else:
+        command = _unittest_command(tree, tests)
+    return TestCommands(" ".join([*tox_variables(tree), command]), setup, packages=frozenset(packages))
 
 
-def declared_packages(tree: Tree) -> set[str]:
-    """List the packages that the detected set-up installs on every platform, by normalised name."""
-    project = pyproject(tree)
-    extras = table(project, "project", "optional-dependencies") or table(project, "dependency-groups")
-    lists = [table(project, "project").get("dependencies"), next(filter(None, map(extras.get, _TEST_GROUPS)), None)]
-    lines = [str(line) for each in lists if isinstance(each, list) for line in each]
-    lines += [line for path in _requirements(tree) for line in tree.text(path).splitlines()]
-    names = (re.match(r"\w[\w.-]*(?![\w.+:-])", line) for line in lines if ";" not in line)
-    return {normalised(name[0]) for name in names if name}
-
-
-def normalised(package: str) -> str:
-    return re.sub(r"[-_.]+", "_", package).lower()
+def _share_module_names(tree: Tree, tests: list[str]) -> bool:
+    """Say whether two projects' tests would be imported under one name, which pytest refuses by default."""
+    projects = sorted(map(posixpath.dirname, files_named(tree, *_PROJECT_FILES)), key=len, reverse=True)
+    members = [f"{folder}/" for folder in projects if folder and not layout.is_test(f"{folder}/")]
+    owners: dict[str, str] = {}
+    for path in tests if members else ():
+        top = path
+        while (folder := posixpath.dirname(top)) and f"{folder}/__init__.py" in tree:
+            top = folder
+        member = next((each for each in members if path.startswith(each)), "")
+        if owners.setdefault(posixpath.basename(top), member) != member:
+            return True
+    return False
 
 
 def source_roots(tree: Tree) -> list[str]:
@@ -92,21 +96,20 @@ def _unittest_command(tree: Tree, tests: list[str]) -> str:
     return shlex.join(words)
 
 
-def _setup_command(tree: Tree) -> str | None:
+def _setup_command(dependencies: Dependencies) -> str | None:
+    tree, extra, group = dependencies.tree, dependencies.extra, dependencies.group
     project = pyproject(tree)
-    extra = next((name for name in _TEST_GROUPS if name in table(project, "project", "optional-dependencies")), None)
     if "uv.lock" in tree:
-        return f"uv sync --frozen --extra {extra}" if extra else "uv sync --frozen"
+        words = ["--all-packages"] if "workspace" in table(project, "tool", "uv") else []
+        words += ["--extra", extra] if extra else []
+        words += ["--group", group] if group and group != "dev" else []
+        loose = f" && {shlex.join(['uv', 'pip', 'install', *dependencies.loose])}" if dependencies.loose else ""
+        return shlex.join(["uv", "sync", "--frozen", *words]) + loose
     if "poetry.lock" in tree:
         return "poetry install"
-    group = next((name for name in _TEST_GROUPS if name in table(project, "dependency-groups")), None)
-    words = [word for path in _requirements(tree) for word in ("-r", path)]
+    words = [word for path in dependencies.files for word in ("-r", path)]
     if "project" in project or "setup.py" in tree:
         words += ["-e", f".[{extra}]" if extra else "."]
-    if group and not extra:
-        words += ["--group", group]
+    words += ["--group", group] if group else []
+    words += dependencies.loose
     return shlex.join(["pip", "install", *words]) if words else None
-
-
-def _requirements(tree: Tree) -> list[str]:
-    return [path for path in tree.entries if "requirements" in path and _REQUIREMENTS.fullmatch(path)]

@@ -11,15 +11,26 @@ import shutil
 from pathlib import Path
 
 from thin_kernel import process
-from thin_kernel.languages.python.detect import declared_packages, normalised, source_roots
+from thin_kernel.git.trees import Tree
+from thin_kernel.languages import layout
+from thin_kernel.languages.python.dependencies import dependencies_of, normalised
+from thin_kernel.languages.python.detect import source_roots
 from thin_kernel.languages.python.interpreter import Interpreter, find_interpreter, project_venv
+from thin_kernel.languages.python.manifests import pyproject
 from thin_kernel.languages.python.runners.pytest import applies
 from thin_kernel.languages.shared.environment import TreeContext
+from thin_kernel.languages.shared.locks import outdated
+from thin_kernel.languages.shared.manifests import table
 from thin_kernel.languages.shared.runner import prepend
 
-__all__ = ["applies", "provide_dependencies"]
+__all__ = ["applies", "native_build", "outdated_packages", "provide_dependencies"]
 
 _PYTHON_SCRIPT = re.compile(rb"#![^\n]*python[\d.]*\s*\n|#!/bin/sh\n'''exec' ")
+_LOCK = re.compile(r"(?:\.lock|\.txt|pylock[^/]*\.toml)\Z")
+_LOCKED = re.compile(r'^name = "([^"]+)"\r?\nversion = "([^"]+)"|^(\w[\w.-]*)(?:\[.*?\])?==([\w.+!]+)', re.MULTILINE)
+_EXTENSIONS = re.compile(r"\b(?:ext_modules|rust_extensions|cffi_modules)\b")
+_NATIVE_BACKENDS = ("maturin", "mesonpy", "scikit_build_core")
+_INSTALL_IN_PLACE = "pip install --verbose --no-deps --editable ."
 
 
 def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
@@ -41,14 +52,40 @@ def provide_dependencies(context: TreeContext, env: dict[str, str]) -> bool:
             env.pop(name, None)
     if theirs and not context.stated_setup:
         env["UV_NO_SYNC"] = "1"
-    return (interpreter.has_pytest or not needs_pytest) and bool(theirs or _has_a_dependency(context, interpreter))
+    return (interpreter.has_pytest or not needs_pytest) and not _lacks_a_dependency(context.head, interpreter)
 
 
-def _has_a_dependency(context: TreeContext, interpreter: Interpreter) -> bool:
-    """Say whether a Python that is not the project's own was ever set up for the project. A CI runner's was not."""
-    declared = declared_packages(context.head) - {"pytest"}
-    records = (record for folder in interpreter.packages for record in Path(folder).glob("*.*-info"))
-    return not declared or not declared.isdisjoint(normalised(record.stem.partition("-")[0]) for record in records)
+def outdated_packages(context: TreeContext) -> list[str]:
+    locks = [path for path in context.changed if layout.is_manifest(path) and _LOCK.search(path)]
+    installed = find_interpreter(context.checkouts, for_pytest="pytest" in context.command).versions if locks else {}
+    own = normalised(str(table(pyproject(context.head), "project").get("name")))
+    installed.pop(own, None)
+    return outdated(context, locks, _LOCKED, lambda name: installed.get(normalised(name)))
+
+
+def native_build(context: TreeContext) -> str | None:
+    project = pyproject(context.head)
+    if _EXTENSIONS.search(context.head.text("setup.py")):
+        return f"python setup.py build_ext --inplace || {_INSTALL_IN_PLACE}"
+    backend = str(table(project, "build-system").get("build-backend"))
+    is_native = backend.startswith(_NATIVE_BACKENDS) or "ext-modules" in table(project, "tool", "setuptools")
+    return _INSTALL_IN_PLACE if is_native else None
+
+
+def _lacks_a_dependency(tree: Tree, interpreter: Interpreter) -> bool:
+    """A package for development at large counts only if it is a plugin of pytest, or if some code imports it."""
+    dependencies = dependencies_of(tree)
+    missing = dependencies.declared - interpreter.versions.keys() - {"pytest"}
+    return bool(missing) and (not missing.isdisjoint(dependencies.required) or _is_used(tree, missing))
+
+
+def _is_used(tree: Tree, packages: set[str]) -> bool:
+    if any(name.startswith("pytest_") for name in packages):
+        return True
+    modules = {re.sub(r"^python_|^py(?=yaml|jwt)", "", name) for name in packages}
+    imported = re.compile(rf"^\s*(?:import|from) (?:{'|'.join(modules)})\b".encode(), re.MULTILINE)
+    sources = [path for path in tree.may_hold(modules, [".py"]) if not layout.is_setting(path)]
+    return any(imported.search(data) for _, data in tree.read_each(sources))
 
 
 def _layout(context: TreeContext, interpreter: Interpreter) -> dict[str, object]:

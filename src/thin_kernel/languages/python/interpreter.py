@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from thin_kernel import process
+from thin_kernel.languages.python.dependencies import normalised
 
 VENV_NAMES = (".venv", "venv", "env", ".env")
 _PROBE = """
@@ -33,6 +34,12 @@ class Interpreter:
     packages: list[str]
     virtual: bool
     has_pytest: bool
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """Give the version of each installed package, by normalised name."""
+        records = (record for folder in reversed(self.packages) for record in Path(folder).glob("*.*-info"))
+        return {normalised(name): version for name, version, *_ in (f"{each.stem}-".split("-") for each in records)}
 
 
 def project_venv(checkouts: tuple[Path, ...]) -> Path | None:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from typing import TYPE_CHECKING
 
 from thin_kernel.languages.shared.paths import PathConventions
 from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
 
 if TYPE_CHECKING:
-    pass
+    from thin_kernel.git.trees import Tree
+
+_EXAMPLE = re.compile(r"(?:^|/)(?:examples|benches)/[^/]+(?:/main)?\.rs\Z")
 
 
 class RustPaths(PathConventions):
@@ -21,6 +24,14 @@ class RustPaths(PathConventions):
 
     def is_imported_by_folder(self, path: str) -> bool:
         return posixpath.basename(path) == "mod.rs"
+
+    def is_importable(self, tree: Tree, path: str, name: str) -> bool:
+        from thin_kernel.languages.rust.visibility import is_importable
+
+        return is_importable(tree, path, name)
+
+    def stand_in(self, path: str) -> bytes | None:
+        return b"//! An example.\nfn main() {}\n" if _EXAMPLE.search(path) else None
 
 
 class RustTools(ToolConventions):

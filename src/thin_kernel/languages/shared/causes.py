@@ -14,6 +14,8 @@ def _in_any_language(patterns_of: Callable[[FailureMessages], Patterns]) -> re.P
     return re.compile("|".join(patterns), re.MULTILINE)
 
 
+_MOST_SEARCHED = 200_000
+_MOST_FAILURES = 20
 _NETWORK = _in_any_language(lambda each: each.network)
 _TIMEOUT = _in_any_language(lambda each: each.timeout)
 _RUNNER_MISSING = _in_any_language(lambda each: each.runner_missing)
@@ -38,6 +40,13 @@ def blame_loading(message: str) -> Cause:
     """Tell why a file did not load."""
     matching = (cause for cause, pattern in _WHILE_LOADING.items() if pattern.search(message))
     return blame(next(matching, "exception"), message)
+
+
+def loading_failures(output: str) -> list[str]:
+    """Pick the lines of a command's output which say that a module or a name is missing."""
+    lines = (line.strip()[:1000] for line in output[-_MOST_SEARCHED:].splitlines())
+    patterns = (_WHILE_LOADING["module"], _WHILE_LOADING["name"])
+    return [line for line in lines if any(pattern.search(line) for pattern in patterns)][:_MOST_FAILURES]
 
 
 def shows_a_missing_runner(output: str) -> bool:

@@ -13,11 +13,13 @@ class TestCommands:
     """These are the commands that test a tree.
 
     `install_command` is for when no installed dependencies can be reused. `build_command` runs in every tree.
+    `packages` names what is installed, where the same packages can be declared under several headings.
     """
 
     test_command: str
     install_command: str | None = None
     build_command: str | None = None
+    packages: frozenset[str] = frozenset()
 
     @property
     def setup_command(self) -> str | None:

@@ -16,6 +16,7 @@ class TreeContext:
     base: Tree
     head: Tree
     added: tuple[str, ...]  # the implementation files that the change adds
+    changed: tuple[str, ...]  # every file that differs between base and head
     checkouts: tuple[Path, ...]  # where the user may have installed dependencies, the nearest first
     command: str  # the whole suite's
     stated_setup: str | None  # the Profile's own set-up command, which runs whatever is installed
@@ -32,3 +33,9 @@ class Environment(Protocol):
 
         Returns False when the command's dependencies are not installed, so that the detected set-up must run.
         """
+
+    def outdated_packages(self, context: TreeContext) -> list[str]:
+        """Describe the borrowed packages that are not at the version to which the change moves their lock."""
+
+    def native_build(self, context: TreeContext) -> str | None:
+        """Give the command that compiles the project's native extensions, if its tests do not do that themselves."""

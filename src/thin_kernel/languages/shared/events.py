@@ -2,6 +2,7 @@
 
 {"event": "start", "id", "path", "name"}                              a test begins
 {"event": "result", "id", "path", "name", "status", "cause", "message"}
+{"event": "retry", "id", "path", "name"}                              the runner will try a failed test again
 {"event": "load-error", "path", "cause", "message"}                   without a cause, the message gives it
 {"event": "end"}                                                      the runner finished
 """
@@ -19,6 +20,7 @@ def read_events(session: Session, files: Iterable[Path]) -> list[RunnerReport]:
     for file in sorted(files):
         report = report or RunnerReport()
         unfinished: dict[str, Result] = {}
+        retried: set[str] = set()
         ended = False
         for fields in json_lines(file):
             event = fields.pop("event")
@@ -32,7 +34,11 @@ def read_events(session: Session, files: Iterable[Path]) -> list[RunnerReport]:
                 unfinished[fields["id"]] = Result(**fields, status="failed", cause="exception", message=crash)
             elif event == "result":
                 unfinished.pop(fields["id"], None)
-                report.results.append(Result(**fields))
+                report.results.append(Result(**fields, was_retried=fields["id"] in retried))
+            elif event == "retry":
+                retried.add(fields["id"])
+                while report.results and report.results[-1].id == fields["id"]:
+                    report.results.pop()
             elif event == "load-error":
                 report.load_errors.append(LoadError(**fields))
             ended = ended or event == "end"

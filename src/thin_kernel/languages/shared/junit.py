@@ -14,13 +14,18 @@ from thin_kernel.languages.shared.runner import BadReport, Session, check_test_c
 _THROWN = re.compile(r"\s*(?!\S*Assert)[\w.]+(?:Error|Exception)\b")
 _NOT_RUN = ("skipped", "notrun", "disabled", "ignored")
 _PARAMETERS = re.compile(r"(?<=\w)(?:[({].*[)}])?(?:\[.*\])?\Z")
+# XML forbids control characters, even as references, but runners copy a message's colour codes into it.
+_NOT_XML = re.compile(
+    rb"(?:\x1b|&#x0*1[bB];|&#0*27;)\[[\d;]*m|[\x01-\x08\x0b\x0c\x0e-\x1f]"
+    rb"|&#(?:x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F])|0*(?:[0-8]|1[124-9]|2\d|3[01]));"
+)
 _LONGEST_NAME = 500
 MAX_NESTED_SUITES = 100
 
 
 def read_junit(data: bytes, session: Session) -> Iterator[Result]:
     try:
-        root = ElementTree.fromstring(data)
+        root = ElementTree.fromstring(_NOT_XML.sub(b"", data))
     except ElementTree.ParseError as error:
         raise BadReport(f"its XML is not well formed ({error})") from None
     except (LookupError, ValueError) as error:
@@ -61,7 +66,8 @@ def _result(case: ElementTree.Element, suites: tuple[str, ...], file: str, sessi
             cause = "assertion"
         return result.model_copy(update={"status": "failed", "cause": blame(cause, message), "message": message})
     skipped = any(_tag(child) == "skipped" for child in case) or case.get("status") in _NOT_RUN
-    return result.model_copy(update={"status": "skipped"}) if skipped else result
+    was_retried = any(_tag(child) in ("flakyFailure", "flakyError") for child in case)
+    return result.model_copy(update={"status": "skipped"} if skipped else {"was_retried": was_retried})
 
 
 def _without_parameters(name: str) -> str:

@@ -49,13 +49,13 @@ class PathConventions:
         """Give a test for the documents and settings that a project ships beside its code."""
         return lambda _: False
 
-    def is_private_module(self, path: str) -> bool:
-        """Say whether a source file's path tells users not to import it."""
-        return False
+    def is_importable(self, tree: Tree, path: str, name: str) -> bool:
+        """Say whether the project's users can reach a name that this source file exports. When in doubt, they can."""
+        return True
 
-    def republishes(self, tree: Tree, path: str, name: str) -> bool:
-        """Say whether a public module offers a name that this private module defines."""
-        return False
+    def stand_in(self, path: str) -> bytes | None:
+        """Give what replaces a changed example in RED, where the runner would stop because it does not build."""
+        return None
 
     def names_a_third_party(self, module: str) -> bool | None:
         """Say whether an import can only be a third party's, where its spelling shows that. Otherwise give None."""

@@ -40,6 +40,7 @@ class Result(Value):
     status: Status
     cause: Cause | None = None
     message: str = ""
+    was_retried: bool = False  # it failed, and then passed when its runner tried it again
 
 
 class LoadError(Value):

@@ -68,6 +68,7 @@ class RunnerReport:
 
     `running` holds the ids of the tests that had begun and not ended by then, where the runner says so.
     `output` stands in for the command's own, where the kernel made a runner print for machines.
+    A report that `lists_retries` may hold a test once for each time that its runner tried it.
     A runner that `can_fork` tries the mutants in the session's `trials.json`, and `fates` says what became of each.
     """
 
@@ -76,6 +77,7 @@ class RunnerReport:
     complete: bool = True
     running: list[str] = field(default_factory=list)
     output: str = ""
+    lists_retries: bool = False
     can_fork: bool = False
     fates: dict[int, Fate] = field(default_factory=dict)
 

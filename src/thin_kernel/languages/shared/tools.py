@@ -37,12 +37,21 @@ class ToolConventions:
     failures = FailureMessages()
     skills: tuple[Skill, ...] = ()
     run_variables: tuple[str, ...] = ()  # that its runner sets, and that must not leak from an outer run into ours
+    search_paths: tuple[str, ...] = ()  # variables that list folders, of which the first holds the kernel's hooks
     release_subjects: Patterns = ()  # of the commits that its release tools make
     script_manifest: str | None = None  # a file at the root that holds named scripts
 
     def manifest_scripts(self, tree: Tree, command: str) -> Mapping[str, str]:
         """Find the scripts of `script_manifest` that a shell command reaches, by name."""
         return {}
+
+    def only_gains_steps(self, old: Tree, new: Tree, command: str) -> bool:
+        """Say whether the scripts that a command reaches still do all that they did, and merely do more."""
+        return False
+
+    def tests_alone(self, tree: Tree, command: str) -> str | None:
+        """Give the step of a command that runs the tests, if the command also has others, such as a linter."""
+        return None
 
     def files_run_by(self, previous: str, word: str) -> Iterable[str]:
         """Name the files that a word of a shell command may stand for, as `make` does for a Makefile."""

@@ -3,16 +3,20 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 
 @dataclass(frozen=True)
 class Export:
-    """An export is a name that other code may rely on. `signature` leaves out bodies, comments and layout."""
+    """An export is a name that other code may rely on. `signature` leaves out bodies, comments and layout.
+
+    `origin` is set on an alias: it is the name under which the thing is defined.
+    """
 
     line: int
     signature: str
+    origin: str = field(default="", kw_only=True)
 
     def keeps(self, old: "Export") -> bool:
         """Tell whether every use that the `old` export allowed still means the same."""

@@ -87,7 +87,7 @@ class Measurement:
             return "it may run at compile time"
         language = language_of(function.path)
         tests = (path for path in self._workspace.change.head.entries if language_of(path) is language)
-        has_tests = function.dialect.has_inline_tests or any(map(layout.is_test, tests))
+        has_tests = function.dialect.has_inline_tests or function.source.inline_tests or any(map(layout.is_test, tests))
         return None if has_tests else "the project has no tests in its language"
 
     def _stage(self, selection: Selection | None) -> None:

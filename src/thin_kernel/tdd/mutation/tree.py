@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from thin_kernel.languages import layout
 from thin_kernel.languages.shared.mutation.dialect import PROBES
 from thin_kernel.languages.shared.mutation.model import MOST_NUMBERS, Instrumented, InstrumentedFile
 from thin_kernel.languages.shared.mutation.splicing import encoded
@@ -19,7 +18,7 @@ from thin_kernel.process.supervisor import Limits
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.mutation.changes import ChangedFunction
 from thin_kernel.tdd.reports import Execution
-from thin_kernel.tdd.selection import MOST_SELECTED_NAMES
+from thin_kernel.tdd.selection import selection_of
 from thin_kernel.tdd.workspace import TestWorkspace
 
 _PLACE = re.compile(r"([^\s/\\:\"'(\[]+):\[?(\d+)")
@@ -93,19 +92,11 @@ class InstrumentedTree:
             execution = self._tree.execute(purpose, selection, limits, files)
         finally:
             self._write({path: self._files[path].data for path in built})
+        self._tree.reference = self._tree.reference or execution.run
         return ProbedRun(execution, self._read_hits(log))
 
     def selection_of(self, tests: Iterable[Result]) -> Selection | None:
-        """Select these tests. The result is None when the runner does not say where one of them lies."""
-        names: dict[str, set[str]] = {}
-        for test in tests:
-            names.setdefault(test.path, set()).add(test.name)
-        files = {path: self._test_file(path) for path in names}
-        by_name = sum(map(len, names.values())) <= MOST_SELECTED_NAMES
-        # A doctest has no name that a runner can select.
-        by_name &= not any(not name or name.endswith("(doctest)") for each in names.values() for name in each)
-        selection = {file: frozenset(names[path]) if by_name else None for path, file in files.items() if file}
-        return selection if len(selection) == len(names) else None
+        return selection_of(tests, self._workspace.change.head)
 
     def drop_what_does_not_compile(self, output: str) -> bool:
         """Take out the mutants that a compiler's errors point to, or else the functions. Say whether there were any."""
@@ -164,14 +155,6 @@ class InstrumentedTree:
             for found in filter(None, map(re.compile(r"(\d+)\t(.*?)\t(.*)\n").fullmatch, lines)):
                 hits.setdefault(int(found[1]), set()).add((f"{found[2]}/".removeprefix(root).rstrip("/"), found[3]))
         return hits
-
-    def _test_file(self, reported: str) -> str | None:
-        """Give a file for the path of a result, which is a folder where the runner knows no more."""
-        head = self._workspace.change.head
-        if head.file(reported):
-            return reported
-        tests = (path for path in head.entries if posixpath.dirname(path) == reported and layout.is_named_as_test(path))
-        return next((path for path in tests if layout.conventions_of(path).is_imported_by_folder(path)), None)
 
 
 def needs_own_build(changed: ChangedFunction) -> bool:

@@ -54,7 +54,7 @@ def _type(spec: Node) -> Iterator[tuple[str, Export]]:
         yield name, TypeExport(line(spec), f"interface{generics}", demands, demands)
         yield from ((f"{name}.{name_of(each)}", signature(each)) for each in items(stated) if name_of(each))
     elif spec.type == "type_alias" and kind in ("qualified_type", "type_identifier"):
-        yield name, Forwarded(line(spec))
+        yield name, Forwarded(line(spec), origin=spell(stated).rpartition(".")[2])
     else:
         yield (
             name,

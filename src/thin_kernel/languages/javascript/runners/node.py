@@ -1,4 +1,4 @@
-"""vitest, jest, node:test and tape, through a script that every Node process loads first."""
+"""vitest, jest, mocha, ava, node:test and tape, through a script that every Node process loads first."""
 
 import json
 from pathlib import Path

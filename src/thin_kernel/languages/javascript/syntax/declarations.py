@@ -50,7 +50,7 @@ class Scope:
     def declare(self, node: Node) -> list[str]:
         """Take in a statement, and give the names that it binds."""
         node = first(node) or node if node.type == "ambient_declaration" else node
-        if imported := {each.bound: {"": Forwarded(line(node))} for each in imports(node)}:
+        if imported := {each.bound: {"": Forwarded(line(node), origin=each.name)} for each in imports(node)}:
             self.names.update((name, dict(promises)) for name, promises in imported.items())
             return list(imported)
         if node.type in DECLARATIONS:

@@ -41,7 +41,8 @@ def _exported(node: Node, names: list[str], scope: Scope) -> Iterator[tuple[str,
         yield from (("default" if first(node, "default") else name, scope.names[name]) for name in names)
     elif clause := first(node, "export_clause"):
         for each in items(clause):
-            promises = elsewhere if source else scope.names.get(name_of(each), elsewhere)
+            forwarded: Promises = {"": Forwarded(line(node), origin=name_of(each))}
+            promises = forwarded if source else scope.names.get(name_of(each), forwarded)
             yield text(field(each, "alias")) or name_of(each), promises
     elif source:
         yield text(first(first(node, "namespace_export"))) or f"* from {unquoted(source)}", elsewhere

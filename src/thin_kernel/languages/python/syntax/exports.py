@@ -50,7 +50,7 @@ def module_exports(root: Node, *, is_package: bool) -> Exports:
     for node in top:
         for each in imports(node) if node.type in IMPORTS else ():
             name = f"* from {each.module}" if each.name == "*" else each.bound
-            exports.passes[name] = Forwarded(line(node))
+            exports.passes[name] = Forwarded(line(node), origin=each.name)
             offered = is_package and each.name and each.module not in _NOT_OFFERED and not name.startswith("_")
             if declared is None and offered and not each.is_standard:
                 exports.promised[name] = exports.passes[name]
@@ -59,7 +59,9 @@ def module_exports(root: Node, *, is_package: bool) -> Exports:
         if owner in declared if declared is not None else not owner.startswith("_"):
             exports.promised[name] = export
     for name, listed_at in (declared or {}).items():
-        exports.promised.setdefault(name, Forwarded(listed_at))
+        exports.promised.setdefault(
+            name, Forwarded(listed_at, origin=exports.passes[name].origin if name in exports.passes else "")
+        )
     if declared is not None:
         exports.passes.clear()
     return exports

@@ -53,7 +53,10 @@ def _declared(item: RustItem) -> Promises:
     if not _is_public(node):
         return
     if node.type == "use_declaration":
-        yield from ((f"* from {path}" if bound == "*" else bound, Forwarded(line(node))) for path, bound in used(node))
+        for path, bound in used(node):
+            yield f"* from {path}" if bound == "*" else bound, Forwarded(line(node), origin=_last_word(path))
+    elif node.type == "type_item":
+        yield name, Export(line(node), header(node), origin=_last_word(spell(field(node, "type"))).partition("<")[0])
     elif node.type == "mod_item":
         yield name, TypeExport(line(node), "mod") if field(node, "body") else Forwarded(line(node))
     elif node.type in _DATA:

@@ -20,10 +20,12 @@ function listen(main) {
   const session = require("./session.cjs");
   if (/\/vitest\/vitest\.mjs$/.test(main)) return require("./vitest.cjs").start(session);
   if (/\/jest(-cli)?\/bin\/jest\.js$/.test(main)) return require("./jest.cjs").start(session);
+  if (/\/ava\/(entrypoints\/)?cli\.m?js$/.test(main)) return require("./ava.cjs").start(session);
   // Yarn 1 puts a `node` of its own first on PATH, which runs whatever this names.
   if (/\/yarn(-[\d.]+)?\.c?js$/.test(main)) process.execPath = `${session.folder}/node-bin/node`;
   require("./node-test.cjs").start(session, main);
   require("./tape.cjs").start(session);
+  require("./mocha.cjs").start(session);
   session.watchForCrash(main);
 }
 

@@ -21,7 +21,9 @@ function runningTest(scope) {
     return [filepath, current?.type === "test" && !current.concurrent ? current.name : ""];
   }
   const jest = scope[JEST]?.state;
-  return jest ? [jest.testPath, jest.currentTestName] : [NODE_TEST_FILE && process.argv[1], ""];
+  if (jest) return [jest.testPath, jest.currentTestName];
+  const begun = [...(process[Symbol.for("thin-kernel")]?.running.values() ?? [])];
+  return begun.length === 1 ? [begun[0].path, begun[0].name] : [NODE_TEST_FILE && process.argv[1], ""];
 }
 
 function isPlain(value) {

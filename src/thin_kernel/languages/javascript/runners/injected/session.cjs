@@ -44,6 +44,10 @@ function result(test, status, failure) {
   write("result", { ...test, status, ...failure });
 }
 
+function retry(test) {
+  write("retry", test);
+}
+
 function loadError(path, error) {
   write("load-error", { path, message: messageOf(error) });
 }
@@ -92,7 +96,7 @@ function selectNames() {
 }
 
 module.exports = {
-  ...{ folder, selection, claim, identify, describe, start, result, loadError, end, watchForCrash },
+  ...{ folder, selection, claim, identify, describe, running, start, result, retry, loadError, end, watchForCrash },
   ...{ setFlag, hasFlag, escaped, selectNames },
 };
 // A runner may load its reporter through a module system of its own, which would not share this module.

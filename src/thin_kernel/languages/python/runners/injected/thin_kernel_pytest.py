@@ -10,6 +10,7 @@ import pytest
 from thin_kernel_events import IS_INSTRUMENTED, Events, describe, read_selection, stop_listening
 
 _FOLDER = os.environ.get("THIN_KERNEL_SESSION")
+_NO_TESTS_COLLECTED = 5
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -72,6 +73,11 @@ class Observer:
                 item for item in items if _name(item.nodeid) in (wanted.get(_path(item)) or [_name(item.nodeid)])
             ]
 
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """The selected tests may lie in a later command of a chain, which must still run."""
+        if self.selection is not None and session.exitstatus == _NO_TESTS_COLLECTED:
+            session.exitstatus = 0
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
         outcome = yield
@@ -91,6 +97,7 @@ class Reporter:
         self.events = events
         self.root = root
         self.interrupted = False
+        self.last_started = ""
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -102,10 +109,15 @@ class Reporter:
             self.events.write("load-error", **getattr(report, "thin_kernel", unexplained))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
+        if nodeid == self.last_started:
+            self.events.write("retry", **self._test(nodeid))
+        self.last_started = nodeid
         self.events.write("start", **self._test(nodeid))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.failed:
+        if str(report.outcome) == "rerun":
+            self.events.write("retry", **self._test(report.nodeid))
+        elif report.failed:
             failure = getattr(report, "thin_kernel", {"cause": "assertion", "message": _last_line(report)})
             self.events.write("result", **self._test(report.nodeid), status="failed", **failure)
         elif report.skipped and not hasattr(report, "context"):  # a skipped subtest leaves its test passing

@@ -46,6 +46,10 @@ class TreeFinder:
 
     @classmethod
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
+        if name in ("tox", "nox") and "THIN_KERNEL_SESSION" in os.environ:
+            import thin_kernel_variables
+
+            thin_kernel_variables.pass_on()
         others = [finder for finder in sys.meta_path[sys.meta_path.index(cls) + 1 :] if hasattr(finder, "find_spec")]
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is None or not spec.has_location or not spec.origin:

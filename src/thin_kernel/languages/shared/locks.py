@@ -1,0 +1,30 @@
+"""Compare what a change locks with what is installed."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from thin_kernel.languages.shared.environment import TreeContext
+
+
+def outdated(
+    context: TreeContext, locks: Iterable[str], entry: re.Pattern[str], installed: Callable[[str], str | None]
+) -> list[str]:
+    """Describe each package whose version the change moves, and that is installed at none of its locked versions.
+
+    `entry` matches one package in a lock file, and its groups that take part are the name and the version.
+    """
+    found = []
+    for path in locks:
+        old, new = (_versions(entry, tree.text(path)) for tree in (context.base, context.head))
+        for name, versions in new.items():
+            if versions != old.get(name) and (version := installed(name)) and version not in versions:
+                found.append(f"{name} {version} (locked: {', '.join(sorted(versions))})")
+    return list(dict.fromkeys(found))
+
+
+def _versions(entry: re.Pattern[str], lock: str) -> dict[str, set[str]]:
+    versions: dict[str, set[str]] = {}
+    for found in entry.finditer(lock):
+        name, version = filter(None, found.groups())
+        versions.setdefault(name, set()).add(version)
+    return versions
