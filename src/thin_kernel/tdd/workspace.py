@@ -143,7 +143,7 @@ class FreshTree:
             exit_code=ended.exit_code,
             problem=None if error else ended.limit or "setup-failed",
             load_errors=(error,) if error else (),
-            output=tail(ended.output),
+            output="" if error else tail(ended.output),
         )
 
     def run(self, purpose: str, selection: Selection | None = None) -> Run:

@@ -51,8 +51,12 @@ def edited_functions(pairs: Sequence[SourcePair]) -> Iterator[FunctionEdit]:
             removed += renaming.counted(old) - renaming.counted(new)
         for old in dropped:
             removed += renaming.counted(old)
+    moved_whole = Counter(_content(old) for *_, dropped in versions for old in dropped)
     for pair, renaming, matches, _ in versions:
         for new, old in matches:
+            if old is None and moved_whole[_content(new)] > 0:
+                moved_whole[_content(new)] -= 1
+                continue
             written = _unmoved(renaming.lacking(new, old), renaming, removed, new)
             gone = renaming.lacking(old, new) if old else []
             if changed := [ChangedStatement(each, _most_like(each, gone)) for each in written]:

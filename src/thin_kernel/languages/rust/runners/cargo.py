@@ -48,7 +48,7 @@ def read(session: Session, output: str) -> list[RunnerReport]:
         _, *parts = _TARGET.split(text)
         for heading, printed in zip(parts[::2], parts[1::2], strict=True):
             if re.search(r"^running \d+ tests?$", printed, re.MULTILINE):
-                root = next((root for name, root in roots.items() if name in heading), None)
+                root = next((root for name, root in roots.items() if heading.endswith((f"/{name}", f"/{name})"))), None)
                 _add_target(report, root, printed, session.tree)
         report.output += text
     return [report] if report.load_errors or "\nrunning " in report.output else []
