@@ -53,3 +53,10 @@ def test_git_does_not_know_who_you_are(repo, monkeypatch):
     repo.start({"cart.c": "\n"}).git("config", "user.useConfigOnly", "true")
     monkeypatch.delenv("GIT_COMMITTER_EMAIL")
     assert "`user.email`" in kernel("doctor", repo).finding("doctor-git")["next"]
+
+
+def test_a_default_token_that_can_write_is_named_beside_a_job_with_no_permissions(hosted, github):
+    adopt(hosted, {".github/workflows/ci.yml": "on: pull_request\njobs:\n  test:\n    steps:\n      - run: make\n"})
+    assert "doctor-default-token" not in hosted.run("doctor", login="admin").finding_ids
+    github.default_token = "write"
+    assert hosted.run("doctor", login="admin").finding("doctor-default-token")["path"] == ".github/workflows/ci.yml"

@@ -145,6 +145,22 @@ TAPE = replace(
     case='test("NAME", (t) => {\n    BODY\n    t.end();\n});\n',
     check="t.equal(CALL, WANT);",
 )
+MOCHA = replace(
+    TAPE,
+    package="mocha",
+    files={".gitignore": "node_modules\n", "package.json": manifest("mocha --bail", "mocha")},
+    test_frame='const assert = require("assert");\nconst { NAMES } = require("../src/cart");\n\nBODY',
+    case='it("NAME", () => {\n    BODY\n});\n',
+    check="assert.strictEqual(CALL, WANT);",
+)
+AVA = replace(
+    NODE_TEST,
+    package="ava",
+    files={".gitignore": "node_modules\n", "package.json": manifest("ava --fail-fast", "ava", type="module")},
+    test_frame='import test from "ava";\nimport { NAMES } from "../src/cart.js";\n\nBODY',
+    case='test("NAME", (t) => {\n    BODY\n});\n',
+    check="t.is(CALL, WANT);",
+)
 GO = Stack(
     program="go",
     files={"go.mod": "module example.com/shop\n\ngo 1.21\n"},
@@ -220,6 +236,8 @@ STACKS = {
     "jest": JEST,
     "node-test": NODE_TEST,
     "tape": TAPE,
+    "mocha": MOCHA,
+    "ava": AVA,
     "go": GO,
     "cargo-inline": CARGO,
     "cargo-integration": CARGO_INTEGRATION,

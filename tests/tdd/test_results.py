@@ -47,7 +47,7 @@ def test_a_regression_fails(shop):
 
 def test_a_failure_that_the_base_shares_waits(repo):
     repo.start(SHOP | {"tests/test_old.py": TESTS + BROKEN_TEST})
-    assert judge(repo, HONEST) == ("failing", "waiting", "tdd-base-failing")
+    assert judge(repo, HONEST) == ("proven", "waiting", "tdd-base-failing")
 
 
 def test_a_waiver_does_not_excuse_a_failure(shop):

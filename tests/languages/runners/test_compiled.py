@@ -44,3 +44,11 @@ def test_a_new_go_package_is_missing_on_the_base(repo):
 def test_a_go_build_directive_is_not_a_comment(repo):
     GO.start(repo).commit("chore: tag it", {GO.code_path: "//go:build !plan9\n\n" + GO.base[GO.code_path]})
     assert kernel("check", repo).result != "not-applicable"
+
+
+def test_an_example_that_uses_the_new_function_does_not_hide_the_red_test(repo):
+    files = CARGO.tree(
+        [("total", "amount"), ("tax", "amount / 5")], [CARGO.small, ("levy", CARGO.asserts("tax", 30, 6))]
+    )
+    CARGO.start(repo).commit("feat: add tax", files | {"examples/a.rs": "fn main() { shop::tax(1); }\n"})
+    assert kernel("check", repo).red == {"src/lib.rs::tests::checks_levy": "missing"}

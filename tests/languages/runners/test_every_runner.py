@@ -6,7 +6,7 @@ from tests.support.repo import kernel
 from tests.support.stacks import STACKS
 
 pytestmark = [pytest.mark.parametrize("name", STACKS), pytest.mark.usefixtures("red_and_green_only")]
-REFUSES_TO_LOAD_WITHOUT_THE_NAME = set(STACKS) - {"vitest", "jest", "tape"}
+REFUSES_TO_LOAD_WITHOUT_THE_NAME = set(STACKS) - {"vitest", "jest", "tape", "mocha"}
 
 
 @pytest.fixture

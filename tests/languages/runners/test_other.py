@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.repo import kernel, profile
+from tests.support.shop import CART, SHOP
 from thin_kernel.languages.other.tap import read_tap
 
 SMALL = '<testcase classname="cart" name="small"/>'
@@ -74,3 +75,24 @@ def test_a_truncated_report_is_an_error(repo):
 def test_a_report_that_passes_does_not_outweigh_the_exit_code(repo):
     report = f"<testsuite>{SMALL}</testsuite>"
     assert judge(repo, report, report, "sh tests/run.sh > {report}; exit 1").result == "failing"
+
+
+@pytest.mark.parametrize("colour", ["\x1b[31m", "&#x1b;[31m", "&#27;[1;31m", "\x07"])
+def test_a_colour_code_in_junit_is_dropped(repo, colour):
+    case = '<testsuite><testcase name="discount">{}</testcase></testsuite>'
+    assert judge(repo, case.format(""), case.format(f'<failure message="{colour}no"/>')).result == "proven"
+
+
+def test_a_test_that_junit_lists_as_failed_and_then_passed_was_retried(repo):
+    retried = '<testcase name="ping"><failure/></testcase><testcase name="ping"/>'
+    case = f'<testsuite>{retried}<testcase name="discount">{{}}</testcase></testsuite>'
+    verdict = judge(repo, case.format(""), case.format("<failure/>"))
+    assert (list(verdict.red), verdict.finding_ids) == (["discount"], ["tdd-flaky"])
+
+
+@pytest.mark.parametrize(("imported", "red"), [("tax", ["missing"]), ("total", [])])
+def test_a_test_that_cannot_load_on_the_base_is_missing_in_a_report(repo, imported, red):
+    repo.start(SHOP | profile(test_command='env -i PATH="$PATH" python -m pytest --junitxml={report}'))
+    tests = f"from cart import tax, total\n\n\ndef test_new():\n    assert {imported}([]) == 0\n"
+    repo.commit("feat: add tax", {"cart.py": CART + CART.replace("total", "tax"), "tests/test_new.py": tests})
+    assert list(kernel("check", repo, "--only", "tdd").red.values()) == red

@@ -33,7 +33,36 @@ def download(r, id, format):
 
 @route("GET actions/permissions/workflow", "administration")
 def workflow_permissions(r):
-    return {"can_approve_pull_request_reviews": r.github.actions_may_open_pulls}
+    return {
+        "default_workflow_permissions": r.github.default_token,
+        "can_approve_pull_request_reviews": r.github.actions_may_open_pulls,
+    }
+
+
+def _named_commits(r, folder):
+    action = r.github.action or refuse(404, "Not Found")
+    names = action.git("for-each-ref", "--format=%(refname:short)", folder).split()
+    return [{"name": name, "commit": {"sha": action.git("rev-parse", f"{name}^{{commit}}")}} for name in names]
+
+
+@route("GET tags", "metadata")
+def tags(r):
+    return _named_commits(r, "refs/tags")
+
+
+@route("GET branches", "metadata")
+def branches(r):
+    return _named_commits(r, "refs/heads")
+
+
+@route("GET compare/{basehead}", "metadata")
+def compare(r, basehead):
+    """Like GitHub, it compares any commit that it holds, a fork's too."""
+    action = r.github.action
+    if basehead.partition("...")[2] not in action.git("rev-list", "--all").split():
+        refuse(404, "Not Found")
+    behind, ahead = map(int, action.git("rev-list", "--left-right", "--count", basehead).split())
+    return {"status": ["identical", "behind", "ahead", "diverged"][bool(behind) + 2 * bool(ahead)]}
 
 
 @route("POST actions/workflows/{workflow_id}/dispatches", "actions")

@@ -86,7 +86,8 @@ class State:
         self.settings = {"allow_squash_merge": True}
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
-        self.mishaps = {}
+        self.mishaps, self.default_token = {}, "read"
+        self.action = None  # the repository of every action that a workflow uses
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
         self.ids, self.serials = itertools.count(1000), itertools.count()

@@ -97,12 +97,13 @@ RISK_PERMISSIONS = SLUG_AND_RISK_AREA.declare(
 RISK_WORKFLOWS = SLUG_AND_RISK_AREA.declare(
     "risk-workflows",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because it edits something in `.github/` that runs, or the release "
-    "workflow.",
+    explanation="The change is of high risk because it makes more than a routine edit to something in `.github/` "
+    "that runs, or any edit to the release workflow or to what gathers the evidence.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
             # .github/workflows/ci.yml
+            on: push
             permissions:
               contents: write
         """,

@@ -174,10 +174,11 @@ TDD_OUTDATED_PACKAGES = TDD_AREA.declare(
     remedy="Install what the lock file says, then run `kernel check`.",
     example=Example(
         before="""
-            git merge update-dependencies && kernel check
+            # The lock file has moved a package, and nothing was installed since.
+            kernel check
         """,
         after="""
-            git merge update-dependencies && uv sync && kernel check
+            make install && kernel check
         """,
     ),
 )

@@ -97,16 +97,19 @@ def _hazards(change: Change, policy: Policy, labels: Collection[str]) -> Iterato
 
 
 def _in_shipped_paths(change: Change) -> list[Hazard]:
-    """A path's words say what its code is about, which is no risk in a file that does what it did."""
+    """A path's words say what its code is about, which is no risk in a file that does what it did.
+
+    A file that is added or deleted always counts, since even an empty one can change what an import finds.
+    """
     shipped = [file for file in change.files if file.kind not in _NOT_SHIPPED]
     hazards = [hazard for file in shipped for hazard in paths.in_shipped_path(file.path)]
     suspects = {hazard.path for hazard in hazards if hazard.category in _ABOUT_BEHAVIOUR}
-    code = [file for file in shipped if file.path in suspects and has_grammar(file.path)]
+    code = [file for file in shipped if file.path in suspects and file.old and file.new and has_grammar(file.path)]
     inert = {edit.path for edit in change.read(code) if is_inert(edit)}
     implementation = change.of_kind(Kind.IMPLEMENTATION)
     may_be_the_same = len(inert) < len(code) and all(has_grammar(file.path) for file in implementation)
     if may_be_the_same and is_same_program(list(change.read(implementation)), change):
-        inert |= {file.path for file in implementation}
+        inert |= {file.path for file in implementation if file.old and file.new}
     return [hazard for hazard in hazards if hazard.category not in _ABOUT_BEHAVIOUR or hazard.path not in inert]
 
 

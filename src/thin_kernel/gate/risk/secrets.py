@@ -9,11 +9,12 @@ from thin_kernel.tdd.change import Edit
 
 # What may lie between a PEM header and its key: line ends, quotes, escapes and the headers of an encrypted key.
 _TO_THE_KEY = rb"""(?:\\[rn]|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}|[\s"'`+,#*/\\]|b(?=["'])){0,200}+"""
+_BASE64 = rb"((?=MI|[A-Za-z+/]{32}|[A-Za-z+/]{0,31}\d)[A-Za-z0-9+/=]{16,})"
 # Each starts with fixed text, which lets the regular expression engine skip through a file. The group is the key.
 _KEYS = [
     (kind, re.compile(pattern))
     for kind, pattern in (
-        ("a private key", rb"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----" + _TO_THE_KEY + rb"([A-Za-z0-9+/=]{32,})"),
+        ("a private key", rb"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----" + _TO_THE_KEY + _BASE64),
         ("an AWS access key", rb"A[KS]IA([A-Z0-9]{16})(?![A-Za-z0-9])"),
         ("a GitHub token", rb"gh[pousr]_([A-Za-z0-9]{30,})"),
         ("a GitHub token", rb"github_pat_(\w{40,})"),
@@ -30,9 +31,8 @@ _KEYS = [
 _NAME = rb"(?:api[_-]?key|secret(?:[_-]?(?:access[_-]?)?key)?|token|password)"
 _QUOTED = re.compile(_NAME + rb"""["']?\s*[:=]\s*["']([\w+/=-]{24,200})["']""", re.IGNORECASE)
 _UNQUOTED = re.compile(_NAME + rb"[ \t]*[:=][ \t]*([\w+/=-]{24,200})[ \t\r]*(?:$|#)", re.IGNORECASE | re.MULTILINE)
-# Vendors mark the keys in their manuals with EXAMPLE, and people type a run of one character or a phrase.
-# A run of `A` is how Base64 writes zeros, which real keys hold.
-_PLACEHOLDER = re.compile(rb"(?i:example|placeholder|redacted|your[_-]\w{1,20}[_-]|x{8})|([B-Za-z0-9])\1{11}")
+# Vendors mark the keys in their manuals with EXAMPLE, and people type a run of x's or a phrase.
+_PLACEHOLDER = re.compile(rb"example|placeholder|redacted|your[_-]\w{1,20}[_-]|x{8}", re.IGNORECASE)
 _PUBLISHABLE = re.compile(rb"pk_(?:live|test)_|sb_publishable_|phc_|task-[0-9a-f]+\Z")
 _MOST_LINES = 10
 _NAMES_A_SECRET = (b"key", b"secret", b"token", b"password")

@@ -65,6 +65,8 @@ def dependencies_of(tree: Tree) -> Dependencies:
     listed = [line.replace("{toxinidir}/", "") for line in (*_texts(tox.get("deps")), *_installed_by_nox(tree))]
     files = [path for path in tree.entries if "requirements" in path and _REQUIREMENTS.fullmatch(path)]
     files += [path for line in listed if line.startswith("-r") and (path := line[2:].strip()) in tree]
+    if any("test" in path for path in files):
+        files = [path for path in files if "dev" not in path]
     # A line such as `py38: mock` is for some environments only.
     loose = [line for line in listed if _NAME.match(line) and not re.search(r"[{:]", line)]
     return Dependencies(tree, extra, group, tuple(dict.fromkeys(files)), tuple(dict.fromkeys(loose)))

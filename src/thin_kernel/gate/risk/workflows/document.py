@@ -46,7 +46,7 @@ def texts_in(value: object) -> Iterator[str]:
 def first_difference(old: object, new: object, place: str = "") -> str | None:
     """Name the first place at which two documents differ, such as `jobs.test.steps[2].run`."""
     if isinstance(old, dict) and isinstance(new, dict):
-        parts = [(old.get(key), new.get(key), f"{place}.{key}".lstrip(".")) for key in {**old, **new}]
+        parts = [(old.get(key, ...), new.get(key, ...), f"{place}.{key}".lstrip(".")) for key in {**old, **new}]
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         parts = [(*pair, f"{place}[{index}]") for index, pair in enumerate(zip(old, new, strict=True))]
     else:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from thin_kernel.languages.shared.mutation.dialect import Dialect, condition_of, operator_of
 from thin_kernel.languages.shared.mutation.model import Function, Statement
 from thin_kernel.syntax.source.constructs import CALLS, own_nodes, statements, unwrapped
-from thin_kernel.syntax.source.nodes import COMMENTS, ancestors, end_line, field, first, holds, line, spell, text
+from thin_kernel.syntax.source.nodes import COMMENTS, ancestors, end_line, field, holds, items, line, spell, text
 from thin_kernel.syntax.source.parsed import ParsedSource
 
 _GENERATED = re.compile(
@@ -104,8 +104,10 @@ def marks_of(node: Node) -> Iterator[Node]:
         if earlier.type not in COMMENTS or before is None or end_line(before) < line(earlier):
             yield earlier
         earlier = earlier.prev_named_sibling
-    if modifiers := first(node, "modifiers"):
-        yield modifiers
+    # Java keeps annotations among a declaration's modifiers, and Rust keeps attributes inside a match arm.
+    yield from (
+        each for each in items(node) if each.type == "modifiers" or (node.type == "match_arm" and each.type in _MARKS)
+    )
 
 
 def _around(node: Node, function: Function) -> Iterator[Node]:

@@ -1,0 +1,28 @@
+"""A data file is implementation only if code may read it."""
+
+import pytest
+
+from tests.support.repo import analysis_of
+from tests.support.shop import SHOP
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "is_read"),
+    [
+        ("catalog-info.yaml", {"README.md": "See catalog-info.yaml.\n"}, False),
+        ("deploy/cluster.yaml", {}, False),
+        ("rates.json", {"rates.py": "RATES = open('rates.json')\n"}, True),
+        ("rates.json", {"index.js": "require('./rates')\n"}, True),
+        ("rates.json", {"load.py": "def load(name):\n    return open(f'{name}.json')\n"}, True),
+        ("rates.yml", {"start.sh": "cat *.yml\n"}, True),
+        ("rates.json", {"package.json": '{"files": ["rates.json"]}'}, True),
+        ("tables/de.csv", {"load.rb": 'Dir.children("tables")\n'}, True),
+        ("shop/rates.json", {"shop/__init__.py": "\n"}, True),
+        ("config/routes.yml", {}, True),
+        ("action.yml", {}, True),
+        ("schema.sql", {}, True),
+    ],
+)
+def test_a_data_file_needs_a_test_only_if_code_may_read_it(repo, path, others, is_read):
+    repo.start(SHOP | others).commit("chore: add data", {path: "rate: 2\n"})
+    assert analysis_of(repo).inert is not is_read
