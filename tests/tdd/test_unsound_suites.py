@@ -86,3 +86,9 @@ def test_a_test_that_the_base_skips_is_not_said_to_pass_there(repo):
     test = "\n\ndef test_tax():\n    assert __import__('pytest').importorskip('tax').RATE == 2\n"
     verdict = judged(repo, {}, {"tax.py": "RATE = 2\n", "tests/test_cart.py": TESTS + test})
     assert "test_tax is skipped on the base" in verdict.finding("tdd-never-red")["message"]
+
+
+def test_a_new_test_in_a_file_that_already_does_not_load_is_not_called_idle(repo):
+    sound = {"tests/test_cart.py": "import gone\n" + TESTS, "tests/test_other.py": TESTS}
+    verdict = judged(repo, sound, HONEST | {"tests/test_cart.py": "import gone\n" + HONEST["tests/test_cart.py"]})
+    assert (verdict.result, verdict.finding_ids) == ("failing", ["tdd-base-failing"])

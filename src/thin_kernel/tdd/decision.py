@@ -66,7 +66,15 @@ def _first_fit(
         return Proof("not-applicable", reason="the code does what it did" if touched else "no implementation changed")
     if profile.tdd_default_mode == "bypass":
         return Proof("bypassed", reason="the Profile's mode is bypass")
-    return _by_red(analysis, evidence, green, profile, functions)
+    proof = _by_red(analysis, evidence, green, profile, functions)
+    if proof.result == "unproven" and _has_unsound_new_tests(analysis, green):
+        return Proof("failing", (explain.failing(analysis, green),))
+    return proof
+
+
+def _has_unsound_new_tests(analysis: Analysis, green: Green) -> bool:
+    """Tell whether the base's failure keeps a new test from running, so that the test may be red for all we know."""
+    return any(error.covers(new.path) for error in green.load_errors for new in analysis.new_cases)
 
 
 def _by_red(

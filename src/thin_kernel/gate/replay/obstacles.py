@@ -43,8 +43,8 @@ def _remedy(green: Green, tree: Tree, profile: Profile) -> tuple[str, str, str]:
         return problem, "test memory limit", "<more than the tests need, such as 8 GB>"
     if problem == "setup-failed":
         return problem, "setup command", _INSTALLS
-    lacks_a_package = "module" in {each.cause for each in green.load_errors} | {each.cause for each in green.failed}
-    if lacks_a_package or problem == "runner-missing":
+    causes = {each.cause for each in green.load_errors} | {each.cause for each in green.failed}
+    if "module" in causes or any(each.cause == "network" for each in green.load_errors) or problem == "runner-missing":
         detected = detect(tree)
         beyond = (
             f"<{detected.setup_command}, and what else the tests need>" if detected and detected.setup_command else ""

@@ -28,7 +28,10 @@ function observe(session, worker, fileOf) {
       unfinished.delete(event.title);
       session.result(identify(event.title), "failed", failure(session, event.err));
     }
-    if (FAULTS.includes(event.type) && !fault) session.loadError(fileOf(), (fault = event.err));
+    if (FAULTS.includes(event.type) && !fault) {
+      fault = event.err.message === undefined ? event.err.formattedError : event.err;
+      session.loadError(fileOf(), fault);
+    }
   });
   atExit.push(() => {
     const stopped = { cause: "exception", message: "ava stopped before this test had ended." };
