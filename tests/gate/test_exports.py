@@ -42,6 +42,10 @@ KEPT = {
         {"a.ts": "export class Box<T> { map<U>(f: (x: T) => U): Box<U> { return null; } }\n"},
         {"a.ts": "export class Box<In> { map<Out>(f: (x: In) => Out): Box<Out> { return null; } }\n"},
     ),
+    "typescript: wider parameters": (
+        {"a.ts": "export function a(n: number, xs: Item[]) {}\n"},
+        {"a.ts": "export function a(n: Options | number, xs: Iterable<Item>) {}\n"},
+    ),
     "go: type parameters": (
         {"a.go": "package a\ntype List[T any] struct{}\nfunc (l List[T]) Add(x T) {}\n"},
         {"a.go": "package a\ntype List[E any] struct{}\nfunc (l List[E]) Add(x E) {}\n"},
@@ -79,6 +83,10 @@ BROKEN = {
     "typescript: type parameters swapped": (
         {"a.ts": "export function a<K, V>(k: K, v: V) {}\n"},
         {"a.ts": "export function a<V, K>(k: K, v: V) {}\n"},
+    ),
+    "typescript: a narrower parameter": (
+        {"a.ts": "export function a(xs: readonly Item[]) {}\n"},
+        {"a.ts": "export function a(xs: Item[]) {}\n"},
     ),
     "python: moved and changed": (
         {"shop/__init__.py": PYTHON},

@@ -10,6 +10,8 @@ from tests.support.shop import SHOP
     ("path", "others", "is_read"),
     [
         ("catalog-info.yaml", {"README.md": "See catalog-info.yaml.\n"}, False),
+        ("benchmark.js", {}, False),
+        ("benchmark.js", {"index.js": "require('./benchmark')\n"}, True),
         ("deploy/cluster.yaml", {}, False),
         ("rates.json", {"rates.py": "RATES = open('rates.json')\n"}, True),
         ("rates.json", {"index.js": "require('./rates')\n"}, True),

@@ -39,6 +39,7 @@ _ORDINARY_WORD = re.compile(r"(?i)notice|authors|contributors|changes|history|ne
 _MANIFEST = re.compile(rf"(?:^|/){_any_of(lambda each: each.manifests)}\Z")
 _TOOL_SETTING = re.compile(
     r"^\.[^/]+/|(?:^|/)\.[^/]+\Z|^(?:docs?|documentation|examples?|bench|benches|benchmarks?)/"
+    r"|^(?:bench|benchmarks?)\.\w+\Z"
     rf"|^{_any_of(lambda each: each.tool_folders)}/|(?:^|/){_any_of(lambda each: each.tool_settings)}\Z"
 )
 _LEFTOVER = re.compile(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from thin_kernel.findings import Finding, catalogue
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.base import languages
+from thin_kernel.languages.shared.causes import blame
 from thin_kernel.profile.keys import Profile
 from thin_kernel.stack.detect import detect
 from thin_kernel.tdd.decision import Proof
@@ -44,7 +45,8 @@ def _remedy(green: Green, tree: Tree, profile: Profile) -> tuple[str, str, str]:
     if problem == "setup-failed":
         return problem, "setup command", _INSTALLS
     causes = {each.cause for each in green.load_errors} | {each.cause for each in green.failed}
-    if "module" in causes or any(each.cause == "network" for each in green.load_errors) or problem == "runner-missing":
+    cannot_fetch = not green.failed and blame("exception", run.output) == "network"
+    if "module" in causes or cannot_fetch or problem == "runner-missing":
         detected = detect(tree)
         beyond = (
             f"<{detected.setup_command}, and what else the tests need>" if detected and detected.setup_command else ""

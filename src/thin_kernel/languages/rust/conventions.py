@@ -35,5 +35,5 @@ class RustPaths(PathConventions):
 
 
 class RustTools(ToolConventions):
-    failures = FailureMessages(network=("failed to lookup address information",))
+    failures = FailureMessages(network=("failed to lookup address information", "Could not resolve host"))
     skills = (Skill("rust", r"\.rs|Cargo\.toml", "strong"),)

@@ -11,6 +11,7 @@ class Parameter:
     """This is one parameter of a function.
 
     `default` is None for a required parameter, and empty for an optional one with no stated value.
+    Where a language has unions, `takes` lists the types that an argument may have.
     """
 
     name: str
@@ -19,6 +20,7 @@ class Parameter:
     positional: bool = True
     named: bool = False  # whether callers may pass it by name
     rest: bool = False
+    takes: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         stars = "*" if self.positional else "**"
@@ -29,7 +31,7 @@ class Parameter:
 
     def keeps(self, old: "Parameter") -> bool:
         same_name = not old.named or old.rest or (self.named and self.name == old.name)
-        same_type = self.type == old.type or not self.type or not old.type
+        same_type = self.type == old.type or not self.type or not old.type or frozenset() < old.takes <= self.takes
         same_default = old.default is None or self.default == old.default or (not old.default and bool(self.default))
         return same_name and same_type and same_default and self.rest == old.rest
 

@@ -1,5 +1,6 @@
 """What each declaration of a script promises."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -22,6 +23,7 @@ FUNCTIONS = frozenset(
 )
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
+_SEQUENCE = re.compile(r"readonly (.+)\[\]|Iterable<([\w.]+)>")
 _DEEPEST = 6
 
 # A thing's own promise under the key "", and its members' under ".name".
@@ -176,7 +178,18 @@ def _parameter(node: Node) -> Parameter:
         "{}" if first(stated, "object_type") else _type(stated),
         _default(node),
         rest=pattern.type == "rest_pattern",
+        takes=frozenset(_taken_by(stated)),
     )
+
+
+def _taken_by(annotation: Node | None) -> Iterator[str]:
+    """List the members of a union, and beside a read-only array or an iterable the narrower types that fit it."""
+    stated = first(annotation)
+    for choice in _choices(stated) if stated else ():
+        yield choice
+        if found := _SEQUENCE.fullmatch(choice):
+            item = found[1] or found[2]
+            yield from (f"{item}[]", f"readonly {item}[]")
 
 
 def _default(parameter: Node) -> str | None:
