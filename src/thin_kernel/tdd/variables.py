@@ -1,11 +1,15 @@
 """The environment variables that a project's code may see."""
 
 import base64
-from collections.abc import Mapping
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from thin_kernel.git.repository import LOCATING_VARIABLES
 from thin_kernel.languages.base import languages
+from thin_kernel.languages.sources import has_grammar
 
 _TOKENS = ("KERNEL_TOKEN", "GITHUB_TOKEN", "GH_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_ENTERPRISE_TOKEN")
 _COMMAND_FILES = ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
@@ -44,3 +48,21 @@ def for_project(environ: Mapping[str, str], root: Path, scratch: Path) -> dict[s
     moved = {"GITHUB_WORKSPACE": root, "RUNNER_TEMP": temporary}
     env.update({name: str(path) for name, path in moved.items() if name in env}, PWD=str(root))
     return env
+
+
+def keeping_hooks(script: str, env: Mapping[str, str]) -> str:
+    """Rewrite a shell command or a Makefile so that the kernel's hooks stay first in any search path that it sets."""
+    for name in (name for language in languages() for name in language.tools.search_paths if name in env):
+        hooks = shlex.quote(env[name].partition(":")[0])
+        pieces = re.split(rf"((?<![\w${{]){name}(?:=|[ \t]*:=[ \t]*|[ \t]+=[ \t]*))", script)
+        script = "".join(f"{piece}{hooks}:" if position % 2 else piece for position, piece in enumerate(pieces))
+    return script
+
+
+def keep_hooks_in_scripts(root: Path, scripts: Iterable[str], env: Mapping[str, str]) -> None:
+    """Do the same to a fresh tree's copies of the shell scripts and Makefiles that the test command runs."""
+    for file in (root / path for path in scripts if not has_grammar(path)):
+        if file.is_file() and file.resolve().is_relative_to(root.resolve()):
+            script = os.fsdecode(file.read_bytes())
+            if (rewritten := keeping_hooks(script, env)) != script and "\0" not in script:
+                file.write_bytes(os.fsencode(rewritten))

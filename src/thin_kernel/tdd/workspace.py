@@ -23,6 +23,7 @@ from thin_kernel.process.scratch import run_name, scratch_folder
 from thin_kernel.process.supervisor import CommandResult, Limits, Supervisor, default_memory_limit
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.profile.resolve import Settings
+from thin_kernel.stack.scripts import named_scripts
 from thin_kernel.tdd import generated, variables
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.evidence import Run
@@ -63,6 +64,7 @@ class TestWorkspace:
             known = provided(language.environment() for language in languages())
             environments = [each for each in known if each.applies(self.change.head)]
             installed = [each.provide_dependencies(context, env) for each in environments]
+            variables.keep_hooks_in_scripts(context.root, named_scripts(tree, context.command), env)
         if edits:
             env[LENIENT] = "1"
         needs_whole_setup = context.stated_setup or not all(installed)
@@ -210,11 +212,7 @@ def _fill(session: Session, env: Mapping[str, str]) -> str:
     words = {"testPaths": shlex.join(paths), "report": shlex.quote(str(session.report))}
     # The words arrive quoted, so quotes that the Profile put around the placeholder alone would undo that.
     command = re.sub(r"""(['"]?)\{(testPaths|report)\}\1""", lambda found: words[found[2]], session.command)
-    # The kernel's hooks head each search path, and must stay there when the command sets one of its own.
-    for name in (name for language in languages() for name in language.tools.search_paths if name in env):
-        first, *rest = re.split(rf"(?<![\w$]){name}=", command)
-        command = f"{name}={shlex.quote(env[name].partition(':')[0])}:".join([first, *rest])
-    return command
+    return variables.keeping_hooks(command, env)
 
 
 def _argument(path: str) -> str:

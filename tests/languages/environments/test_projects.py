@@ -51,8 +51,9 @@ def judged(repo, base, files=HONEST):
         {"tox.ini": TOX} | profile(test_command="VIRTUALENV_NO_SEED=1 tox -e py"),
         {"noxfile.py": NOX} | profile(test_command="nox"),
         profile(test_command=f"PYTHONPATH=. {sys.executable} -m pytest"),
+        {"check.sh": f"export PYTHONPATH=.\n{sys.executable} -m pytest\n"} | profile(test_command="sh check.sh"),
     ],
-    ids=["tox", "nox", "PYTHONPATH"],
+    ids=["tox", "nox", "PYTHONPATH", "PYTHONPATH in a script"],
 )
 def test_pytest_is_heard_in_an_environment_of_the_commands_own(repo, files):
     assert judged(repo, SHOP | files).red == {"tests/test_cart.py::test_discount": "assertion"}

@@ -66,6 +66,8 @@ def _called_by(tree: Tree, workflow: str) -> set[str]:
         path = pending.pop()
         document = (read_document(tree.read(path)) if path in tree else None) or {}
         jobs = [table(document, "runs"), *map(table, table(document, "jobs").values())]
+        programs = (table(document, "runs").get(key) for key in ("pre", "main", "post"))
+        found |= {posixpath.normpath(posixpath.join(posixpath.dirname(path), str(each))) for each in programs if each}
         for user in (user for job in jobs for user in (job, *steps_of(job))):
             found |= named_scripts(tree, str(user.get("run", "")))
             if (uses := str(user.get("uses"))).startswith("./"):
