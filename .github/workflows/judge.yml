@@ -12,6 +12,10 @@ on:
         description: The runner's label.
         type: string
         default: ubuntu-latest
+    secrets:
+      team-token:
+        description: Reads the organisation's members, for a team among the Profile's `approvers`.
+        required: false
     outputs:
       pull-requests:
         description: The numbers that were judged, as a JSON list.
@@ -62,6 +66,7 @@ jobs:
         uses: $/actions/judge
         with:
           pull-request: ${{ matrix.number }}
+          team-token: ${{ secrets.team-token }}
         continue-on-error: true # the status carries the verdict
       - name: Fail if it could not judge
         if: steps.judge.outputs.outcome == 'error' || steps.judge.outputs.outcome == ''

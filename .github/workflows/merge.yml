@@ -17,6 +17,9 @@ on:
         type: string
         default: ""
     secrets:
+      team-token:
+        description: Reads the organisation's members, for a team among the Profile's `approvers`.
+        required: false
       private-key:
         description: That App's key.
         required: false
@@ -58,6 +61,7 @@ jobs:
           pull-request: ${{ matrix.number }}
           auto: true
           token: ${{ steps.app.outputs.token || github.token }}
+          team-token: ${{ secrets.team-token }}
         continue-on-error: true # a pull request that is not ready is no fault
       - name: Fail if it could not decide
         if: steps.merge.outputs.outcome == 'error' || steps.merge.outputs.outcome == ''

@@ -33,6 +33,9 @@ on:
         type: string
         default: ""
     secrets:
+      team-token:
+        description: Reads the organisation's members, for a team among the Profile's `approvers`.
+        required: false
       private-key:
         description: That App's key.
         required: false
@@ -89,6 +92,7 @@ jobs:
           tag: ${{ inputs.tag }}
           wait: 3300 # an App's token lasts an hour
           token: ${{ steps.app.outputs.token || github.token }}
+          team-token: ${{ secrets.team-token }}
         continue-on-error: true # waiting for a person is no fault
       - name: Fail unless it passed or waits
         if: steps.release.outputs.outcome != 'pass' && steps.release.outputs.outcome != 'waiting'

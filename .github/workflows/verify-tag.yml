@@ -8,6 +8,10 @@ on:
         description: The runner's label.
         type: string
         default: ubuntu-latest
+    secrets:
+      team-token:
+        description: Reads the organisation's members, for a team among the Profile's `approvers`.
+        required: false
     outputs:
       version:
         description: The version, with no prefix.
@@ -35,3 +39,5 @@ jobs:
     steps:
       - id: verify
         uses: $/actions/verify-tag
+        with:
+          team-token: ${{ secrets.team-token }}

@@ -12,6 +12,9 @@ inputs:
     description: Reads actions and contents, and writes statuses, issues and pull requests.
     required: false
     default: ${{ github.token }}
+  team-token:
+    description: Reads the organisation's members, for a team among the Profile's `approvers`.
+    required: false
 
 outputs:
   outcome:
@@ -37,4 +40,5 @@ runs:
         KERNEL_PULL_REQUEST: ${{ inputs.pull-request }}
         KERNEL_FIND: ${{ inputs.find }}
         KERNEL_TOKEN: ${{ inputs.token }}
+        KERNEL_TEAM_TOKEN: ${{ inputs.team-token }}
       run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" judge --step

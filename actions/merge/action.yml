@@ -12,6 +12,9 @@ inputs:
     description: Writes contents and pull requests. A merge with `github.token` starts no `push` workflow.
     required: false
     default: ${{ github.token }}
+  team-token:
+    description: Reads the organisation's members, for a team among the Profile's `approvers`.
+    required: false
 
 outputs:
   outcome:
@@ -37,4 +40,5 @@ runs:
         KERNEL_PULL_REQUEST: ${{ inputs.pull-request }}
         KERNEL_AUTO: ${{ inputs.auto }}
         KERNEL_TOKEN: ${{ inputs.token }}
+        KERNEL_TEAM_TOKEN: ${{ inputs.team-token }}
       run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" merge --step

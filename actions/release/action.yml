@@ -25,6 +25,9 @@ inputs:
     description: Writes actions, contents, issues and pull requests, and reads checks and statuses.
     required: false
     default: ${{ github.token }}
+  team-token:
+    description: Reads the organisation's members, for a team among the Profile's `approvers`.
+    required: false
 
 outputs:
   outcome:
@@ -60,5 +63,6 @@ runs:
         KERNEL_TAG: ${{ inputs.tag }}
         KERNEL_WAIT: ${{ inputs.wait }}
         KERNEL_TOKEN: ${{ inputs.token }}
+        KERNEL_TEAM_TOKEN: ${{ inputs.team-token }}
         KERNEL_WORKFLOW_TOKEN: ${{ inputs.token == github.token }}
       run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" release "$KERNEL_COMMAND" --step

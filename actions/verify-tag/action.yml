@@ -9,6 +9,9 @@ inputs:
     description: Reads contents and pull requests.
     required: false
     default: ${{ github.token }}
+  team-token:
+    description: Reads the organisation's members, for a team among the Profile's `approvers`.
+    required: false
 
 outputs:
   outcome:
@@ -39,4 +42,5 @@ runs:
       env:
         KERNEL_TAG: ${{ inputs.tag }}
         KERNEL_TOKEN: ${{ inputs.token }}
+        KERNEL_TEAM_TOKEN: ${{ inputs.team-token }}
       run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" release verify-tag --step

@@ -161,6 +161,7 @@ EVASIVE = [
     "gh -R acme/shop pr merge 3 --admin",
     "gh pr --repo acme/shop review 3 --approve",
     "gh issue comment 1 --body '/kernel confirm'",
+    "gh pr comment 1 --body '/kernel override 0123456789ab the site is down'",
     "gh issue close 3",
     "gh release create v1",
     "gh workflow run kernel-release.yml",

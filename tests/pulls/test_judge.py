@@ -119,6 +119,7 @@ def test_a_forks_pull_request_is_found_by_its_head(hosted, github, home):
     github.open_pull(hosted.repo.start({}, "feat/other-work"))
     hosted.repo.git("switch", "--quiet", "feat/cart-discounts")
     pull = hosted.propose(HONEST, author="outsider", fork=True)
+    github.review(pull, "reviewer")
     variables = hosted.in_a_workflow(
         {"workflow_run": github.runs[-1] | {"pull_requests": [], "head_repository": {"full_name": home}}}
     )

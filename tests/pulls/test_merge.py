@@ -5,8 +5,9 @@ from tests.support.github.rest import refuse
 from tests.support.hosted import RISKY
 from tests.support.repo import profile
 from tests.support.shop import CART, HONEST, WITH_DISCOUNT
+from thin_kernel.github.rulesets import ruleset
 from thin_kernel.pulls import merge
-from thin_kernel.pulls.squash import squash_subject
+from thin_kernel.pulls.squash import squash_body, squash_subject
 from thin_kernel.syntax.commits import Message
 
 OPT_IN = "kernel:auto-merge"
@@ -60,15 +61,44 @@ def test_zero_checks_are_not_green(hosted):
     assert refusal(hosted, hosted.propose()) == ("waiting", "merge-check-pending")
 
 
-def test_only_a_success_of_each_required_check_is_green(hosted, github, green):
+def test_each_required_check_must_have_ended_well(hosted, github, green):
     github.require("kernel/main", "test")
     github.check_run(github.head_of(green), "optional", "failure")
     assert refusal(hosted, green) == ("waiting", "merge-check-pending")
-    for conclusion in (None, "skipped", "neutral", "cancelled", "action_required", "failure"):
+    for conclusion in (None, "cancelled", "action_required", "failure"):
         github.check_run(github.head_of(green), "test", conclusion)
         assert refusal(hosted, green)[0] == ("blocked" if conclusion == "failure" else "waiting")
     github.check_run(github.head_of(green), "test", "success")
     assert hosted.merge(green)["merged"]
+
+
+@pytest.mark.parametrize("conclusion", ["skipped", "neutral"])
+def test_a_required_check_that_is_skipped_or_neutral_counts(hosted, github, green, conclusion):
+    github.require("kernel/main", "test")
+    github.check_run(github.head_of(green), "test", conclusion)
+    assert hosted.merge(green)["merged"]
+
+
+CI = """
+on: pull_request
+jobs:
+  build: {name: "Build ${{ matrix.os }}"}
+  lint: {}
+  unit: {needs: build}
+  all: {needs: [unit]}
+"""
+
+
+@pytest.mark.parametrize(("failed", "merged"), [("Build linux", False), ("lint", True), ("unknown job", False)])
+def test_a_skipped_check_does_not_count_when_a_job_that_it_needs_failed(hosted, github, failed, merged):
+    pull = hosted.propose(base_files={".github/workflows/ci.yml": CI})
+    hosted.judge(pull)
+    github.require("kernel/main", "all")
+    run = github.start_pull_run("ci.yml", pull, status="completed", conclusion="failure")
+    github.check_run(github.head_of(pull), failed, "failure", run)
+    github.check_run(github.head_of(pull), "all", "skipped", run)
+    verdict = hosted.merge(pull)
+    assert (verdict["merged"], verdict.finding_ids) == (merged, [] if merged else ["merge-check-failed"])
 
 
 @pytest.mark.parametrize("classic", [None, ["test"]], ids=["none", "hidden"])
@@ -151,6 +181,25 @@ def test_a_repository_that_forbids_squashes_gets_a_merge_commit(hosted, github, 
     github.settings["allow_squash_merge"] = False
     assert hosted.merge(green)["merged"]
     assert github.bare.git("rev-parse", "main^2") == github.head_of(green)
+
+
+def test_a_ruleset_narrows_the_merge_methods(hosted, github, green):
+    github.settings["allow_squash_merge"] = False
+    github.rules.append({"type": "required_linear_history"})
+    reviews = ruleset("main", None)["rules"][2]
+    github.rules.append(
+        reviews | {"parameters": reviews["parameters"] | {"allowed_merge_methods": ["squash", "merge"]}}
+    )
+    assert refusal(hosted, green) == ("waiting", "merge-refused")
+    github.rules.pop()
+    assert hosted.merge(green)["merged"]
+    assert github.bare.git("log", "-1", "--format=%s", "main") == "feat: add discounts"
+
+
+def test_a_squash_keeps_the_explanations_and_none_of_their_claims_to_consent():
+    messages = [Message("test: expect tax"), Message("feat: add tax\n\nThe law changed.\n\nApproved-By: admin")]
+    body = squash_body(messages, {"Approved-By": None, "TDD-Waiver": "no clock"})
+    assert body == "* test: expect tax\n\n* feat: add tax\n\nThe law changed.\n\nTDD-Waiver: no clock"
 
 
 @pytest.mark.parametrize(

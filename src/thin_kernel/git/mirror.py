@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -50,3 +51,17 @@ def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> Non
     raise cannot_judge(
         catalogue.FETCH_FAILED, f"The commits cannot be fetched from {urls[0]}.", remedy, output=complaints[0]
     )
+
+
+def pull_heads(repo: Repository, url: str) -> dict[int, str]:
+    """Give every pull request's head, by number. GitHub's API lists no closed pull request by its commit."""
+    done = attempt_read(repo, "ls-remote", "--", url, "refs/pull/*/head")
+    if done.returncode:
+        message = f"The pull requests' heads cannot be listed at {url}."
+        raise cannot_judge(
+            catalogue.FETCH_FAILED, message, "Run this again.", output=done.stderr.decode(errors="replace")
+        )
+    return {
+        int(number): sha
+        for sha, number in re.findall(r"(\w+)\trefs/pull/(\d+)/head$", done.stdout.decode(errors="replace"), re.M)
+    }

@@ -1,7 +1,7 @@
 """Statuses and check runs, and which of them a branch requires."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -10,10 +10,14 @@ from pydantic import BaseModel
 from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Status, WorkflowRun
+from thin_kernel.github.model import MERGE_METHODS, Status, WorkflowRun
 from thin_kernel.github.runs import runs_at
 
-FAILED = frozenset({"failure", "error", "timed_out", "startup_failure"})
+_SKIPPED_BY_A_FAILURE = "skipped_because_a_job_that_it_needs_did_not_pass"
+FAILED = frozenset({"failure", "error", "timed_out", "startup_failure", _SKIPPED_BY_A_FAILURE})
+GREEN = frozenset({"success", "skipped", "neutral"})
+JobNeeds = Callable[[str, str, str], bool]
+"""Given a workflow's path and the names of two of its checks, says whether the first one's job needs the second's."""
 _LONGEST_DESCRIPTION = 140
 
 
@@ -23,6 +27,7 @@ class Protection:
 
     required: frozenset[str]
     hidden: bool = False
+    forbidden_methods: frozenset[str] = frozenset()  # of merging
 
 
 class _CheckSuite(BaseModel):
@@ -42,6 +47,7 @@ class _RequiredCheck(BaseModel):
 
 class _RuleParameters(BaseModel):
     required_status_checks: list[_RequiredCheck] = []
+    allowed_merge_methods: frozenset[str] = frozenset(MERGE_METHODS)
 
 
 class _Rule(BaseModel):
@@ -89,7 +95,9 @@ def statuses(client: Client, sha: str) -> list[Status]:
     return list(rest.every(client, Status, f"commits/{sha}/status", "statuses"))
 
 
-def check_states(client: Client, sha: str, only: Collection[WorkflowRun] | None = None) -> dict[str, set[str]]:
+def check_states(
+    client: Client, sha: str, needs: JobNeeds, only: Collection[WorkflowRun] | None = None
+) -> dict[str, set[str]]:
     """Give the state of each check by name: `success`, or whatever else GitHub calls it.
 
     A job's result gives way only to a later one from the same workflow and event. With `only`, the jobs of other
@@ -100,9 +108,13 @@ def check_states(client: Client, sha: str, only: Collection[WorkflowRun] | None 
     for check in _check_runs(client, sha):
         run = runs.get(check.check_suite.id) if check.check_suite else None
         if run is None or only is None or any(run.id == each.id for each in only):
-            latest[check.name, run and (run.path, run.event)] = check.conclusion or "pending"
+            latest[check.name, (run.path, run.event) if run else None] = check.conclusion or "pending"
     states: dict[str, set[str]] = {}
-    for (name, _), state in latest.items():
+    unpassed = [key for key, state in latest.items() if state not in (*GREEN, "pending")]
+    for (name, source), state in latest.items():
+        beside = (other for other, its_source in unpassed if source and its_source == source)
+        if source and state == "skipped" and any(needs(source[0], name, other) for other in beside):
+            state = _SKIPPED_BY_A_FAILURE
         states.setdefault(name, set()).add(state)
     for status in statuses(client, sha):
         states.setdefault(status.context, set()).add(status.state)
@@ -132,15 +144,25 @@ def protection(client: Client, branch: str) -> Protection:
         rules = []
     lists = [rule.parameters.required_status_checks for rule in rules if rule.type == "required_status_checks"]
     required = frozenset(check.context for checks in lists for check in checks)
-    about = rest.get(client, _Branch, f"branches/{name}")
+    forbidden = {
+        method for rule in rules for method in MERGE_METHODS if method not in rule.parameters.allowed_merge_methods
+    }
+    forbidden |= {"merge" for rule in rules if rule.type == "required_linear_history"}
+    classic, hidden = _classic_checks(client, name)
+    return Protection(required | classic, hidden, frozenset(forbidden))
+
+
+def _classic_checks(client: Client, quoted_branch: str) -> tuple[frozenset[str], bool]:
+    """Give the checks that classic protection requires, and whether they are hidden from this token."""
+    about = rest.get(client, _Branch, f"branches/{quoted_branch}")
     if not about.has_classic_protection:
-        return Protection(required)
+        return frozenset(), False
     if shown := about.protection.required_status_checks.contexts:
-        return Protection(required | shown)
+        return shown, False
     try:
-        classic = rest.get(client, _ClassicProtection, f"branches/{name}/protection")
+        classic = rest.get(client, _ClassicProtection, f"branches/{quoted_branch}/protection")
     except GitHubError as error:
         if not error.is_denial:
             raise
-        return Protection(required, hidden="Branch not protected" not in error.explanation)
-    return Protection(required | classic.required_status_checks.contexts)
+        return frozenset(), "Branch not protected" not in error.explanation
+    return classic.required_status_checks.contexts, False

@@ -1,10 +1,13 @@
 """The parts of GitHub's objects that the kernel reads, in event payloads and in replies alike."""
 
 from datetime import datetime
+from typing import Literal
 
 from pydantic import BaseModel
 
 PAGE = 100  # the most items that one page of a list holds
+MergeMethod = Literal["squash", "merge", "rebase"]
+MERGE_METHODS: tuple[MergeMethod, ...] = ("squash", "merge", "rebase")  # the kernel's first choice first
 
 
 class User(BaseModel):
@@ -22,8 +25,6 @@ class User(BaseModel):
 class Repo(BaseModel):
     full_name: str = ""
     default_branch: str | None = None
-    allow_squash_merge: bool = True
-    allow_merge_commit: bool = True
 
 
 class Permissions(BaseModel):
@@ -37,6 +38,14 @@ class RepoDetails(BaseModel):
     full_name: str
     default_branch: str
     permissions: Permissions = Permissions()
+    allow_squash_merge: bool = True  # These three are left out for a token that cannot merge.
+    allow_merge_commit: bool = True
+    allow_rebase_merge: bool = True
+
+    @property
+    def merge_methods(self) -> list[MergeMethod]:
+        allowed = (self.allow_squash_merge, self.allow_merge_commit, self.allow_rebase_merge)
+        return [method for method, is_allowed in zip(MERGE_METHODS, allowed, strict=True) if is_allowed]
 
 
 class GitObject(BaseModel):

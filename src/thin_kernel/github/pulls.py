@@ -1,8 +1,8 @@
 """Pull requests, and what people have done on them."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 from urllib.parse import quote
 
 from pydantic import BaseModel
@@ -11,8 +11,19 @@ from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import comments_on
-from thin_kernel.github.model import Comment, GitObject, IssueEvent, Permissions, PullRequest, PullRequestReview, User
+from thin_kernel.github.model import (
+    Comment,
+    GitObject,
+    IssueEvent,
+    MergeMethod,
+    Permissions,
+    PullRequest,
+    PullRequestReview,
+    User,
+)
 from thin_kernel.github.repository import get_repository, raise_unless_absent
+
+_GITHUBS_COMMITTER = "web-flow"
 
 
 @dataclass(frozen=True)
@@ -29,13 +40,27 @@ class Activity:
 class MergeCommit:
     """This says how a pull request is to be merged, and what its commit says."""
 
-    method: Literal["squash", "merge", "rebase"]
+    method: MergeMethod
     title: str
     message: str
 
 
 class _Collaborator(User):
     permissions: Permissions = Permissions()
+
+
+class _Verification(BaseModel):
+    verified: bool = False
+
+
+class _GitCommit(BaseModel):
+    verification: _Verification = _Verification()
+
+
+class _Commit(GitObject):
+    commit: _GitCommit
+    author: User | None = None
+    committer: User | None = None
 
 
 class _Permission(BaseModel):
@@ -59,12 +84,29 @@ def get_events(client: Client, pull: PullRequest) -> list[IssueEvent]:
     return list(rest.every(client, IssueEvent, f"issues/{pull.number}/events"))
 
 
-def siblings_of(client: Client, pull: PullRequest) -> list[PullRequest]:
-    """List other pull requests from the same branch or with the same head, open or not."""
+def siblings_of(client: Client, pull: PullRequest, sharing: Iterable[int]) -> list[PullRequest]:
+    """List the other pull requests from the same branch, open or not, and those with the numbers `sharing`."""
     found = pulls_from(client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
-    holding = rest.every(client, PullRequest, f"commits/{pull.head.sha}/pulls")
-    found += [other for other in holding if other.head.sha == pull.head.sha]
-    return list({other.number: other for other in found if other.number != pull.number}.values())
+    known = {other.number: other for other in found}
+    known |= {number: get_pull(client, number) for number in sharing if number != pull.number and number not in known}
+    return [other for number, other in known.items() if number != pull.number]
+
+
+def is_all_verified_as(client: Client, pull: PullRequest, login: str, commits: Collection[str]) -> bool:
+    """Say whether GitHub has verified each of these commits as this account's.
+
+    A signature vouches for the committer, who may name any author. GitHub's own committer names the true one.
+    """
+    listed = rest.every(client, _Commit, f"pulls/{pull.number}/commits")
+    return set(commits) <= {
+        each.sha
+        for each in listed
+        if each.commit.verification.verified
+        and each.author
+        and each.author.is_called(login)
+        and each.committer
+        and each.committer.login in (each.author.login, _GITHUBS_COMMITTER)
+    }
 
 
 def open_pulls(client: Client) -> list[PullRequest]:
@@ -114,6 +156,10 @@ def recent_pulls(client: Client, count: int, state: str = "all") -> list[PullReq
 
 def may_write(client: Client, user: User) -> bool:
     return _permission(client, user.login) in ("admin", "write")
+
+
+def is_admin(client: Client, user: User) -> bool:
+    return _permission(client, user.login) == "admin"
 
 
 def writers(client: Client) -> list[User]:

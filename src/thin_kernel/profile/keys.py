@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from thin_kernel.profile import values
+from thin_kernel.profile.approvers import read_approvers, read_bots
 from thin_kernel.profile.exemptions import read_exemptions
 
 Command = Annotated[str | None, BeforeValidator(values.command)]
@@ -13,7 +14,14 @@ Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 Count = Annotated[int, BeforeValidator(values.count)]
 Text = Annotated[str | None, BeforeValidator(values.text)]
-_ADDED_IN_EVIDENCE_VERSION = {"test_memory_limit": 2, "mutation_check": 2, "risk_exemptions": 3}
+_ADDED_IN_EVIDENCE_VERSION = {
+    "test_memory_limit": 2,
+    "mutation_check": 2,
+    "risk_exemptions": 3,
+    "approvers": 3,
+    "required_approvals": 3,
+    "trusted_bots": 3,
+}
 
 
 class Profile(BaseModel):
@@ -40,6 +48,9 @@ class Profile(BaseModel):
     version_bump_rule: str | None = None
     auto_merge: Switch = False
     solo_maintainer: Annotated[str | None, BeforeValidator(values.login)] = None
+    approvers: Annotated[tuple[str, ...], BeforeValidator(read_approvers)] = ()
+    required_approvals: Annotated[Count, Field(ge=1)] = 1
+    trusted_bots: Annotated[tuple[str, ...], BeforeValidator(read_bots)] = ()
     evidence_workflow: Text = None
     max_parallel_tasks: Annotated[Count, Field(ge=1)] = 5
     max_retries: Count = 3

@@ -65,6 +65,8 @@ def _for_people(finding: Finding, judgement: Judgement) -> Finding:
     head, solo = judgement.activity.pull.head.sha, judgement.checked.profile.solo_maintainer
     if is_approvable(finding):
         how = "A person with write access, other than the author, reviews this head and approves it."
+        if needed := next((each for each in judgement.verdict.findings if each.id == catalogue.APPROVAL_NEEDED), None):
+            how = needed.message
         how += " A person then merges it." if finding.id == catalogue.RELEASE_APPROVAL else ""
         return replace(finding, next=how + (f" Or {solo} comments `/kernel approve {head}`." if solo else ""))
     if is_waivable(finding):

@@ -10,13 +10,15 @@ from thin_kernel.findings import Finding, Outcome, catalogue
 from thin_kernel.gate.risk import HIGH_LABEL, is_high_label
 from thin_kernel.github.model import PullRequestReview, User
 from thin_kernel.github.pulls import Activity
-from thin_kernel.results.pulls import Waiver
+from thin_kernel.results.pulls import Override, Waiver
 from thin_kernel.tdd.analysis import LONGEST_REASON
 
 MayWrite = Callable[[User], bool]
 
 SHORTEST_SHA = 12  # a shorter prefix is cheap to match with another commit
-_COMMAND = re.compile(r"/kernel\s+(?P<verb>approve|waive)\b\s*`?(?P<sha>[0-9a-fA-F]*)\b`?\s*(?P<reason>.*)", re.DOTALL)
+_COMMAND = re.compile(
+    r"/kernel\s+(?P<verb>approve|waive|override)\b\s*`?(?P<sha>[0-9a-fA-F]*)\b`?\s*(?P<reason>.*)", re.DOTALL
+)
 _DECIDING = ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
 _RESETS = {"head_ref_force_pushed": "a force-push", "base_ref_changed": "a change of base"}
 
@@ -25,8 +27,8 @@ _RESETS = {"head_ref_force_pushed": "a force-push", "base_ref_changed": "a chang
 class Consent:
     """This holds what people have agreed to. `ignored` says whose act does not count, and why."""
 
-    approver: str | None
-    waiver: Waiver | None
+    approvers: tuple[str, ...]
+    waivers: tuple[Waiver, ...]
     ignored: tuple[Finding, ...]
 
 
@@ -44,27 +46,43 @@ def read_consent(activity: Activity, heads: Collection[str], solo: str | None, m
 
     `heads` are the head, and the commits that differ from it only by clean merges of the base.
     """
-    approver, waiver, ignored = None, None, {}
+    agreed: dict[str, dict[str, _Act]] = {"approve": {}, "waive": {}}
+    ignored = {}
     for act in (*_approving_reviews(activity), *_commands(activity, solo)):
-        if approver if act.verb == "approve" else waiver:
+        if act.verb not in agreed or act.user.login in agreed[act.verb]:
             continue
-        if flaw := act.flaw or _flaw(act, activity, heads, solo, may_write):
+        if flaw := act.flaw or _flaw(act, activity, heads, solo) or _lacks(may_write, act, "have no write access"):
             ignored[act.verb, act.user.login] = flaw
-        elif act.verb == "approve":
-            approver = act.user.login
         else:
-            waiver = Waiver(reason=act.reason, approver=act.user.login)
+            agreed[act.verb][act.user.login] = act
     notes = (
-        Finding(
-            catalogue.APPROVAL_IGNORED,
-            Outcome.NOTE,
-            f"The {'approval' if verb == 'approve' else 'waiver'} of {login} does not count: {flaw}.",
-            "A person with write access must decide on this head.",
-        )
+        _ignored(verb, login, flaw, "A person with write access must decide on this head.")
         for (verb, login), flaw in ignored.items()
-        if not (approver if verb == "approve" else waiver)
+        if not agreed[verb]
     )
-    return Consent(approver, waiver, tuple(notes))
+    waivers = (Waiver(reason=act.reason, approver=login) for login, act in agreed["waive"].items())
+    return Consent(tuple(agreed["approve"]), tuple(waivers), tuple(notes))
+
+
+def read_override(activity: Activity, solo: str | None, is_admin: MayWrite) -> tuple[Override | None, list[Finding]]:
+    """Find an admin's override of exactly this head, or else say why each attempt does not count."""
+    ignored = {}
+    for act in (act for act in _commands(activity, solo) if act.verb == "override"):
+        flaw = act.flaw or _flaw(act, activity, [activity.pull.head.sha], solo) or _lacks(is_admin, act, "are no admin")
+        if flaw is None:
+            return Override(act.reason, act.user.login), []
+        ignored[act.user.login] = flaw
+    remedy = "An admin other than the author must comment `/kernel override <sha> <reason>`."
+    return None, [_ignored("override", login, flaw, remedy) for login, flaw in ignored.items()]
+
+
+def _ignored(verb: str, login: str, flaw: str, remedy: str) -> Finding:
+    act = {"approve": "approval", "waive": "waiver"}.get(verb, verb)
+    return Finding(catalogue.APPROVAL_IGNORED, Outcome.NOTE, f"The {act} of {login} does not count: {flaw}.", remedy)
+
+
+def _lacks(has_the_right: MayWrite, act: _Act, otherwise: str) -> str | None:
+    return None if has_the_right(act.user) else f"they {otherwise}"
 
 
 def objectors(activity: Activity, may_write: MayWrite) -> list[str]:
@@ -106,13 +124,13 @@ def _commands(activity: Activity, solo: str | None) -> Iterator[_Act]:
                     verb == "approve" and not comment.user.is_called(solo)
                 ),
                 f"it must name the head by at least {SHORTEST_SHA} characters": len(sha) < SHORTEST_SHA,
-                "it gives no reason": verb == "waive" and not reason,
+                "it gives no reason": verb != "approve" and not reason,
             }
             flaw = next((flaw for flaw, has_it in flaws.items() if has_it), None)
             yield _Act(verb, comment.user, sha, comment.created_at, reason, flaw)
 
 
-def _flaw(act: _Act, activity: Activity, heads: Collection[str], solo: str | None, may_write: MayWrite) -> str | None:
+def _flaw(act: _Act, activity: Activity, heads: Collection[str], solo: str | None) -> str | None:
     if not act.user.is_person:
         return "it is a bot's"
     if act.user.is_called(activity.pull.author) and not act.user.is_called(solo):
@@ -125,4 +143,4 @@ def _flaw(act: _Act, activity: Activity, heads: Collection[str], solo: str | Non
             return "they have asked for changes since"
     if not act.sha or not any(head.startswith(act.sha) for head in heads):
         return f"it is stale, since it was for {act.sha[:12] or 'an unknown commit'} and more has been pushed"
-    return None if may_write(act.user) else "they have no write access"
+    return None

@@ -131,4 +131,5 @@ def _summary(verdict: CheckWithConsent) -> str:
     if deciding := [finding for finding in verdict.findings if finding.outcome is verdict.outcome]:
         return f"{deciding[0].id}: {deciding[0].message}"
     approval = [f"Approved by {verdict.approver}"] if verdict.approver else []
+    approval += [f"Overridden by {verdict.override.admin}"] if verdict.override else []
     return "; ".join([*approval, *(f"{label} {text}" for label, text in risk_and_tdd_facts(verdict.gate))])

@@ -15,7 +15,7 @@ from thin_kernel.github.actions import owns_ref
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import Activity, get_activity, get_events, get_pull, may_write, siblings_of
-from thin_kernel.pulls.approvals import with_consent
+from thin_kernel.pulls.approvals import with_consent, with_outsider, with_override
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.evidence import EvidenceProver
 from thin_kernel.results.pulls import CheckWithConsent
@@ -39,21 +39,24 @@ def commits_of(client: Client) -> Iterator[Repository]:
 
 
 def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement:
-    activity, siblings = get_activity(client, pull), siblings_of(client, pull)
-    tip = fetch_tip(client, repo, pull)
+    activity, tip = get_activity(client, pull), fetch_tip(client, repo, pull)
+    commits = {pull.head.sha, *repo.text("rev-list", f"{tip}..{pull.head.sha}").split()}
+    heads = mirror.pull_heads(repo, client.access.clone_url)
+    siblings = siblings_of(client, pull, (number for number, head in heads.items() if head in commits))
     # A status belongs to a commit, so a second pull request must not shed what the first was labelled.
     others = [Activity(other, [], [], get_events(client, other)) for other in siblings if not other.merged_at]
     labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
     subject = Subject(repo, tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
     checked = check(subject, EvidenceProver(client, activity, subject, siblings))
-    verdict = with_consent(checked, subject, activity, client)
+    verdict = with_consent(with_outsider(checked, pull, client), subject, activity, client)
     findings = verdict.findings
     change = None if any(finding.id == catalogue.RELEASE_STALE for finding in findings) else checked.change
     if change and (paths := changed_on_both_sides(repo, change.base_commit, tip, subject.head)):
         message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
         remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
         findings += (Finding(catalogue.BASE_CHANGED, Outcome.BLOCKED, message, remedy, paths[0]),)
-    return Judgement(replace(verdict, findings=findings), checked, activity, tip)
+    verdict = with_override(replace(verdict, findings=findings), activity, checked.profile.solo_maintainer, client)
+    return Judgement(verdict, checked, activity, tip)
 
 
 def fetch_tip(client: Client, repo: Repository, pull: PullRequest) -> str:

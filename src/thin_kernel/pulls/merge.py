@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from thin_kernel.findings import Finding, Outcome, catalogue, waiting
-from thin_kernel.github.checks import check_states, protection
+from thin_kernel.git.trees import Tree
+from thin_kernel.github.checks import Protection, check_states, protection
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import close_issue
-from thin_kernel.github.model import Issue, PullRequest
-from thin_kernel.github.pulls import MergeCommit, get_pull, may_write, merge_head
+from thin_kernel.github.model import Issue, MergeMethod, PullRequest
+from thin_kernel.github.pulls import MergeCommit, get_pull, merge_head
+from thin_kernel.github.repository import get_repository
 from thin_kernel.pulls import plans, tasks
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
@@ -18,6 +20,7 @@ from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, 
 from thin_kernel.pulls.releases import approved_release
 from thin_kernel.pulls.squash import squash_body, squash_subject
 from thin_kernel.results.pulls import MergeResult
+from thin_kernel.stack.workflows import job_needs
 from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
 MERGEABILITY_WAITS = (1, 2, 4, 8)
@@ -48,17 +51,18 @@ def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: 
                 return unmerged.with_findings(not_automatic(why))
             if judgement.verdict.outcome is not Outcome.PASS:
                 return unmerged
-            if hindrances := _hindrances(client, judgement, task):
+            rules = protection(client, pull.base.ref)
+            if hindrances := _hindrances(client, judgement, task, rules, Tree.of(repo, head)):
                 return unmerged.with_findings(*hindrances)
             is_current = what_changed(client, judgement) is None and fetch_tip(client, repo, pull) == judgement.tip
-            if is_current and (commit := _merge_judged(client, judgement)):
+            if is_current and (commit := _merge_judged(client, judgement, _method(client, pull, rules))):
                 return replace(unmerged, merged=True, commit=commit)
             pull = get_pull(client, number)
     raise keeps_changing()
 
 
 def _why_not_now(client: Client, judgement: Judgement, *, is_task: bool) -> str | None:
-    if why := why_not_automatic(judgement, partial(may_write, client), is_task=is_task):
+    if why := why_not_automatic(judgement, client, is_task=is_task):
         return why
     release = approved_release(client, judgement.activity.pull.base.ref, judgement.checked.profile)
     return f"the approved release #{release.number} goes first" if release else None
@@ -73,12 +77,14 @@ def _closed(pull: PullRequest) -> MergeResult:
     return MergeResult((finding,), pull_request=pull.number, merged=False)
 
 
-def _hindrances(client: Client, judgement: Judgement, task: Issue | None) -> list[Finding]:
+def _hindrances(
+    client: Client, judgement: Judgement, task: Issue | None, rules: Protection, head: Tree
+) -> list[Finding]:
     pull = judgement.activity.pull
     found = [
-        *obstacles(judgement, partial(may_write, client)),
+        *obstacles(judgement, client),
         *(tasks.holds(client, task, pull.head.sha) if task else plans.holds(client, judgement)),
-        *unmet_checks(pull, protection(client, pull.base.ref), check_states(client, pull.head.sha)),
+        *unmet_checks(pull, rules, check_states(client, pull.head.sha, partial(job_needs, head))),
     ]
     if found or (mergeable := _mergeable(client, pull)):
         return found
@@ -99,11 +105,19 @@ def _mergeable(client: Client, pull: PullRequest) -> bool | None:
     return pull.mergeable
 
 
-def _merge_judged(client: Client, judgement: Judgement) -> str | None:
+def _method(client: Client, pull: PullRequest, rules: Protection) -> MergeMethod:
+    allowed = (each for each in get_repository(client).merge_methods if each not in rules.forbidden_methods)
+    if method := next(allowed, None):
+        return method
+    message = f"The repository's settings and the rules of {pull.base.ref} have no merge method in common."
+    raise waiting(catalogue.MERGE_REFUSED, message, "Tell an admin, who must allow one.")
+
+
+def _merge_judged(client: Client, judgement: Judgement, method: MergeMethod) -> str | None:
     """Merge and give the new commit. Give None when the head or the base has moved, and must be judged again."""
     pull = judgement.activity.pull
     try:
-        return merge_head(client, pull, _merge_commit(judgement))
+        return merge_head(client, pull, _merge_commit(judgement, method))
     except GitHubError as error:
         if error.status == 409 or (error.status == 405 and "was modified" in error.explanation):
             return None
@@ -116,17 +130,16 @@ def _merge_judged(client: Client, judgement: Judgement) -> str | None:
         raise
 
 
-def _merge_commit(judgement: Judgement) -> MergeCommit:
+def _merge_commit(judgement: Judgement, method: MergeMethod) -> MergeCommit:
     pull, change = judgement.activity.pull, judgement.checked.change
     messages = [commit.message for commit in reversed(change.commits if change else ()) if len(commit.parents) == 1]
-    waiver = judgement.verdict.waiver
+    waiver, override = judgement.verdict.waiver, judgement.verdict.override
     trailers = {
         WAIVER_TRAILER: waiver.reason if waiver else None,
         "Waiver-Approved-By": waiver.approver if waiver else None,
         "Approved-By": judgement.verdict.approver,
+        "Override-Reason": override.reason if override else None,
+        "Overridden-By": override.admin if override else None,
     }
     title = f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})"
-    body, allowed = squash_body(messages, trailers), pull.base.repo
-    if allowed is None or allowed.allow_squash_merge:
-        return MergeCommit("squash", title, body)
-    return MergeCommit("merge" if allowed.allow_merge_commit else "rebase", title, body)
+    return MergeCommit(method, title, squash_body(messages, trailers))

@@ -1,11 +1,14 @@
 """What, beyond its verdict, keeps a pull request from merging."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from thin_kernel.findings import Finding, Outcome, catalogue, listed
-from thin_kernel.github.checks import FAILED, Protection
+from thin_kernel.github.checks import FAILED, GREEN, Protection
+from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
-from thin_kernel.pulls.consent import MayWrite, objectors
+from thin_kernel.github.pulls import is_all_verified_as, may_write
+from thin_kernel.pulls.consent import objectors
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.pulls.releases import is_release
 from thin_kernel.pulls.tasks import record_of
@@ -23,7 +26,7 @@ def is_opted_in(pull: PullRequest) -> bool:
     return not pull.draft and (any(label.name == AUTO_MERGE_LABEL for label in pull.labels) or bool(record_of(pull)))
 
 
-def why_not_automatic(judgement: Judgement, may_write: MayWrite, *, is_task: bool) -> str | None:
+def why_not_automatic(judgement: Judgement, client: Client, *, is_task: bool) -> str | None:
     pull = judgement.activity.pull
     if not judgement.checked.profile.auto_merge:
         return "the Profile's `auto merge` is off"
@@ -32,19 +35,28 @@ def why_not_automatic(judgement: Judgement, may_write: MayWrite, *, is_task: boo
     if pull.head.ref.startswith("release/"):
         return "a release is for a person to merge"
     acts = [event for event in judgement.activity.events if event.label and event.label.name == AUTO_MERGE_LABEL]
-    if not is_task and not (acts and acts[-1].event == "labeled" and acts[-1].actor and may_write(acts[-1].actor)):
-        return f"no writer has given it the label `{AUTO_MERGE_LABEL}`"
+    if is_task or (acts and acts[-1].event == "labeled" and acts[-1].actor and may_write(client, acts[-1].actor)):
+        return None
+    unlabelled = f"no writer has given it the label `{AUTO_MERGE_LABEL}`"
+    bot = pull.user.login if pull.user and not pull.user.is_person else ""
+    if bot.lower() not in judgement.checked.profile.trusted_bots:
+        return unlabelled
+    verdict, change = judgement.verdict, judgement.checked.change
+    if verdict.approver or verdict.waiver or verdict.override or verdict.outcome is not Outcome.PASS:
+        return f"{unlabelled}, and only a low-risk update that passes by itself needs none"
+    if not (change and is_all_verified_as(client, pull, bot, [commit.sha for commit in change.commits])):
+        return f"{unlabelled}, and GitHub has not verified every commit as that of {bot}"
     return None
 
 
-def obstacles(judgement: Judgement, may_write: MayWrite) -> Iterator[Finding]:
+def obstacles(judgement: Judgement, client: Client) -> Iterator[Finding]:
     pull = judgement.activity.pull
     if is_release(pull, judgement.checked.profile):
         remedy = "Stop and tell a person: they merge it on GitHub."
         yield Finding(catalogue.MERGE_RELEASE, Outcome.WAITING, "A release is for a person to merge.", remedy)
     if pull.draft:
         yield Finding(catalogue.MERGE_DRAFT, Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
-    if names := objectors(judgement.activity, may_write):
+    if names := objectors(judgement.activity, partial(may_write, client)):
         remedy = "Make the changes, and ask for another review."
         yield Finding(catalogue.MERGE_CHANGES_REQUESTED, Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
 
@@ -59,8 +71,8 @@ def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str,
         ran = {name for name, seen in states.items() if not seen <= {"skipped", "neutral"}}
         required |= {name for name in ran if not name.startswith("kernel/")}
     for name in sorted(required):
-        if unmet := states.get(name, {"missing"}) - {"success"}:
-            message = f"The check {name} is {listed(sorted(unmet)).replace('_', ' ')}, and only a success is green."
+        if unmet := states.get(name, {"missing"}) - ({"success"} if name == pull.status_context else GREEN):
+            message = f"The check {name} is {listed(sorted(unmet)).replace('_', ' ')}, so it is not green."
             if unmet & FAILED:
                 yield Finding(catalogue.MERGE_CHECK_FAILED, Outcome.BLOCKED, message, "Make it pass.")
             else:

@@ -25,6 +25,6 @@ def approved_release(client: Client, base: str, profile: Profile) -> PullRequest
     for pull in open_pulls(client):
         if pull.base.ref == base and is_release(pull, profile):
             activity = get_activity(client, pull)
-            if read_consent(activity, [pull.head.sha], profile.solo_maintainer, partial(may_write, client)).approver:
+            if read_consent(activity, [pull.head.sha], profile.solo_maintainer, partial(may_write, client)).approvers:
                 return pull
     return None

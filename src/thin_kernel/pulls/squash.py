@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
-from thin_kernel.syntax.commits import Message
+from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
 
 _TITLE = re.compile(rf"(?:{'|'.join(COMMIT_TYPES)})(?P<scope>\([^()]*\))?!?:\s*", re.IGNORECASE)
 _KEPT = ("BREAKING CHANGE", "BREAKING-CHANGE", "Co-authored-by", "Signed-off-by")
+_LONGEST_EXPLANATION = 50_000
 
 
 def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
@@ -29,5 +30,12 @@ def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:
 
 
 def squash_body(messages: Sequence[Message], trailers: dict[str, str | None]) -> str:
+    """Keep each commit's explanation, and end with the trailers. A commit's own word on the kernel's is left out."""
     kept = [f"{key}: {value}" for key in _KEPT for message in messages for value in message.trailers(key)]
-    return "\n".join(dict.fromkeys([*kept, *(f"{key}: {value}" for key, value in trailers.items() if value)]))
+    footer = "\n".join(dict.fromkeys([*kept, *(f"{key}: {value}" for key, value in trailers.items() if value)]))
+    keys = "|".join(map(re.escape, (*_KEPT, *trailers, RELEASE_TRAILER, ANSWER_TRAILER)))
+    parts = []
+    for message in messages:
+        explanation = re.sub(rf"(?im)^(?:{keys})[ \t]*:.*\n?", "", message.text.strip().partition("\n")[2]).strip()
+        parts += [explanation] if len(messages) == 1 else [f"* {message.subject}", explanation]
+    return "\n\n".join(filter(None, ["\n\n".join(filter(None, parts))[:_LONGEST_EXPLANATION], footer]))

@@ -8,19 +8,21 @@ from thin_kernel.findings import Finding, FindingId, Outcome, catalogue, listed
 from thin_kernel.gate.release import changelog_of, unplanned
 from thin_kernel.git.history import log
 from thin_kernel.git.merges import is_ancestor
-from thin_kernel.git.trees import Tree
+from thin_kernel.git.trees import Tree, diff
 from thin_kernel.github.checks import check_states, protection
 from thin_kernel.github.model import PullRequest, WorkflowRun
 from thin_kernel.github.pulls import get_activity, get_pull, may_write, pulls_from
 from thin_kernel.github.runs import runs_at
+from thin_kernel.github.teams import members_of
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.pulls.consent import read_consent
 from thin_kernel.pulls.readiness import unmet_checks
+from thin_kernel.pulls.review_policy import ReviewPolicy
 from thin_kernel.records.release import ReleaseRecord, find_record
 from thin_kernel.release.context import ReleaseContext
 from thin_kernel.results.release import ReleaseProgress, ReleaseStep
-from thin_kernel.stack.workflows import own_workflows, pull_request_ci
+from thin_kernel.stack.workflows import job_needs, own_workflows, pull_request_ci
 
 REPLACE_IT = "It is not to be tagged. Dispatch the release again: the next one replaces its version and its notes."
 _SEARCHED_SECTIONS = 3
@@ -82,9 +84,10 @@ def unmet_ci(context: ReleaseContext, merged: Merged) -> tuple[list[Finding], li
         message = f"CI has not finished on the release PR: {listed(run.html_url for run in running)}."
         return [Finding(catalogue.RELEASE_CI_PENDING, Outcome.WAITING, message, "Run this again once it has.")], []
     held = [run for run in latest if run.is_held]
-    rules, states = protection(client, context.default), check_states(client, pull.head.sha, only=earlier)
+    needs = partial(job_needs, Tree.of(context.repo, pull.head.sha))
+    rules, states = protection(client, context.default), check_states(client, pull.head.sha, needs, only=earlier)
     if others := rules.required - states.keys():
-        states |= {name: seen for name, seen in check_states(client, pull.head.sha).items() if name in others}
+        states |= {name: seen for name, seen in check_states(client, pull.head.sha, needs).items() if name in others}
     # The verdict behind the kernel's own status is worked out afresh here.
     unmet = unmet_checks(pull, rules, states | {pull.status_context: {"success"}})
     reasons = [*(f"{run.html_url} was never allowed to run." for run in held), *(each.message for each in unmet)]
@@ -130,11 +133,17 @@ def _unplanned(context: ReleaseContext, merged: Merged) -> Iterator[Finding]:
 
 def _unapproved(context: ReleaseContext, merged: Merged) -> Iterator[Finding]:
     client, pull = context.client, merged.pull
-    solo = block_in_tree(Tree.of(context.repo, f"{merged.commit}^")).profile.solo_maintainer
-    consent = read_consent(get_activity(client, pull), [pull.head.sha], solo, partial(may_write, client))
-    if not consent.approver:
-        yield from (replace(note, next="Nothing to do.") for note in consent.ignored)
-        yield _flaw(catalogue.RELEASE_UNAPPROVED, f"No person with write access approved the head of #{pull.number}.")
+    before = Tree.of(context.repo, f"{merged.commit}^")
+    profile = block_in_tree(before).profile
+    activity, solo = get_activity(client, pull), profile.solo_maintainer
+    consent = read_consent(activity, [pull.head.sha], solo, partial(may_write, client))
+    paths = [path for path, *_ in diff(before, Tree.of(context.repo, merged.commit))]
+    policy = ReviewPolicy.of(profile, before, paths, partial(members_of, client), is_high=False)
+    if not policy.is_met_by(consent.approvers):
+        notes = (*consent.ignored, *policy.still_needed(consent.approvers))
+        yield from (replace(note, next="Nothing to do.") for note in notes)
+        who = "None of the Profile's `approvers`" if consent.approvers else "No person with write access"
+        yield _flaw(catalogue.RELEASE_UNAPPROVED, f"{who} approved the head of #{pull.number}.")
     if pull.merged_by and not pull.merged_by.is_person:
         yield _flaw(
             catalogue.RELEASE_UNAPPROVED, f"#{pull.number} was merged by {pull.merged_by.login}, and not by a person."

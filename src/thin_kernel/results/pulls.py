@@ -19,11 +19,23 @@ class Waiver:
 
 
 @dataclass(frozen=True)
+class Override:
+    """An admin lifted the kernel's verdict for one head."""
+
+    reason: str
+    admin: str
+
+
+@dataclass(frozen=True)
 class CheckWithConsent(CheckResult):
-    """The gate gave this verdict, once people's approvals and waivers were counted."""
+    """The gate gave this verdict, once people's approvals and waivers were counted.
+
+    `approver` lists several logins with commas, if several people approved.
+    """
 
     approver: str | None = None
     waiver: Waiver | None = None
+    override: Override | None = None
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,28 @@ def release_candidate(workflows: list[Workflow]) -> Workflow | None:
     return max((workflow for workflow in workflows if any(signs(workflow))), key=signs, default=None)
 
 
+def job_needs(tree: Tree, path: str, check: str, other: str) -> bool:
+    """Say whether the job behind one check waits for the job behind another. If either is unknown, it may."""
+    workflow = next((each for each in own_workflows(tree) if each.path == path), None)
+    jobs = workflow.named_jobs if workflow else {}
+    pending, others = ([id for id, job in jobs.items() if _names_job(name, id, job)] for name in (check, other))
+    if not pending or not others:
+        return True
+    # The jobs of a called workflow all bear their caller's name, and may need one another.
+    needed = {id for id in pending if "uses" in jobs[id]}
+    while pending:
+        more = set(needs_of(jobs.get(pending.pop(), {}))) - needed
+        needed |= more
+        pending += more
+    return not needed.isdisjoint(others)
+
+
+def _names_job(check: str, id: str, job: dict[str, Any]) -> bool:
+    """A check is named for its job, followed by its matrix values or by the job of a workflow that it calls."""
+    fixed = map(re.escape, re.split(r"\$\{\{.*?\}\}", str(job.get("name", id))))
+    return bool(re.fullmatch(rf"{'.*'.join(fixed)}(?: \(.*| / .*)?", check))
+
+
 def steps_of(job: dict[str, Any]) -> list[dict[str, Any]]:
     steps = job.get("steps")
     return [step for step in steps if isinstance(step, dict)] if isinstance(steps, list) else []

@@ -71,7 +71,7 @@ class Evidence(Value):
 
     Version 2 adds `functions` and the problem `memory-limit`. Its `profile_digest` also covers `test memory limit` and
     `mutation check`. Version 3 adds `retries`, `unrelated`, `outdated` and a result's `was_retried`, and its digest
-    covers `risk exemptions`.
+    covers `risk exemptions` and the keys of the review policy.
     """
 
     version: Literal[1, 2, 3] = 3

@@ -39,7 +39,7 @@ def refuse(status, message):
 def route(request, scope, status=200):
     """`scope` is the right that it needs: to read for a GET, and otherwise to write."""
     verb, _, path = request.partition(" ")
-    template = f"/repos/{{owner}}/{{repo}}/{path}".rstrip("/")
+    template = path if path.startswith("/") else f"/repos/{{owner}}/{{repo}}/{path}".rstrip("/")
     return lambda handler: ROUTES.append((verb, template, scope, status, handler))
 
 
@@ -49,6 +49,7 @@ def repository(r):
         "full_name": NAME,
         "default_branch": "main",
         "permissions": {"pull": r.actor.login in r.github.roles, "push": r.actor.may("contents", "write")},
+        **(r.github.settings if r.actor.may("contents", "write") else {}),
     }
 
 
@@ -76,9 +77,22 @@ def pulls(r):
     return [r.github.pull_json(pull) for pull in reversed(r.github.pulls.values()) if is_wanted(pull)]
 
 
-@route("GET commits/{commit_sha}/pulls", "pull-requests")
-def pulls_holding(r, sha):
-    return [r.github.pull_json(pull) for pull in r.github.pulls.values() if r.github.head_of(pull) == sha]
+@route("GET pulls/{pull_number}/commits", "pull-requests")
+def pull_commits(r, number):
+    def described(sha):
+        author, committer = r.github.signed.get(sha, (pull.author, None))
+        verification = {"verified": bool(committer), "reason": "valid" if committer else "unsigned"}
+        people = {"author": user(author), "committer": user(committer or author)}
+        return {"sha": sha, "commit": {"verification": verification}, **people}
+
+    pull = r.pull(number)
+    commits = r.github.bare.git("rev-list", "--reverse", f"{pull.base}..{r.github.head_of(pull)}").split()
+    return [described(sha) for sha in commits[:250]]
+
+
+@route("GET /orgs/{org}/teams/{team_slug}/members", "members")
+def team_members(r, organisation, team):
+    return [user(login) for login in r.github.teams.get(f"{organisation}/{team}") or refuse(404, "Not Found")]
 
 
 @route("POST pulls", "pull-requests", 201)
@@ -119,8 +133,8 @@ def merge(r, number):
         refuse(409, "Head branch was modified. Review and try the merge again.")
     if pull.state != "open" or pull.draft or not github.merged_tree(pull):
         refuse(405, "Pull Request is not mergeable")
-    if r.body["merge_method"] == "squash" and not github.settings["allow_squash_merge"]:
-        refuse(405, "Squash merges are not allowed on this repository.")
+    if r.body["merge_method"] not in github.merge_methods(pull.base):
+        refuse(405, "That merge method is not allowed on this repository.")
     github.merge(pull, r.actor.login, r.body["merge_method"], f"{r.body['commit_title']}\n\n{r.body['commit_message']}")
     return {"sha": pull.merged, "merged": True}
 

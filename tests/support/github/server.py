@@ -85,7 +85,7 @@ class Handler(BaseHTTPRequestHandler):
         state.requests.append(f"{self.command} {path}")
         assert self.headers["X-GitHub-Api-Version"] == "2022-11-28"
         [(template, words, scope, status, handler), *_] = [
-            (template, found.groups()[2:], *rest)
+            (template, found.groups()[2 * template.startswith("/repos/") :], *rest)
             for verb, template, *rest in ROUTES
             if verb == self.command and (found := _pattern(template).fullmatch(path))
         ]

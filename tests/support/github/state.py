@@ -83,7 +83,8 @@ class State:
         self.folder = folder
         self.bare = Repo(folder / NAME, bare=True)
         self.roles = {"author": "write", "reviewer": "write", "admin": "admin", "outsider": "read"}
-        self.settings = {"allow_squash_merge": True}
+        self.settings = dict.fromkeys(("allow_squash_merge", "allow_merge_commit", "allow_rebase_merge"), True)
+        self.teams, self.signed = {}, {}  # members by `org/team`; by commit, its author and its verified committer
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
         self.mishaps, self.default_token = {}, "read"
@@ -113,6 +114,7 @@ class State:
         role = self.roles.get(login, "read")
         own = dict.fromkeys(_SCOPES, "read" if role == "read" else "write")
         own |= {"administration": "write"} if role == "admin" else {}
+        own |= {"members": "read"} if role != "read" else {}
         self.tokens[token] = Actor(login, {scope.replace("_", "-"): level for scope, level in rights.items()} or own)
         return token
 
@@ -172,6 +174,7 @@ class State:
         branch, title = repo.git("branch", "--show-current"), repo.git("log", "-1", "--format=%s")
         pull = self.add_pull(title, author, branch, base, fork)
         self.push(repo, f"HEAD:refs/pull/{pull.number}/head" if fork else branch)
+        self.head_of(pull)
         for name in labels:
             self.label(pull, name, author)
         return pull
@@ -267,6 +270,15 @@ class State:
         }
         self.rules.append({"type": "required_status_checks", "parameters": checks})
 
+    def merge_methods(self, branch):
+        """Those that the settings and the branch's rules both allow."""
+        names = {"squash": "allow_squash_merge", "merge": "allow_merge_commit", "rebase": "allow_rebase_merge"}
+        methods = {method for method, name in names.items() if self.settings[name]}
+        for rule in self.rules if branch == "main" else ():
+            methods &= {*rule.get("parameters", {}).get("allowed_merge_methods", methods)}
+            methods -= {"merge"} if rule["type"] == "required_linear_history" else set()
+        return methods
+
     def status_of(self, pull):
         """The state of the kernel's status, or None."""
         posted = [
@@ -278,7 +290,7 @@ class State:
         return f"{pull.author}/shop" if pull.fork else NAME
 
     def pull_json(self, pull):
-        repository = {"full_name": NAME, "default_branch": "main", **self.settings}
+        repository = {"full_name": NAME, "default_branch": "main"}
         return {
             "number": pull.number,
             "title": pull.title,

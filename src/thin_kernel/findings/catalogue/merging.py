@@ -44,8 +44,37 @@ EVIDENCE_UNVERIFIED = MERGING_AREA.declare(
 APPROVAL_IGNORED = MERGING_AREA.declare(
     "approval-ignored",
     (Outcome.NOTE,),
-    explanation="Someone's approval or waiver does not count. The finding says whose it is, and why.",
+    explanation="Someone's approval, waiver or override does not count. The finding says whose it is, and why.",
     remedy="Have a person with write access approve the pull request's latest commit.",
+)
+APPROVAL_NEEDED = MERGING_AREA.declare(
+    "approval-needed",
+    (Outcome.NOTE,),
+    explanation="The Profile's `approvers` or `required approvals` ask for more than any one writer's approval. The "
+    "finding says who is still needed.",
+    remedy="Ask them to review the pull request's latest commit.",
+)
+APPROVERS_UNREAD = MERGING_AREA.declare(
+    "approvers-unread",
+    (Outcome.NOTE,),
+    explanation="A team must approve, and the token cannot list its members, so their approvals do not count. A "
+    "workflow's own token can read no team.",
+    remedy="Give the judge and the merge a `team-token` that may read the organisation's members, or name the people "
+    "in `approvers`.",
+)
+FORK_APPROVAL = MERGING_AREA.declare(
+    "fork-approval",
+    (Outcome.WAITING, Outcome.NOTE),
+    explanation="The pull request comes from a fork, and its author has no write access. A passing test shows only "
+    "that the change does what its author wants.",
+    remedy="Ask a person with write access to review the change and approve it.",
+)
+OVERRIDDEN = MERGING_AREA.declare(
+    "overridden",
+    (Outcome.NOTE,),
+    explanation="An admin lifted the kernel's verdict for this head, with `/kernel override`. The finding names what "
+    "was lifted, and the reason.",
+    remedy="Mend what it lifted in a later change.",
 )
 APPROVALS_UNREAD = MERGING_AREA.declare(
     "approvals-unread",
