@@ -92,6 +92,11 @@ BROKEN = {
         {"shop/__init__.py": PYTHON},
         {"shop/__init__.py": "from .fees import fee\n", "shop/fees.py": PYTHON.replace("(days)", "(days, rate)")},
     ),
+    "python: offered by a public __all__": (
+        {"shop/_fees.py": PYTHON, "shop/public.py": "from ._fees import fee\n\n__all__ = ['fee']\n"},
+        {"shop/_fees.py": PYTHON.replace("(days)", "(days, rate)")},
+    ),
+    "node: a lost entry": (package({".": "./src/index.js", "./*": "./src/*"}), package("./src/index.js")),
     "node: no exports": (package(None), TWO_ARGUMENTS),
     "node: behind a pattern": (package({".": "./src/index.js", "./*": "./src/*"}), TWO_ARGUMENTS),
     "node: an entry with no known source": (package("./dist/bundle.js"), TWO_ARGUMENTS),

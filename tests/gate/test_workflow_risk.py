@@ -165,3 +165,17 @@ def test_aliases_that_multiply_are_refused(repo):
     rows = "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12))
     verdict = risk(repo, {CI_PATH: CI}, {CI_PATH: f"a0: &a0 x\n{rows}{CI}"})
     assert "cannot be read" in verdict.finding("risk-workflows")["message"]
+
+
+def test_a_secret_in_the_environment_reaches_every_new_step(repo):
+    workflow = "on: push\nenv:\n  KEY: ${{ secrets.KEY }}\njobs:\n  a:\n    steps:\n      - run: make\n"
+    verdict = risk(repo, {CI_PATH: workflow} | EXEMPT, {CI_PATH: workflow + "      - uses: other/thing@v1\n"})
+    assert verdict.finding_ids == ["risk-workflows"]
+
+
+@pytest.mark.parametrize(("uses", "outcome"), [("known/login@v2", "pass"), ("other/thing@v1", "waiting")])
+def test_no_exemption_hands_a_local_actions_secret_to_another_action(repo, uses, outcome):
+    step = "      - uses: ./.github/actions/deploy\n        with:\n          key: ${{ secrets.KEY }}\n"
+    path, action = ".github/actions/deploy/action.yml", "runs:\n  steps:\n    - uses: {}\n"
+    base = {CI_PATH: f"on: push\njobs:\n  a:\n    steps:\n{step}", path: action.format("known/login@v1")}
+    assert risk(repo, base | EXEMPT, {path: action.format(uses)}).outcome == outcome

@@ -12,7 +12,7 @@ from tests.support.shop import SHOP
         ("catalog-info.yaml", {"README.md": "See catalog-info.yaml.\n"}, False),
         ("benchmark.js", {}, False),
         ("benchmark.js", {"index.js": "require('./benchmark')\n"}, True),
-        ("deploy/cluster.yaml", {}, False),
+        ("deploy/cluster.yaml", {"load.py": "def load(name):\n    return open(f'rates/{name}.yaml')\n"}, False),
         ("rates.json", {"rates.py": "RATES = open('rates.json')\n"}, True),
         ("rates.json", {"index.js": "require('./rates')\n"}, True),
         ("rates.json", {"load.py": "def load(name):\n    return open(f'{name}.json')\n"}, True),

@@ -92,3 +92,9 @@ def test_a_new_test_in_a_file_that_already_does_not_load_is_not_called_idle(repo
     sound = {"tests/test_cart.py": "import gone\n" + TESTS, "tests/test_other.py": TESTS}
     verdict = judged(repo, sound, HONEST | {"tests/test_cart.py": "import gone\n" + HONEST["tests/test_cart.py"]})
     assert (verdict.result, verdict.finding_ids) == ("failing", ["tdd-base-failing"])
+
+
+def test_an_old_test_that_fails_on_the_base_by_chance_is_not_red(repo, tmp_path):
+    base = shaky(tmp_path, "assert tries != 4\n            else:\n                assert False")
+    verdict = judged(repo, base, {"cart.py": WITH_DISCOUNT})
+    assert (verdict.result, verdict.finding_ids) == ("unproven", ["tdd-no-test", "tdd-flaky"])

@@ -48,6 +48,7 @@ def _mention_of(path: str) -> re.Pattern[bytes]:
     *folders, name = path.split("/")
     stem, suffix = posixpath.splitext(name)
     in_a_path = "|".join(map(re.escape, [stem, *folders]))
-    computed = rf"""[*}}"'`]{re.escape(suffix)}["'`]|%s{re.escape(suffix)}|\*{re.escape(suffix)}\b"""
+    # Code that reads a file in a folder must name that folder, or else search with a wildcard.
+    computed = rf"\*{re.escape(suffix)}\b" + ("" if folders else rf"""|(?:[}}"'`]|%s){re.escape(suffix)}["'`]""")
     pattern = rf"""{re.escape(name)}|["'`/](?:{in_a_path})["'`/]|\b(?:{in_a_path})/|{computed}"""
     return re.compile(pattern.encode(errors="replace"))

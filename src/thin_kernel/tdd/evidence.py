@@ -83,7 +83,7 @@ class Evidence(Value):
     green: Run | None = None  # the whole suite on head
     green_again: Run | None = None  # the same, after a failure
     base: Run | None = None  # the base's own suite, after head failed twice
-    retries: tuple[Run, ...] = ()  # the tests that failed twice, on head again
+    retries: tuple[Run, ...] = ()  # on head again: the tests that failed twice, or that may be red by chance
     unrelated: tuple[str, ...] = ()  # the ids of those among them that run none of the changed code
     red: Run | None = None  # head's tests on the base's implementation
     red_again: Run | None = None  # the red ones once more, with nothing else running

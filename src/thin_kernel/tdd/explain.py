@@ -130,7 +130,7 @@ def failing(analysis: Analysis, green: Green) -> Finding:
 
 def flaky(green: Green) -> Iterator[Finding]:
     if green.flaky:
-        message = f"{listed(result.id for result in green.flaky)} failed on head once and passed once."
+        message = f"{listed(result.id for result in green.flaky)} failed on head, and passed when it was tried again."
         remedy = "Make it steady. If two runs cannot share a machine, set `parallel test runs: off` in the Profile."
         yield Finding(catalogue.TDD_FLAKY, Outcome.NOTE, message, remedy, *_place(green.flaky[0], None))
     if green.random:

@@ -65,7 +65,10 @@ class Green:
         return self.holds or (bool(self.passed) and self.fails_as_the_base)
 
     def with_retries(self, retries: Sequence[Run], unrelated: Collection[str]) -> "Green":
-        """Set apart each failed test that also passed under the same conditions, if the change is not the cause."""
+        """Set apart each test that both passed and failed, if the change is not the cause.
+
+        A failed test must have passed under the same conditions. One that passed was repeated only if it was red.
+        """
         own = {result.id for result in self.own_failures}.difference(unrelated)
 
         def is_random(id: str) -> bool:
@@ -74,7 +77,11 @@ class Green:
             return id not in own and ("passed" in in_suite or {"passed", "failed"} <= alone)
 
         random = [result for result in self.failed if is_random(result.id)]
-        return replace(self, failed=[result for result in self.failed if result not in random], random=random)
+        failed = [result for result in self.failed if result not in random]
+        lucky = {result.id: result for run in retries for result in run.having("failed") if result.id in self.passed}
+        passed = {id: result for id, result in self.passed.items() if id not in lucky}
+        flaky = [result for result in self.flaky if result.id not in lucky]
+        return replace(self, passed=passed, failed=failed, flaky=flaky, random=[*self.random, *random, *lucky.values()])
 
 
 def summarise(first: Run, again: Run | None, base: Run | None = None) -> Green:

@@ -21,7 +21,7 @@ from thin_kernel.tdd.mutation.measuring import Measurement
 from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.red import Red, lacks_a_package, red_in
 from thin_kernel.tdd.reports import Execution
-from thin_kernel.tdd.unsteady import Retries, retry_failures
+from thin_kernel.tdd.unsteady import Retries, retry_failures, retry_old_red
 from thin_kernel.tdd.workspace import FreshTree, TestWorkspace, open_workspace
 
 _MOST_TESTS_RUN_ALONE = 20
@@ -128,7 +128,12 @@ class Runs:
             # Two runs that got in each other's way have both shown nothing.
             attempt = self.start_red("red-alone") if attempt is None or again else attempt
             runs |= self._red(attempt, head, green, last.usage)
-        runs["old"] = None if analysis.inert else self._old(green, anything_red=runs.get("red_again") is not None)
+        repeated = runs.get("red_again")
+        if repeated and (more := retry_old_red(analysis, head, red_in(repeated, analysis, green))):
+            self.retries = replace(self.retries, runs=(*self.retries.runs, *more))
+            green = green.with_retries(more, ())
+            repeated = repeated if red_in(repeated, analysis, green) else None
+        runs["old"] = None if analysis.inert else self._old(green, anything_red=repeated is not None)
         if measurement:
             self._finish(measurement, runs, green, last.usage)
         return runs

@@ -1,4 +1,4 @@
-"""Find out whether a test that failed twice on head fails at random, for a reason that is not the change's."""
+"""Find out whether a test fails at random, so that it counts neither against the change nor as its red test."""
 
 import time
 from dataclasses import dataclass
@@ -11,11 +11,12 @@ from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.exemptions import is_inert
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.mutation.tree import InstrumentedTree
+from thin_kernel.tdd.red import Red
 from thin_kernel.tdd.selection import selection_of
 from thin_kernel.tdd.workspace import FreshTree
 
 _MOST_SUSPECTS = 3
-_MOST_TRIES = 8
+_MOST_TRIES = 10
 _MOST_SECONDS = 60
 
 
@@ -35,21 +36,34 @@ def retry_failures(analysis: Analysis, head: FreshTree, green: Green) -> Retries
     own = green.own_failures
     if own and _may_reach_the_change(analysis, head, own):
         return Retries()
-    selection = selection_of(failed, analysis.change.head)
-    runs: list[Run] = []
-    deadline = time.monotonic() + _MOST_SECONDS
-    while len(runs) < _MOST_TRIES and time.monotonic() < deadline:
-        runs.append(head.run("repeating the failed tests, to see whether they fail at random", selection))
-        if runs[-1].problem or all(_has(runs, test, "passed") for test in failed):
-            break
+    runs = _repeated(head, failed, until={"passed", "failed"})
     # A test that only passes alone may be upset by another test, and so by the change.
-    if selection and any(not _has(runs, test, "failed") for test in failed):
-        runs.append(head.run("running the whole suite once more"))
+    if runs[0].narrowed and any(run.status_of(test.id) == "passed" for run in runs for test in failed):
+        runs += [] if _have_shown(runs, failed, {"failed"}) else [head.run("running the whole suite once more")]
     return Retries(tuple(runs), tuple(test.id for test in own))
 
 
-def _has(runs: list[Run], test: Result, status: str) -> bool:
-    return any(run.status_of(test.id) == status for run in runs)
+def retry_old_red(analysis: Analysis, head: FreshTree, red: list[Red]) -> tuple[Run, ...]:
+    """Repeat the red tests on head, if the change wrote none of them and they run none of its code."""
+    tests = [each.result for each in red]
+    if not 0 < len(red) <= _MOST_SUSPECTS or any(each.new_case for each in red):
+        return ()
+    return () if _may_reach_the_change(analysis, head, tests) else tuple(_repeated(head, tests, until={"failed"}))
+
+
+def _repeated(head: FreshTree, tests: list[Result], until: set[str]) -> list[Run]:
+    """Run these tests again and again, until each has had all these statuses."""
+    selection, deadline = selection_of(tests, head.workspace.change.head), time.monotonic() + _MOST_SECONDS
+    runs: list[Run] = []
+    while len(runs) < _MOST_TRIES and time.monotonic() < deadline and not _have_shown(runs, tests, until):
+        runs.append(head.run("repeating some tests, to see whether they fail at random", selection))
+        if runs[-1].problem:
+            break
+    return runs
+
+
+def _have_shown(runs: list[Run], tests: list[Result], statuses: set[str]) -> bool:
+    return all(statuses <= {run.status_of(test.id) for run in runs} for test in tests)
 
 
 def _may_reach_the_change(analysis: Analysis, head: FreshTree, tests: list[Result]) -> bool:

@@ -131,6 +131,19 @@ def test_c_that_does_not_compile_fails_though_its_extension_is_optional(repo):
     assert (verdict.result, verdict.finding("tdd-failing")["path"]) == ("failing", "fast.c")
 
 
+def test_a_deleted_header_that_is_still_included_fails(repo):
+    need("cc")
+    base = NATIVE | {"rate.h": "#define RATE 2\n", "fast.c": f'#include "rate.h"\n{EXTENSION}'}
+    assert judged(repo, base, {"rate.h": None}).finding_ids == ["tdd-failing"]
+
+
+def test_a_members_missing_dependency_has_the_workspace_set_up(repo, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    base = SHOP | {"pyproject.toml": "[project]\n[tool.uv.workspace]\nmembers = ['packages/*']\n"}
+    verdict = judged(repo, base, {"packages/a/pyproject.toml": "[project]\ndependencies = ['absent-package']\n"})
+    assert "Set-up `pip install" in verdict.finding("tdd-inconclusive")["message"]
+
+
 def test_a_linked_worktree_takes_submodules_from_the_main_checkout(repo, tmp_path):
     Repo(tmp_path / "rates").commit("feat: start", {"rate.txt": "9\n"})
     repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", str(tmp_path / "rates"), "rates")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, catalogue
+from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue
 from thin_kernel.gate.replay.advice import suggest_profile
 from thin_kernel.gate.replay.rows import Row, judge_commit
 from thin_kernel.gate.replay.saved import SavedRows
@@ -50,7 +50,11 @@ def replay(
             left = _time_left(spent, len(commits) - resumed - len(spent))
             progress(f"{position} of {len(commits)}{left}: {commit.sha[:12]} {commit.message.subject}")
             started = time.monotonic()
-            row = judge_commit(repo, commit, block, options.parts)
+            try:
+                row = judge_commit(repo, commit, block, options.parts)
+            except KeyboardInterrupt:
+                message = f"Interrupted after {len(rows)} of {len(commits)} commits."
+                raise cannot_judge(catalogue.INTERRUPTED, message, "Run the same command again to resume.") from None
             spent.append(time.monotonic() - started)
             saved.add(row)
         rows.append(row)
@@ -97,6 +101,8 @@ def _one_cause(rows: Sequence[Row]) -> Finding | None:
         f"The replay stopped, since the tests of {len(tested)} commits failed in one way. {obstacle.finding.message}"
     )
     remedy = f"Add `- {obstacle.key}: {obstacle.value}` to the Profile, or pass --keep-going."
+    if obstacle.value.startswith("<"):
+        remedy = f"Set `{obstacle.key}` in the Profile to {obstacle.value[1:-1]}. Or pass --keep-going."
     return replace(obstacle.finding, id=catalogue.REPLAY_STOPPED, outcome=Outcome.NOTE, message=message, next=remedy)
 
 

@@ -49,11 +49,13 @@ def _remedy(green: Green, tree: Tree, profile: Profile) -> tuple[str, str, str]:
     if "module" in causes or cannot_fetch or problem == "runner-missing":
         detected = detect(tree)
         beyond = (
-            f"<{detected.setup_command}, and what else the tests need>" if detected and detected.setup_command else ""
+            f"<`{detected.setup_command}`, and whatever else the tests need>"
+            if detected and detected.setup_command
+            else ""
         )
         return "not-installed", "setup command", beyond or _INSTALLS
     if failing := [each.id for each in green.failed] or [each.path or "the suite" for each in green.load_errors]:
-        return failing[0], "test command", f"<{run.command}, leaving out {failing[0]} or giving it what it needs>"
+        return failing[0], "test command", f"<a command under which `{failing[0]}` passes, or that leaves it out>"
     alone = next(filter(None, (language.tools.tests_alone(tree, run.command) for language in languages())), None)
-    otherwise = _REPORTS if problem or not green.passed else f"<{run.command}, without the step that fails>"
+    otherwise = _REPORTS if problem or not green.passed else f"<`{run.command}` without the step that fails>"
     return problem or "command", "test command", alone or otherwise

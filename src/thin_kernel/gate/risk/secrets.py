@@ -29,8 +29,9 @@ _KEYS = [
     )
 ]
 _NAME = rb"(?:api[_-]?key|secret(?:[_-]?(?:access[_-]?)?key)?|token|password)"
-_QUOTED = re.compile(_NAME + rb"""["']?\s*[:=]\s*["']([\w+/=-]{24,200})["']""", re.IGNORECASE)
-_UNQUOTED = re.compile(_NAME + rb"[ \t]*[:=][ \t]*([\w+/=-]{24,200})[ \t\r]*(?:$|#)", re.IGNORECASE | re.MULTILINE)
+_QUOTED = re.compile(_NAME + rb"""["']?\s*[:=]\s*["']([\w+/=-]{20,200})["']""", re.IGNORECASE)
+_UNQUOTED = re.compile(_NAME + rb"[ \t]*[:=][ \t]*([\w+/=-]{20,200})[ \t\r]*(?:$|#)", re.IGNORECASE | re.MULTILINE)
+_IN_A_URL = re.compile(rb"://[\w.%-]{1,100}:([\w+=%-]{20,200})@")
 # Vendors mark the keys in their manuals with EXAMPLE, and people type a run of x's or a phrase.
 _PLACEHOLDER = re.compile(rb"example|placeholder|redacted|your[_-]\w{1,20}[_-]|x{8}", re.IGNORECASE)
 _PUBLISHABLE = re.compile(rb"pk_(?:live|test)_|sb_publishable_|phc_|task-[0-9a-f]+\Z")
@@ -60,6 +61,7 @@ def added_keys(edit: Edit) -> Iterator[Hazard]:
 def _keys(data: bytes) -> Iterator[tuple[str, re.Match[bytes]]]:
     for kind, pattern in _KEYS:
         yield from ((kind, key) for key in pattern.finditer(data) if not _PLACEHOLDER.search(key[1]))
+    yield from (("a password", key) for key in _IN_A_URL.finditer(data) if _looks_random(key[1]))
     lowered = data.lower()
     if any(word in lowered for word in _NAMES_A_SECRET):
         assigned = (key for pattern in (_QUOTED, _UNQUOTED) for key in pattern.finditer(data))
@@ -67,7 +69,8 @@ def _keys(data: bytes) -> Iterator[tuple[str, re.Match[bytes]]]:
 
 
 def _looks_random(value: bytes) -> bool:
-    """Tell a key from a name or a placeholder: those are made of words, while in a key letters and digits alternate."""
-    if _PLACEHOLDER.search(value) or _PUBLISHABLE.match(value):
+    """Tell a key from a name or a placeholder. Those are made of words, while a key keeps changing between kinds."""
+    if _PLACEHOLDER.search(value) or _PUBLISHABLE.match(value) or len(set(value)) < 12:
         return False
-    return len(re.findall(rb"\d+", value)) >= 4 and len(set(value)) >= 12
+    numbers, runs = len(re.findall(rb"\d+", value)), len(re.findall(rb"\d+|[a-z]+|[A-Z]+", value))
+    return (numbers >= 4 and len(value) >= 24) or 2 * runs >= len(value)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
+from thin_kernel.findings import listed
 from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.languages import layout
+from thin_kernel.languages.base import languages
 from thin_kernel.languages.sources import read_source
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Export
@@ -72,6 +75,7 @@ class _Interface:
 
 
 def broken_exports(change: Change) -> Iterator[Hazard]:
+    yield from _lost_entry_points(change)
     old, new = _Interface(), _Interface()
     for edit in change.read_code(Kind.IMPLEMENTATION):
         had_callers = edit.old_data is not None and not edit.path.startswith(_NOT_IMPORTED)
@@ -85,6 +89,16 @@ def broken_exports(change: Change) -> Iterator[Hazard]:
         for name, before in module.exports.items():
             if hazard := _break_of(module, name, before, new, change):
                 yield hazard
+
+
+def _lost_entry_points(change: Change) -> Iterator[Hazard]:
+    manifests = (file.path for file in change.of_kind(Kind.SETTING) if file.old and layout.is_manifest(file.path))
+    for path, language in product(manifests, languages()):
+        old, new = (language.paths.entry_points(tree, path) for tree in (change.base, change.head))
+        if old and new is not None and (lost := old - new):
+            yield Hazard(
+                "public-api", f"Users can no longer import {listed(f'`{each}`' for each in sorted(lost))}.", path
+            )
 
 
 def _break_of(module: _Module, name: str, before: Export, new: _Interface, change: Change) -> Hazard | None:

@@ -47,6 +47,12 @@ class JavaScriptPaths(PathConventions):
 
         return is_importable(tree, path, name)
 
+    def entry_points(self, tree: Tree, manifest: str) -> frozenset[str] | None:
+        from thin_kernel.languages.javascript.manifests import exported_subpaths
+
+        folder, name = posixpath.split(manifest)
+        return exported_subpaths(tree, folder) if name == "package.json" else None
+
     def names_a_third_party(self, module: str) -> bool:
         return not module.startswith(("#", "~", "$"))  # these begin a project's own aliases
 

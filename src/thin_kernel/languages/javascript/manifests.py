@@ -18,6 +18,14 @@ def package_json(tree: Tree, folder: str = "") -> dict[str, Any]:
     return {}
 
 
+def exported_subpaths(tree: Tree, folder: str) -> frozenset[str] | None:
+    """List the keys of `exports`, such as `.` and `./utils/*`. The result is None for a package with no `exports`."""
+    exports = package_json(tree, folder).get("exports")
+    if isinstance(exports, dict) and all(key.startswith(".") for key in exports):
+        return frozenset(key for key, target in exports.items() if target)
+    return None if exports is None else frozenset({"."})
+
+
 def package_scripts(tree: Tree, command: str) -> dict[str, str]:
     """Find the scripts of the root package.json that a command reaches, directly or through one another."""
     scripts = {name: str(text) for name, text in table(package_json(tree), "scripts").items()}

@@ -50,13 +50,17 @@ class PythonPaths(PathConventions):
         return package_data_matcher(tree)
 
     def is_importable(self, tree: Tree, path: str, name: str) -> bool:
-        """A name in a module such as `_util.py` is private, unless a public `__init__.py` offers it."""
-        from thin_kernel.languages.python.packages import words_and_star_imports
+        """A name in a module such as `_util.py` is private, unless a public `__init__.py` or `__all__` offers it."""
+        from thin_kernel.languages.python.packages import offered_from, words_and_star_imports
 
         if not _is_private_module(path):
             return True
         module = posixpath.splitext(posixpath.basename(path))[0]
         offers = {name.partition(".")[0], f"{module} import *"}
+        if any(
+            name.partition(".")[0] in names for by, names in offered_from(tree, module) if not _is_private_module(by)
+        ):
+            return True
         while path := posixpath.dirname(path):
             init = f"{path}/__init__.py"
             if not _is_private_module(init) and not offers.isdisjoint(words_and_star_imports(tree, init)):

@@ -1,18 +1,20 @@
 """What a Python project's tests need installed, as its manifests, tox and nox declare it."""
 
 import configparser
+import posixpath
 import re
 import shlex
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import lru_cache
 from typing import Any
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.python.manifests import pyproject
-from thin_kernel.languages.shared.manifests import table
+from thin_kernel.languages.shared.manifests import files_named, table
 
 _TEST_GROUPS = ("test", "tests", "testing", "dev")
 _REQUIREMENTS = re.compile(r"(?:(?:dev|tests?)[-_])?requirements(?:[-_/](?:dev|tests?|testing))?\.txt")
@@ -42,7 +44,8 @@ class Dependencies:
 
     def _names(self, *, with_dev: bool) -> set[str]:
         project = pyproject(self.tree)
-        lines = [*_texts(table(project, "project").get("dependencies")), *self.loose]
+        members = [table(each, "project") for each in (project, *_workspace_members(self.tree))]
+        lines = [*(line for member in members for line in _texts(member.get("dependencies"))), *self.loose]
         if self.extra and (with_dev or self.extra != "dev"):
             lines += _texts(table(project, "project", "optional-dependencies").get(self.extra))
         if self.group and (with_dev or self.group != "dev"):
@@ -50,8 +53,8 @@ class Dependencies:
         for path in self.files:
             lines += self.tree.text(path).splitlines() if with_dev or "dev" not in path else ()
         names = (_NAME.match(line) for line in lines if ";" not in line)
-        own = normalised(str(table(project, "project").get("name")))
-        return {normalised(name[0]) for name in names if name} - {own}
+        own = {normalised(str(member.get("name"))) for member in members}
+        return {normalised(name[0]) for name in names if name} - own
 
 
 @lru_cache(maxsize=4)
@@ -95,6 +98,17 @@ def tox_variables(tree: Tree) -> list[str]:
 
 def normalised(package: str) -> str:
     return re.sub(r"[-_.]+", "_", package).lower()
+
+
+def _workspace_members(tree: Tree) -> Iterator[dict[str, Any]]:
+    workspace = table(pyproject(tree), "tool", "uv", "workspace")
+    for path in files_named(tree, "pyproject.toml") if workspace else ():
+        is_member, is_excluded = (
+            any(fnmatch(posixpath.dirname(path), glob.strip("./")) for glob in _texts(workspace.get(key)))
+            for key in ("members", "exclude")
+        )
+        if is_member and not is_excluded:
+            yield pyproject(tree, path)
 
 
 def _installed_by_nox(tree: Tree) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from thin_kernel.git.trees import Tree
 
 
-def pyproject(tree: Tree) -> dict[str, Any]:
+def pyproject(tree: Tree, path: str = "pyproject.toml") -> dict[str, Any]:
     with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(tree.text("pyproject.toml"))
+        return tomllib.loads(tree.text(path))
     return {}

@@ -39,3 +39,11 @@ def _declared(tree: Tree) -> Iterator[str]:
 @lru_cache(maxsize=32)
 def words_and_star_imports(tree: Tree, path: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+(?: import \*)?", tree.text(path)))
+
+
+@lru_cache(maxsize=32)
+def offered_from(tree: Tree, module: str) -> list[tuple[str, frozenset[str]]]:
+    """List the files that name a module, each with the names in its `__all__`."""
+    texts = ((path, data.decode(errors="replace")) for path, data in tree.read_each(tree.may_hold([module], [".py"])))
+    lists = ((path, re.findall(r"(?m)^__all__\b[^=]*=\s*[\[(]([^\])]*)", text)) for path, text in texts)
+    return [(path, frozenset(re.findall(r"\w+", " ".join(found)))) for path, found in lists]

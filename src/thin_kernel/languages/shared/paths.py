@@ -53,6 +53,10 @@ class PathConventions:
         """Say whether the project's users can reach a name that this source file exports. When in doubt, they can."""
         return True
 
+    def entry_points(self, tree: Tree, manifest: str) -> frozenset[str] | None:
+        """List what a manifest lets users import. The result is None where it sets no such limit."""
+        return None
+
     def stand_in(self, path: str) -> bytes | None:
         """Give what replaces a changed example in RED, where the runner would stop because it does not build."""
         return None

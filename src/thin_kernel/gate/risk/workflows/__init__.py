@@ -11,6 +11,7 @@ from thin_kernel.gate.risk.workflows.powers import jobs_of, new_powers, secrets_
 from thin_kernel.gate.risk.workflows.routine import action_refs, without_routine, without_schedule
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
+from thin_kernel.languages.shared.manifests import table
 from thin_kernel.profile.keys import Profile
 from thin_kernel.stack.workflows import FOLDER, Workflow, own_workflows
 from thin_kernel.tdd.change import Change, Edit
@@ -46,7 +47,9 @@ def risky_edits(change: Change, profile: Profile, owns_ref: OwnsRef | None) -> I
             if owns_ref:
                 yield from _foreign_refs(before, after, owns_ref, checked)
         else:
-            yield from _in_other_file(edit, old, new)
+            yield from _in_other_file(edit, old, new, change.base)
+            if owns_ref:
+                yield from _foreign_refs(_as_workflow(edit, old), _as_workflow(edit, new), owns_ref, checked)
 
 
 def _in_workflow(old: Workflow, new: Workflow, base: Tree) -> Iterator[Hazard]:
@@ -86,14 +89,27 @@ def _foreign_refs(old: Workflow, new: Workflow, owns_ref: OwnsRef, checked: set[
             yield _for_a_person(seen, new.path)
 
 
-def _in_other_file(edit: Edit, old: dict[str, Any] | None, new: dict[str, Any] | None) -> Iterator[Hazard]:
+def _in_other_file(edit: Edit, old: dict[str, Any] | None, new: dict[str, Any] | None, base: Tree) -> Iterator[Hazard]:
+    before, after = (without_routine(_as_workflow(edit, each), keeps_refs=frozenset()) for each in (old, new))
     if secrets_in(new) - secrets_in(old):
         yield _for_a_person("It names a new secret.", edit.path)
+    elif (not (old and new) or before != after) and _is_handed_a_secret(edit.path, base):
+        yield _for_a_person("It changes what a local action does with a secret.", edit.path)
     elif not (old and new and _DEPENDABOT.fullmatch(edit.path)):
         is_a_setting = edit.path.count("/") == 1 and edit.path.endswith((".yml", ".yaml", ".json", ".json5"))
         yield Hazard("workflows", "It runs on GitHub, with the repository's rights.", edit.path, is_minor=is_a_setting)
     elif place := first_difference(without_schedule(old), without_schedule(new)):
         yield Hazard("workflows", f"It changes what Dependabot does, at `{place}`.", edit.path, is_minor=True)
+
+
+def _as_workflow(edit: Edit, action: dict[str, Any] | None) -> Workflow:
+    """Read an action's file as a workflow with one job."""
+    return Workflow(edit.path, {"jobs": {"runs": table(action, "runs")}})
+
+
+def _is_handed_a_secret(path: str, base: Tree) -> bool:
+    holders = (holder for workflow in own_workflows(base) for job in jobs_of(workflow) for _, holder in job.secrets)
+    return any(f"./{path}".startswith(f"{holder.rstrip('/')}/") for holder in holders if holder.startswith("./."))
 
 
 def _for_a_person(seen: str, path: str) -> Hazard:

@@ -44,7 +44,8 @@ class Job:
         fields = self.fields
         whole = [self.workflow.document.get("env"), {key: value for key, value in fields.items() if key != "steps"}]
         holders: list[tuple[str, object]] = [(_runs(fields), whole)]
-        holders += [(_runs(step), step) for step in steps_of(fields)]
+        variables = [self.workflow.document.get("env"), fields.get("env")]  # which every step can read
+        holders += [(_runs(step), [step, variables]) for step in steps_of(fields)]
         found = {(name, holder) for holder, value in holders for name in secrets_in(value)}
         if isinstance(fields.get("secrets"), str):
             found.add((_ANY, _runs(fields)))

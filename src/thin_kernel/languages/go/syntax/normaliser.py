@@ -74,7 +74,8 @@ def _obeyed_comments(root: Node) -> set[Node]:
         if node.type == "comment":
             earlier = node.prev_named_sibling
             continues_output = earlier in obeyed and not text(earlier).startswith(("//go:", "//export", "// +build"))
-            if _DIRECTIVE.match(text(node)) or continues_output:
+            is_superseded = text(node).startswith("// +build") and text(earlier).startswith("//go:build")
+            if (_DIRECTIVE.match(text(node)) or continues_output) and not is_superseded:
                 obeyed.add(node)
         elif unquoted(field(node, "path")) == "C":
             for start in (node, node.parent, node.parent and node.parent.parent):
