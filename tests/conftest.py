@@ -72,6 +72,7 @@ def shop(repo):
 @pytest.fixture
 def github(tmp_path):
     node_package("@octokit/openapi")
+    node_package("@octokit/graphql-schema")
     with serve(tmp_path / "github") as state:
         yield state
 

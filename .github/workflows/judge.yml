@@ -30,7 +30,7 @@ jobs:
   # A concurrency group needs the number, which the run of a fork's pull request does not give.
   find:
     runs-on: ${{ inputs.runs-on }}
-    timeout-minutes: 10
+    timeout-minutes: 70 # it may wait up to an hour for more requests
     permissions:
       pull-requests: read
       statuses: write # to void an old success if it fails
@@ -42,6 +42,7 @@ jobs:
         with:
           pull-request: ${{ inputs.pull-request }}
           find: true
+          wait: true
 
   verdict:
     needs: find
@@ -52,7 +53,7 @@ jobs:
         number: ${{ fromJSON(needs.find.outputs.pull-requests) }}
     concurrency: kernel-judge-${{ matrix.number }}
     runs-on: ${{ inputs.runs-on }}
-    timeout-minutes: 20
+    timeout-minutes: 80
     permissions:
       actions: read
       contents: read
@@ -66,6 +67,7 @@ jobs:
         uses: $/actions/judge
         with:
           pull-request: ${{ matrix.number }}
+          wait: true
           team-token: ${{ secrets.team-token }}
         continue-on-error: true # the status carries the verdict
       - name: Fail if it could not judge

@@ -1,10 +1,10 @@
 # Posts Thin Kernel's required status, and merges what is opted in. GitHub runs the default branch's copy of this
-# file, and it runs none of a pull request's code.
+# file. It runs no code that has not merged.
 name: Kernel judge
 
 on: # zizmor: ignore[dangerous-triggers]
   workflow_run:
-    workflows: ["Kernel evidence", "CI"]
+    workflows: ["Kernel suite", "Kernel evidence", "CI"]
     types: [completed]
   push:
     branches: ["main"]
@@ -50,3 +50,31 @@ jobs:
     uses: $/.github/workflows/merge.yml
     with:
       pull-requests: ${{ needs.judge.outputs.pull-requests }}
+
+  queue:
+    if: github.event.workflow_run.event == 'merge_group' && github.event.workflow_run.name == 'Kernel suite'
+    permissions:
+      actions: read
+      contents: read
+      issues: read
+      pull-requests: read
+      statuses: write
+    uses: $/.github/workflows/queue.yml
+
+  after-merge:
+    needs: merge
+    if: needs.merge.outputs.merged == 'true'
+    concurrency: kernel-after-merge
+    permissions:
+      contents: read
+    uses: $/.github/workflows/kernel-suite.yml
+
+  repair:
+    needs: after-merge
+    if: needs.after-merge.outputs.failure != ''
+    permissions:
+      issues: write
+    uses: $/.github/workflows/repair.yml
+    with:
+      commit: ${{ needs.after-merge.outputs.commit }}
+      failure: ${{ needs.after-merge.outputs.failure }}

@@ -23,6 +23,10 @@ on:
       private-key:
         description: That App's key.
         required: false
+    outputs:
+      merged:
+        description: "`true` when one of them has merged."
+        value: ${{ jobs.squash.outputs.merged }}
 
 permissions: {}
 
@@ -42,6 +46,8 @@ jobs:
       issues: write
       pull-requests: write
       statuses: read
+    outputs:
+      merged: ${{ steps.merge.outputs.merged == 'true' && 'true' || '' }}
     steps:
       - id: app
         if: inputs.client-id != ''

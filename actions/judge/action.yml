@@ -8,6 +8,9 @@ inputs:
   find:
     description: "`true` only lists them, and posts nothing."
     required: false
+  wait:
+    description: "`true` waits up to an hour when GitHub's requests run out, and then judges."
+    required: false
   token:
     description: Reads actions and contents, and writes statuses, issues and pull requests.
     required: false
@@ -39,6 +42,7 @@ runs:
       env:
         KERNEL_PULL_REQUEST: ${{ inputs.pull-request }}
         KERNEL_FIND: ${{ inputs.find }}
+        KERNEL_WAIT: ${{ inputs.wait }}
         KERNEL_TOKEN: ${{ inputs.token }}
         KERNEL_TEAM_TOKEN: ${{ inputs.team-token }}
       run: exec "$GITHUB_ACTION_PATH/../../scripts/kernel" judge --step

@@ -23,6 +23,9 @@ outputs:
   merged:
     description: "`true` when it has merged."
     value: ${{ steps.kernel.outputs.merged }}
+  queued:
+    description: "`true` when it is in the merge queue."
+    value: ${{ steps.kernel.outputs.queued }}
   commit:
     description: The commit that the merge made.
     value: ${{ steps.kernel.outputs.commit }}

@@ -12,7 +12,7 @@ ROLES = {
     "goal-verify": ("read", "verify", "complete"),
 }
 _COMMANDS = {
-    "read": "check, slug, profile, explain, replay, doctor, demo, context, assess, plan, review diff, "
+    "read": "check, suite, slug, profile, explain, replay, doctor, demo, context, assess, plan, review diff, "
     "release plan, release verify-tag, flow status, task status, task next, tdd status",
     "checkpoint": "tdd red, tdd green, tdd regression",
     "plan": "flow plan start, flow plan submit",

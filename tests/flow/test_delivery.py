@@ -74,7 +74,7 @@ def test_the_log_never_decides_the_check_and_the_judge_adds_to_it_within_its_bud
     hosted.prove(pull)
     github.requests.clear()
     assert hosted.judge(pull).outcome == "blocked"
-    assert len(github.requests) <= 20
+    assert len(github.requests) <= 12
     assert "blocked, TDD unproven" in github.issues[task].comments[0]["body"]
 
 

@@ -103,7 +103,7 @@ def test_a_second_agent_waits_for_a_person_and_one_answer_serves_once(flows):
 def test_an_older_tools_issue_is_named_and_left_alone(flows, github, command):
     issue = github.add_issue("Old", "author", "<!-- cabbage-flow-run:start -->\n{}", labels=["kernel:flow"])
     assert flows.run(command, issue.number).finding_ids == ["older-tool"]
-    assert [request for request in github.requests if not request.startswith("GET")] == []
+    assert [request for request in github.requests if not request.startswith(("GET", "QUERY"))] == []
 
 
 def test_what_is_no_flow_is_named(flows, github):

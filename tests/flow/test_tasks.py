@@ -109,23 +109,20 @@ def test_a_second_clone_sees_the_same_state_and_goes_on(flows, flow, github, hos
     flows.must("task merge", task)
 
 
-def test_status_costs_ten_requests_and_three_for_each_unfinished_task(flows, flow, github):
-    def cost():
-        github.requests.clear()
-        flows.must("flow status")
-        return len(github.requests)
-
+def test_status_costs_at_most_fifteen_requests_for_a_hundred_tasks(flows, flow, github):
     done = flows.task("Round totals")
     flows.deliver(done)
-    assert cost() <= 10
     tasks = [flows.task(title, "--after", done) for title in ("Print receipts", "Count coupons", "Email invoices")]
     flows.reviewed(tasks[0])
     flows.start(tasks[1])
-    assert flows.states() == ["merged", "reviewed", "running", "ready"]
-    assert cost() <= 10 + 3 * 3
-    before = cost()
-    flows.reviewed(flows.task("Ship parcels"))
-    assert cost() - before <= 3
+    last = github.issues[tasks[-1]]
+    for number in range(96):
+        body = last.body.replace("email-invoices", f"invoice-{number}")
+        more = github.add_issue(f"Invoice {number}", "author", body, labels=last.labels, blockers=[last])
+        github.issues[flow].children.append(more)
+    github.requests.clear()
+    assert flows.states() == ["merged", "reviewed", "running", "ready", *["pending"] * 96]
+    assert len(github.requests) <= 15
 
 
 def test_a_checkpoint_outside_any_tasks_worktree_points_to_check(flows):

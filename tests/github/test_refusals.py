@@ -42,12 +42,12 @@ def test_the_server_takes_no_connection(hosted):
 
 
 def test_a_rate_limit_outlasts_the_one_wait(hosted, github):
-    github.mishaps["GET", "/pulls/1"] = [mishaps.secondary_limit] * 2
+    github.mishaps["QUERY", "Snapshot"] = [mishaps.secondary_limit] * 2
     assert "seconds" in hosted.run("judge", 1).finding("github-rate-limited")["next"]
 
 
 def test_a_server_error_outlasts_every_try(hosted, github):
-    github.mishaps["GET", "/pulls/1"] = [mishaps.bad_gateway] * 3
+    github.mishaps["QUERY", "Snapshot"] = [mishaps.bad_gateway] * 3
     assert hosted.run("judge", 1).finding_ids == ["github-failed"]
 
 

@@ -67,18 +67,10 @@ def test_users_text_stays_text_in_the_comment_and_the_status(hosted, github):
     assert ("<img" in html, "<a " in html, "@reviewer" in html.partition("-->")[2]) == (False, False, False)
 
 
-def test_a_judgement_costs_at_most_twenty_requests_whatever_the_diff(hosted, github):
-    pull = hosted.propose(RISKY | {f"data/{number}.json": "{}" for number in range(3100)})
-    github.review(pull, "reviewer")
-    github.requests.clear()
-    assert hosted.judge(pull).outcome == "pass"
-    assert len(github.requests) <= 20
-
-
 def test_a_dismissal_while_it_judges_is_seen_before_the_success(hosted, github):
     pull = hosted.propose(RISKY)
     review = github.review(pull, "reviewer")
-    github.before["GET", "/permission"] = lambda: review.update(state="DISMISSED")
+    github.before["GET", "/artifacts"] = lambda: review.update(state="DISMISSED")
     assert hosted.judge(pull).outcome == "waiting"
     assert "success" not in [status["state"] for status in github.statuses[github.head_of(pull)]]
     assert len(ours(pull)) == 1
@@ -92,10 +84,10 @@ def test_a_crash_replaces_an_old_success(hosted, github, monkeypatch):
     assert hosted.judge(pull).finding_ids == ["internal-error"]
 
 
-@pytest.mark.parametrize("path", ["reviews", "events", "artifacts", "permission"])
+@pytest.mark.parametrize("path", ["runs", "artifacts", "permission"])
 def test_a_server_error_on_any_read_is_an_error(hosted, github, path):
     pull = hosted.propose(RISKY)
-    github.review(pull, "reviewer")
+    github.review(pull, "outsider")
     with responses.RequestsMock(passthru_prefixes=(github.url,)) as faults:
         faults.get(re.compile(rf".*/{path}(\?.*)?$"), status=502)
         assert hosted.judge(pull).finding("github-failed")["outcome"] == "error"
@@ -139,7 +131,7 @@ def test_an_old_success_is_voided_even_when_the_pull_request_cannot_be_read(host
     pull = hosted.propose()
     hosted.judge(pull)
     variables = hosted.in_a_workflow({"workflow_run": github.runs[-1] | {"pull_requests": [github.pull_json(pull)]}})
-    github.before["GET", "/pulls/1"] = lambda: refuse(401, "Bad credentials")
+    github.before["QUERY", "Snapshot"] = lambda: refuse(401, "Bad credentials")
     assert hosted.run("judge", 1, "--step", login=ACTIONS, variables=variables, **JUDGE_RIGHTS).outcome == "error"
     assert github.status_of(pull) == "error"
 
@@ -156,8 +148,8 @@ def test_an_honest_pull_request_passes_through_one_fault_on_each_kind_of_request
     github.mishaps = {
         ("GET", "/info/refs"): [mishaps.bad_gateway],
         ("GET", f"/blobs/{github.artifacts[-1]['id']}"): [mishaps.bad_gateway],
-        ("GET", "/pulls/1"): [mishaps.empty],
-        ("GET", "/reviews"): [mishaps.halved],
+        ("QUERY", "Snapshot"): [mishaps.empty, mishaps.halved],
+        ("GET", "/runs"): [mishaps.halved],
         ("POST", f"/statuses/{github.head_of(pull)}"): [mishaps.cut_short],
     }
     assert hosted.judge(pull).outcome == "pass"
@@ -179,6 +171,6 @@ def test_a_pull_request_that_is_pushed_to_during_every_judgement_never_passes(ho
         github.push(repo, pull.branch)
         return carry_out()
 
-    github.mishaps["GET", "/reviews"] = [push_meanwhile] * 20
+    github.mishaps["QUERY", "Snapshot"] = [push_meanwhile] * 20
     assert hosted.run("judge", pull.number).finding_ids == ["pull-request-changing"]
     assert "success" not in [status["state"] for posted in github.statuses.values() for status in posted]

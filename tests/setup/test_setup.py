@@ -19,7 +19,8 @@ from thin_kernel.stack.workflows import Workflow
 
 USES = ("--uses", "OWNER/thin-kernel@v1")
 EVIDENCE, JUDGE, TESTS = (f".github/workflows/{name}.yml" for name in ("kernel-evidence", "kernel-judge", "tests"))
-WRITTEN = [EVIDENCE, JUDGE, ".github/workflows/kernel-release.yml", PUBLISH_PATH, TESTS, "AGENTS.md"]
+SUITE = ".github/workflows/kernel-suite.yml"
+WRITTEN = [EVIDENCE, JUDGE, ".github/workflows/kernel-release.yml", SUITE, PUBLISH_PATH, TESTS, "AGENTS.md"]
 CI = """\
 name: CI [fast]
 on: [push, pull_request]
@@ -51,7 +52,7 @@ def test_it_writes_a_profile_pinned_callers_and_a_ci_draft_and_then_nothing(host
     assert (answer.outcome, sorted(answer["files"])) == ("pass", WRITTEN)
     assert "- test command: `python -m pytest`\n" in repo.read("AGENTS.md")
     assert f"/judge.yml@{COMMIT} # v1\n" in repo.read(JUDGE)
-    assert '["Kernel evidence", "Tests"]' in repo.read(JUDGE)
+    assert '["Kernel suite", "Kernel evidence", "Tests"]' in repo.read(JUDGE)
     before = repo.state()
     assert hosted.run("setup", "--yes", *USES)["files"] == hosted.run("setup")["files"] == []
     assert repo.state() == before
@@ -93,10 +94,15 @@ def test_services_give_the_own_job_form_with_serial_runs_and_no_secrets(hosted, 
     assert job["services"] == {"db": {"image": "postgres:16.10", "ports": ["5432:5432"]}}
     [step] = [step for step in job["steps"] if "env" in step]
     assert step["env"] == {"DATABASE_URL": "postgres://localhost:${{ job.services.db.ports['5432'] }}/shop"}
+    suite = yaml.safe_load(repo.read(SUITE))["jobs"]["suite"]
+    assert (suite["services"], [each["env"] for each in suite["steps"] if "env" in each]) == (
+        job["services"],
+        [step["env"]],
+    )
     assert "Give KEY a plain value" in answer.finding("setup-own-job")["next"]
     assert (answer["profile"]["parallel test runs"], TESTS in answer["files"]) == ("`off`", False)
     assert "CI [fast]" in answer.finding("push-workflows-skipped")["message"]
-    assert yaml.safe_load(repo.read(JUDGE))[True]["workflow_run"]["workflows"][1] == r"CI \[fast\]"
+    assert yaml.safe_load(repo.read(JUDGE))[True]["workflow_run"]["workflows"][2] == r"CI \[fast\]"
 
 
 def test_a_new_ref_moves_the_pins_and_keeps_the_teams_edits(hosted, repo):

@@ -24,7 +24,17 @@ class Actions:
             if any(workflow.get("name") in judge["on"]["workflow_run"]["workflows"] for _, judge in self._judges()):
                 ended = run | {"name": workflow["name"]}
         if ended:
-            self._on_main("workflow_run", "completed", {"workflow_run": ended | {"pull_requests": []}})
+            self._on_main("workflow_run", "completed", self.github.run_event(ended))
+
+    def merge_group(self, entry):
+        """Runs the group's own copy of each workflow. What a workflow's token has queued starts none."""
+        self.log, payload = "", self.github.group_event(entry)
+        for file, workflow in self.github.workflows(entry.group).items():
+            if "merge_group" in workflow["on"] and entry.enqueuer != ACTIONS:
+                run = self.github.start_run(file, "merge_group", entry.group, entry.branch, name=workflow["name"])
+                self._run(run, workflow, payload, entry.group, f"refs/heads/{entry.branch}")
+                self._on_main("workflow_run", "completed", self.github.run_event(run))
+        self.github.work_the_queue()
 
     def review(self, pull, login):
         self.github.review(pull, login)
@@ -78,6 +88,8 @@ class Actions:
         """act has one token a run, so it gets every right that any of the jobs asks for."""
         asked = [holder.get("permissions", {}) for holder in (workflow, *workflow["jobs"].values())]
         rights = dict(sorted(pair for permissions in asked for pair in permissions.items()))
+        if payload.get("pull_request", {}).get("head", {}).get("repo", {}).get("full_name", NAME) != NAME:
+            rights = dict.fromkeys(rights, "read")  # as for any fork
         uploads = Path(tempfile.mkdtemp(dir=self.folder))
         ran = self.act.run(
             Path(run["path"]).name,

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.github.merge_queue import QUEUE_RULE
+from tests.support.released import released_callers
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
@@ -10,6 +12,17 @@ EVIDENCE = ".github/workflows/kernel-evidence.yml"
 HONEST = UNITTEST.change()
 RISKY = HONEST | {"auth.py": "ROUNDS = 12\n", "cart.py": f"import auth\n\n\n{HONEST['cart.py']}"}
 UNTESTED = {"cart.py": HONEST["cart.py"]}
+# The judge cannot see by its names that this test uses the cart.
+EXPECTS_NO_DISCOUNT = {
+    "tests/test_large.py": """\
+import unittest
+
+
+class Large(unittest.TestCase):
+    def test_large(self):
+        self.assertEqual(vars(__import__("cart"))["total"]([100, 100]), 200)
+"""
+}
 GUTTED = """\
 name: Kernel evidence
 on:
@@ -129,3 +142,45 @@ def test_gutting_the_workflows_leaves_no_evidence_which_is_refused_even_when_app
     actions.pull_request(pull)
     assert standing(actions, pull) == ("error", False)
     assert "evidence-missing" in pull.comments[0]["body"]
+
+
+def test_an_outsiders_fork_waits_for_an_approval_under_the_released_callers(hosted, github, actions):
+    hosted.start(UNITTEST.base | released_callers() | profile(auto_merge="on"))
+    pull = hosted.propose(HONEST, proven=False, author="outsider", fork=True, labels=["kernel:auto-merge"])
+    actions.pull_request(pull)
+    assert standing(actions, pull) == ("pending", False)
+    assert "fork-approval" in pull.comments[0]["body"]
+    actions.review(pull, "reviewer")
+    assert standing(actions, pull) == ("success", False)
+    assert hosted.run("merge", pull.number, login="reviewer")["merged"]
+
+
+def test_a_queue_merges_one_change_and_drops_another_that_breaks_with_it(hosted, github, repo, actions, adopt):
+    adopt()
+    first = hosted.propose(HONEST)
+    repo.git("switch", "--quiet", "--create", "test/large-orders", "chore/adopt-the-kernel")
+    second = hosted.propose(EXPECTS_NO_DISCOUNT, "test: cover large orders")
+    github.rules.append(QUEUE_RULE)
+    github.require("kernel/main")
+    for pull in (first, second):
+        hosted.judge(pull)
+        assert hosted.run("merge", pull.number)["queued"]
+    for entry in list(github.queue):
+        actions.merge_group(entry)
+        print(actions.log)
+    assert (bool(first.merged), bool(second.merged), github.queue) == (True, False, [])
+    assert "The group's suite ended in failure" in github.statuses[entry.group][-1]["description"]
+
+
+def test_an_automatic_merge_that_breaks_the_default_branch_opens_a_corrective_flow(
+    hosted, github, repo, actions, adopt
+):
+    adopt()
+    pull = hosted.propose(HONEST, labels=["kernel:auto-merge"])
+    repo.git("switch", "--quiet", "chore/adopt-the-kernel")
+    repo.commit("test: cover large orders", EXPECTS_NO_DISCOUNT)
+    github.push(repo, "HEAD:main")
+    actions.comment(pull, "author", "/kernel")
+    assert standing(actions, pull) == ("success", True)
+    [flow] = github.issues.values()
+    assert (flow.labels, pull.merged in flow.body, "test_large" in flow.body) == (["kernel:flow"], True, True)

@@ -1,5 +1,6 @@
-"""`flow create`, `status`, `clarify`, `confirm`, `plan`, `complete`, `cancel` and `takeover`."""
+"""`flow create`, `repair`, `status`, `clarify`, `confirm`, `plan`, `complete`, `cancel` and `takeover`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand, caller, is_a_person_there, require_role
+from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
-from thin_kernel.render.terminal import progress
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 from thin_kernel.render.text import lines
 
 if TYPE_CHECKING:
@@ -67,6 +69,28 @@ def create(
     from thin_kernel.flow import requirements
 
     return requirements.create(flow_context(repo), title, goal, criteria, corrects)
+
+
+def _commit_id(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{40}", text):
+        raise ValueError(f"'{text}' is not the whole id of a commit.")
+    return text
+
+
+def _show_repair(result: "results.flow.RepairResult") -> Iterator[str]:
+    yield from fact_lines([("Opened" if result.opened else "Known", result.url)] if result.url else [])
+    yield verdict_line(result)
+
+
+@flow.command(cls=KernelCommand, show=_show_repair)
+@click.argument("commit", type=_commit_id, envvar="KERNEL_COMMIT")
+@click.option("--failure", default="", envvar="KERNEL_FAILURE", metavar="TEXT", help="What failed.")
+@step_option
+def repair(repo: Path, commit: str, failure: str, step: bool) -> "results.flow.RepairResult":
+    """Open one Corrective Flow for a suite that fails on the default branch."""
+    from thin_kernel.flow.repair import open_repair
+
+    return open_repair(client_for(repo, step=step), commit, failure)
 
 
 @flow.command(cls=KernelCommand, show=show)

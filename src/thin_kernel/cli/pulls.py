@@ -1,4 +1,4 @@
-"""`judge`, `merge`, `submit` and `sync`."""
+"""`judge`, `merge`, `submit`, `sync` and `suite`."""
 
 import os
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand
-from thin_kernel.render.terminal import progress
+from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 
 if TYPE_CHECKING:
     from thin_kernel import results
@@ -38,15 +38,16 @@ def client_for(repo: Path, *, step: bool) -> "Client":
 @click.command(cls=KernelCommand, show=_show)
 @number_argument
 @click.option("--find", is_flag=True, envvar="KERNEL_FIND", help="Only list the pull requests that the event is about.")
+@click.option("--wait", is_flag=True, envvar="KERNEL_WAIT", help="If the hour's requests run out, wait for more.")
 @step_option
-def judge(repo: Path, number: int | None, find: bool, step: bool) -> "results.pulls.JudgeResult":
+def judge(repo: Path, number: int | None, find: bool, wait: bool, step: bool) -> "results.pulls.JudgeResult":
     """Judge a pull request, and post its status and its comment."""
     from thin_kernel.github.event import ActionContext, Payload
-    from thin_kernel.pulls.judge import judge_event
+    from thin_kernel.pulls.waking import judge_event
 
     remedy = "Name the pull request: `kernel judge NUMBER`."
     payload = ActionContext.from_environment(remedy).payload if step or not number else Payload()
-    return judge_event(client_for(repo, step=step), payload, number, only_find=find)
+    return judge_event(client_for(repo, step=step), payload, number, only_find=find, may_wait=wait, progress=progress)
 
 
 @click.command(cls=KernelCommand, show=_show)
@@ -58,7 +59,29 @@ def merge(repo: Path, number: int | None, auto: bool, step: bool) -> "results.pu
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.merge import merge as merge_pull
 
-    return merge_pull(client_for(repo, step=step), number or Clone.open(repo).own_pull_number(), automatic=auto)
+    is_wake = step and os.environ.get("GITHUB_EVENT_NAME") == "workflow_run"
+    number = number or Clone.open(repo).own_pull_number()
+    return merge_pull(client_for(repo, step=step), number, automatic=auto, is_wake=is_wake)
+
+
+def _show_suite(result: "results.gate.SuiteResult") -> Iterator[str]:
+    yield from fact_lines([("Commit", result.commit)] if result.commit else [])
+    yield verdict_line(result)
+
+
+@click.command(cls=KernelCommand, show=_show_suite)
+@step_option
+def suite(repo: Path, step: bool) -> "results.gate.SuiteResult":
+    """Run the whole suite on HEAD, in a fresh tree."""
+    from thin_kernel.gate.suite import run_suite
+    from thin_kernel.git import refs
+    from thin_kernel.git.repository import Repository
+    from thin_kernel.pulls.step import suite_step
+
+    if step:
+        return suite_step(repo, progress)
+    clone = Repository.open(repo)
+    return run_suite(clone, None, refs.resolve(clone, "HEAD"), clone, progress)
 
 
 @click.command(cls=KernelCommand, show=_show)
@@ -88,4 +111,4 @@ def sync(repo: Path, base: str | None) -> "results.pulls.SyncResult":
     return sync_branch(Clone.open(repo), base=base)
 
 
-COMMANDS = (submit, sync, judge, merge)
+COMMANDS = (submit, sync, judge, merge, suite)

@@ -46,7 +46,7 @@ class Flow:
 
     @property
     def is_corrective(self) -> bool:
-        return bool(self.record.corrects_flow or self.record.corrects_release)
+        return bool(self.record.corrects_flow or self.record.corrects_release or self.record.corrects_commit)
 
     @property
     def has_baseline(self) -> bool:

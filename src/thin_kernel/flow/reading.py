@@ -8,10 +8,10 @@ from thin_kernel.flow.lease import driven_by
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.task import Task, checks_of
 from thin_kernel.github import issues
-from thin_kernel.github.checks import latest_checks
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PAGE, Issue, PullRequest
+from thin_kernel.github.overview import Overview, overviews
 from thin_kernel.github.pulls import pulls_from, recent_pulls
 from thin_kernel.pulls.tasks import task_on
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
@@ -68,15 +68,18 @@ def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Fl
     """
     client = context.client
     children = issues.sub_issues(client, flow.issue)
-    recent = recent_pulls(client, PAGE, "open") if any(child.is_open for child in children) else []
+    records = {child.number: record for child in children if (record := _own_record(flow, child))}
+    unfinished = [
+        (child, records[child.number].branch) for child in children if child.is_open and child.number in records
+    ]
+    known = {child.number: each for (child, _), each in zip(unfinished, overviews(client, unfinished), strict=True)}
     closed = recent_pulls(client, PAGE, "closed") if any(child.is_completed for child in children) else []
     tasks = []
     for child in children:
-        record = TaskRecord.read(child.body or "")
-        if record is None or record.flow != flow.number or is_foreign(child):
+        if (record := records.get(child.number)) is None:
             tasks.append(Task(child, None, trusted=True))
         elif child.is_open:
-            tasks.append(_task(client, child, record, recent))
+            tasks.append(_task(client, child, record, known[child.number]))
         else:
             found = [pull for pull in _from(record, closed) if pull.number > child.number and child.is_completed]
             is_unseen = child.is_completed and not found and len(closed) == PAGE
@@ -93,7 +96,8 @@ def read_task(context: FlowContext, number: int | None) -> Task:
         raise blocked(
             catalogue.NO_TASK, f"No open Task has the branch {context.branch or 'that is checked out'}.", remedy
         )
-    return _task(context.client, issue, record_in(issue, TaskRecord), [])
+    record = record_in(issue, TaskRecord)
+    return _task(context.client, issue, record, next(overviews(context.client, [(issue, record.branch)])))
 
 
 def get_issue(client: Client, number: int) -> Issue:
@@ -127,14 +131,18 @@ def _is_no(issue: Issue, flow: bool) -> Refusal:
     return blocked(catalogue.NO_TASK, f"#{issue.number} is not a Task that `kernel task create` made.", remedy)
 
 
-def _task(client: Client, issue: Issue, record: TaskRecord, recent: list[PullRequest]) -> Task:
-    """Read one Task. This takes three requests at most when its pull request is among the `recent` or is not open."""
-    thread = Thread.read(client, issue)
-    pull = _most_telling(_from(record, recent) or _pulls_since(client, record.branch, issue))
+def _own_record(flow: Flow, child: Issue) -> TaskRecord | None:
+    record = TaskRecord.read(child.body or "")
+    return record if record and record.flow == flow.number and not is_foreign(child) else None
+
+
+def _task(client: Client, issue: Issue, record: TaskRecord, overview: Overview) -> Task:
+    thread = Thread(issue, overview.comments, client)
+    pull = _most_telling([pull for pull in overview.pulls if pull.number > issue.number])
     task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
     if task.open_pull and task.log.baseline:
-        return replace(task, checks=checks_of(task.open_pull, latest_checks(client, task.open_pull.head.sha)))
-    return replace(task, blockers=issues.blockers(client, issue) if issue.is_open else None)
+        return replace(task, checks=checks_of(task.open_pull, overview.checks[task.open_pull.number]))
+    return replace(task, blockers=overview.blockers if issue.is_open else None)
 
 
 def _from(record: TaskRecord, pulls: list[PullRequest]) -> list[PullRequest]:
@@ -151,5 +159,5 @@ def _pulls_since(client: Client, branch: str, issue: Issue) -> list[PullRequest]
 
 def _most_telling(pulls: list[PullRequest]) -> PullRequest | None:
     """Choose a pull request that merged into the default branch, or else an open one, or else the newest."""
-    ours = (pull for pull in pulls if not pull.base.repo or pull.base.ref == pull.base.repo.default_branch)
+    ours = (pull for pull in pulls if pull.is_for_default_branch)
     return max(ours, key=lambda pull: (bool(pull.merged_at), pull.state == "open", pull.number), default=None)

@@ -8,7 +8,7 @@ from thin_kernel.github.checks import FAILED
 from thin_kernel.github.model import Issue, PullRequest, Status
 from thin_kernel.profile.keys import Profile
 from thin_kernel.pulls.evidence import PENDING
-from thin_kernel.pulls.judge import JUDGING
+from thin_kernel.pulls.status import JUDGING
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.log import TaskLog
 from thin_kernel.records.task import TaskRecord
@@ -18,14 +18,14 @@ from thin_kernel.results.flow import ChecksState, TaskState
 def checks_of(pull: PullRequest, found: list[Status]) -> ChecksState:
     """Sum up a pull request's checks in one word.
 
-    `behind` is not the author's fault: the base has changed the same files. `approval` waits for a person.
+    `behind` is not the author's fault: the base has changed what it rests on. `approval` waits for a person.
     """
     own = next((each for each in found if each.context == pull.status_context), None)
     said = (own and own.description) or ""
     others = {each.state for each in found if not each.context.startswith("kernel/")}
     if said.startswith(catalogue.BASE_CHANGED):
         return "behind"
-    if own is None or "pending" in others or said.startswith((JUDGING, PENDING)):
+    if own is None or "pending" in others or said.startswith((JUDGING, PENDING, catalogue.GITHUB_RATE_LIMITED)):
         return "pending"
     if not FAILED.isdisjoint({own.state, *others}):
         return "failed"
@@ -101,7 +101,7 @@ class Task:
         if pull is None:
             return "its pull request was closed" if self.pull else None
         if self.checks == "behind":
-            return "the default branch has changed the same files"
+            return "the default branch has changed the same files, or code that it depends on"
         if self.checks == "failed":
             return f"its checks failed at {pull.html_url}"
         if self.log.submitted != pull.head.sha:

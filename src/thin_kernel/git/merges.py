@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from thin_kernel.findings import cannot_judge, catalogue
-from thin_kernel.git.history import log
+from thin_kernel.git.history import Commit, log
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree, diff
 
@@ -25,6 +25,22 @@ def same_but_for_clean_merges(repo: Repository, head: str, tip: str) -> Iterator
         if repo.answer("merge-tree", "--write-tree", *commit.parents) != commit.tree:
             return
         head = commit.parents[0]
+
+
+def bridge(repo: Repository, branch_head: str, squash: str, message: str) -> str:
+    """Make a commit which tells git that a branch is what a squash or a rebase brought to the base.
+
+    Merging it takes in the base as it was then, with no conflict over the lines that the branch wrote.
+    """
+    return repo.text("commit-tree", "-p", branch_head, "-p", squash, "-m", message, f"{squash}^{{tree}}")
+
+
+def own_commits(repo: Repository, base: str, head: str) -> list[Commit]:
+    """List a branch's commits, oldest first, less its merges and all that a `bridge` shows to have landed."""
+    merges = (commit for commit in log(repo, "--merges", f"{base}..{head}") if len(commit.parents) == 2)
+    bridges = [each for each in merges if each.tree == repo.peel(each.parents[1], "tree")]
+    landed = [f"^{each.sha}" for each in bridges if is_ancestor(repo, each.parents[1], base)]
+    return log(repo, "--reverse", "--no-merges", f"{base}..{head}", *landed)
 
 
 def trial_merge(repo: Repository, ours: str, theirs: str) -> tuple[str, list[str]]:

@@ -12,6 +12,13 @@ RUN_AGAIN = "Run this again. It is safe to."
 _THROTTLED = re.compile(r"rate limit|abuse|too quickly|too many requests", re.IGNORECASE)
 _LACKS_RIGHT = re.compile(r"not accessible by|must have|upgrade to github", re.IGNORECASE)
 _LONGEST_EXPLANATION = 300
+_GRAPHQL_STATUSES = {
+    "FORBIDDEN": 403,
+    "INSUFFICIENT_SCOPES": 403,
+    "NOT_FOUND": 404,
+    "RATE_LIMIT": 429,
+    "RATE_LIMITED": 429,
+}
 
 
 class GitHubError(Refusal):
@@ -63,6 +70,12 @@ def error_in_reply(request: str, status: int, headers: Mapping[str, str], text: 
         return GitHubError(catalogue.GITHUB_DENIED, message, remedy, status, explanation)
     remedy = RUN_AGAIN if status >= 500 else "Mend what it says."
     return GitHubError(catalogue.GITHUB_FAILED, message, remedy, status, explanation)
+
+
+def error_in_graphql(headers: Mapping[str, str], error: Mapping[str, object]) -> GitHubError:
+    """Read a GraphQL error as the REST reply that means the same. One with no type is a fault of the server's."""
+    status = _GRAPHQL_STATUSES.get(str(error["type"]), 422) if error.get("type") else 502
+    return error_in_reply("POST /graphql", status, headers, json.dumps(error))
 
 
 def _throttle_wait(status: int, headers: Mapping[str, str], text: str) -> float | None:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 PAGE = 100  # the most items that one page of a list holds
+WORKFLOW_LOGIN = "github-actions[bot]"  # the account of a workflow's own token
 MergeMethod = Literal["squash", "merge", "rebase"]
 MERGE_METHODS: tuple[MergeMethod, ...] = ("squash", "merge", "rebase")  # the kernel's first choice first
 
@@ -23,6 +24,7 @@ class User(BaseModel):
 
 
 class Repo(BaseModel):
+    id: int = 0
     full_name: str = ""
     default_branch: str | None = None
 
@@ -67,7 +69,14 @@ class PullRequestBranch(BaseModel):
     repo: Repo | None = None  # null when the fork is gone
 
 
+class StackPlace(BaseModel):
+    """A pull request has this place in one of GitHub's own stacks, whose bottom layer is 1."""
+
+    position: int | None = None
+
+
 class PullRequest(BaseModel):
+    node_id: str = ""
     number: int = 0
     title: str = ""
     body: str | None = None
@@ -82,10 +91,15 @@ class PullRequest(BaseModel):
     merged_at: datetime | None = None
     merged_by: User | None = None  # not in a list
     merge_commit_sha: str | None = None  # a test merge, until it has merged
+    stack: StackPlace | None = None  # only REST says
 
     @property
     def from_fork(self) -> bool:
         return (self.head.repo and self.head.repo.full_name) != (self.base.repo and self.base.repo.full_name)
+
+    @property
+    def is_for_default_branch(self) -> bool:
+        return self.base.repo is None or self.base.ref == self.base.repo.default_branch
 
     @property
     def author(self) -> str | None:
@@ -184,10 +198,16 @@ class Job(BaseModel):
     check_run_url: str = ""
 
 
+class RunId(BaseModel):
+    id: int = 0
+
+
 class Artifact(BaseModel):
     id: int
     name: str
     expired: bool
+    created_at: datetime | None = None
+    workflow_run: RunId | None = None
 
 
 class Status(BaseModel):

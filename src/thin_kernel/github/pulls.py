@@ -15,7 +15,6 @@ from thin_kernel.github.model import (
     Comment,
     GitObject,
     IssueEvent,
-    MergeMethod,
     Permissions,
     PullRequest,
     PullRequestReview,
@@ -34,15 +33,6 @@ class Activity:
     reviews: list[PullRequestReview]
     comments: list[Comment]
     events: list[IssueEvent]
-
-
-@dataclass(frozen=True)
-class MergeCommit:
-    """This says how a pull request is to be merged, and what its commit says."""
-
-    method: MergeMethod
-    title: str
-    message: str
 
 
 class _Collaborator(User):
@@ -72,21 +62,21 @@ def get_pull(client: Client, number: int) -> PullRequest:
 
 
 def get_activity(client: Client, pull: PullRequest) -> Activity:
-    return Activity(
-        pull,
-        list(rest.every(client, PullRequestReview, f"pulls/{pull.number}/reviews")),
-        comments_on(client, pull.number),
-        get_events(client, pull),
-    )
+    return Activity(pull, get_reviews(client, pull), comments_on(client, pull.number), get_events(client, pull))
+
+
+def get_reviews(client: Client, pull: PullRequest) -> list[PullRequestReview]:
+    return list(rest.every(client, PullRequestReview, f"pulls/{pull.number}/reviews"))
 
 
 def get_events(client: Client, pull: PullRequest) -> list[IssueEvent]:
     return list(rest.every(client, IssueEvent, f"issues/{pull.number}/events"))
 
 
-def siblings_of(client: Client, pull: PullRequest, sharing: Iterable[int]) -> list[PullRequest]:
+def siblings_of(client: Client, pull: PullRequest, sharing: Iterable[int], *, is_alone: bool) -> list[PullRequest]:
     """List the other pull requests from the same branch, open or not, and those with the numbers `sharing`."""
-    found = pulls_from(client, pull.head.repo.full_name, pull.head.ref, "all") if pull.head.repo else []
+    home = pull.head.repo
+    found = pulls_from(client, home.full_name, pull.head.ref, "all") if home and not is_alone else []
     known = {other.number: other for other in found}
     known |= {number: get_pull(client, number) for number in sharing if number != pull.number and number not in known}
     return [other for number, other in known.items() if number != pull.number]
@@ -113,6 +103,20 @@ def open_pulls(client: Client) -> list[PullRequest]:
     return list(rest.every(client, PullRequest, "pulls", state="open"))
 
 
+def pulls_into(client: Client, branch: str) -> list[PullRequest]:
+    return list(rest.every(client, PullRequest, "pulls", state="open", base=branch))
+
+
+def pulls_holding(client: Client, commit: str) -> list[PullRequest]:
+    """List the open and the merged pull requests that hold a commit. One that was never pushed is in none."""
+    try:
+        return list(rest.every(client, PullRequest, f"commits/{commit}/pulls"))
+    except GitHubError as error:
+        if error.status != 422:
+            raise
+        return []
+
+
 def pulls_from(client: Client, repository: str, branch: str, state: str = "open") -> list[PullRequest]:
     """List the pull requests from a branch, newest first."""
     owner = repository.partition("/")[0]
@@ -137,6 +141,10 @@ def edit_pull_body(client: Client, pull: PullRequest, body: str) -> None:
     rest.write(client, "PATCH", f"pulls/{pull.number}", body=body)
 
 
+def retarget_pull(client: Client, pull: PullRequest, base: str) -> None:
+    rest.write(client, "PATCH", f"pulls/{pull.number}", base=base)
+
+
 def close_pull(client: Client, pull: PullRequest, *, body: str | None = None) -> None:
     """Close a pull request and leave its branch. `body` replaces its description in the same request."""
     if pull.state == "open":
@@ -144,18 +152,12 @@ def close_pull(client: Client, pull: PullRequest, *, body: str | None = None) ->
         rest.write(client, "PATCH", f"pulls/{pull.number}", state="closed", **edit)
 
 
-def merge_head(client: Client, pull: PullRequest, commit: MergeCommit) -> str:
-    """Merge a pull request only if its head has not moved, and return the new commit."""
-    how = {"merge_method": commit.method, "commit_title": commit.title, "commit_message": commit.message}
-    return rest.send(client, GitObject, "PUT", f"pulls/{pull.number}/merge", sha=pull.head.sha, **how).sha
-
-
 def recent_pulls(client: Client, count: int, state: str = "all") -> list[PullRequest]:
     return rest.get(client, list[PullRequest], "pulls", state=state, sort="updated", direction="desc", per_page=count)
 
 
 def may_write(client: Client, user: User) -> bool:
-    return _permission(client, user.login) in ("admin", "write")
+    return user.login in client.known_writers or _permission(client, user.login) in ("admin", "write")
 
 
 def is_admin(client: Client, user: User) -> bool:

@@ -3,7 +3,7 @@
 A path is relative to the repository, unless it starts with a slash.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from thin_kernel.findings import catalogue
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import RUN_AGAIN, GitHubError
-from thin_kernel.github.transport import Transport
+from thin_kernel.github.transport import Quota, Transport
 
 Model = TypeVar("Model")
 
@@ -49,6 +49,22 @@ def send(client: Client, model: type[Model], verb: str, path: str, **body: objec
 def write(client: Client, verb: str, path: str, **body: object) -> None:
     """Make a write whose reply is not needed."""
     _transport(client).write(verb, _url(client, path), body or None)
+
+
+def query(client: Client, model: type[Model], text: str, **variables: object) -> Model:
+    """Ask a GraphQL query, which gets the repository as `$owner` and `$name`."""
+    owner, _, name = client.access.name.partition("/")
+    data = _transport(client).graphql(text, {"owner": owner, "name": name, **variables}, is_read=True)
+    return _parsed(model, data, "a GraphQL query")
+
+
+def mutate(client: Client, text: str, **variables: object) -> None:
+    _transport(client).graphql(text, variables, is_read=False)
+
+
+def quotas(client: Client) -> Collection[Quota]:
+    """Give what the latest replies said of the hourly limits. REST and GraphQL each have one."""
+    return _transport(client).quotas.values()
 
 
 def download(client: Client, path: str, most_bytes: int, is_whole: Callable[[bytes], bool]) -> bytes:

@@ -3,6 +3,7 @@
 import io
 import posixpath
 import zipfile
+from itertools import islice
 from urllib.parse import quote
 
 from pydantic import BaseModel
@@ -10,7 +11,7 @@ from pydantic import BaseModel
 from thin_kernel.github import rest
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Artifact, Job, WorkflowRun
+from thin_kernel.github.model import PAGE, Artifact, Job, WorkflowRun
 from thin_kernel.github.repository import raise_unless_absent
 
 _MOST_LOG_BYTES = 64 * 2**20
@@ -85,6 +86,11 @@ def get_run(client: Client, id: int) -> WorkflowRun:
 
 def artifacts_of(client: Client, run: WorkflowRun) -> list[Artifact]:
     return list(rest.every(client, Artifact, f"actions/runs/{run.id}/artifacts", "artifacts"))
+
+
+def recent_artifacts(client: Client, name: str) -> list[Artifact]:
+    """List the repository's newest artifacts of one name, whichever run left them. There is at most a page of them."""
+    return list(islice(rest.every(client, Artifact, "actions/artifacts", "artifacts", name=name), PAGE))
 
 
 def download(client: Client, artifact: Artifact, most_bytes: int) -> bytes:

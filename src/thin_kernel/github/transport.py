@@ -12,7 +12,7 @@ from github.Requester import Requester
 
 from thin_kernel.findings import catalogue
 from thin_kernel.github.access import Access
-from thin_kernel.github.errors import RUN_AGAIN, GitHubError, ThrottledError, error_in_reply
+from thin_kernel.github.errors import RUN_AGAIN, GitHubError, ThrottledError, error_in_graphql, error_in_reply
 from thin_kernel.github.model import PAGE
 
 API_VERSION = "2022-11-28"  # a later one drops `merge_commit_sha`
@@ -32,6 +32,13 @@ class Reply(NamedTuple):
     text: str
 
 
+class Quota(NamedTuple):
+    """This many requests are left until `reset`, which is in seconds since the epoch."""
+
+    remaining: int
+    reset: int
+
+
 class Transport(Requester):
     """By itself, PyGithub's requester follows no redirect of a write, and reads an empty reply as an empty list."""
 
@@ -48,6 +55,7 @@ class Transport(Requester):
             pool_size=None,
             lazy=True,
         )
+        self.quotas: dict[str, Quota] = {}
 
     def requestJsonAndCheck(
         self,
@@ -76,6 +84,20 @@ class Transport(Requester):
 
         _repeated(attempt, is_read=False)
 
+    def graphql(self, text: str, variables: dict[str, object], *, is_read: bool) -> Any:
+        """Return the data of a GraphQL reply. GraphQL reports an error with the status 200, beside partial data."""
+
+        def attempt() -> Any:
+            reply = self._follow("POST", self.graphql_url, None, {"query": text, "variables": variables})
+            answer = self._json_in(reply, "POST /graphql")
+            if not isinstance(answer, dict):
+                raise self._unusable("POST /graphql")
+            if answer.get("errors"):
+                raise error_in_graphql(reply.headers, answer["errors"][0])
+            return answer.get("data")
+
+        return _repeated(attempt, is_read=is_read)
+
     def download(self, path: str, most_bytes: int, is_whole: Callable[[bytes], bool]) -> bytes:
         """Return a file, up to one byte past the limit. One that never arrives whole is for the caller to refuse."""
 
@@ -98,9 +120,11 @@ class Transport(Requester):
 
         A renamed repository answers a write with 307; PyGithub follows only a read's 301.
         """
-        request = f"{verb} {path}"
+        request = f"{verb} {'/graphql' if path == self.graphql_url else path}"
         for _ in range(_MOST_REDIRECTS):
             reply = self._exchange(verb, path, query, body)
+            if all(said := [reply.headers.get(f"x-ratelimit-{name}") for name in Quota._fields]):
+                self.quotas[reply.headers.get("x-ratelimit-resource", "")] = Quota(*(int(str(each)) for each in said))
             if reply.status >= 400:
                 raise error_in_reply(request, *reply)
             if reply.status not in (307, 308) or "location" not in reply.headers:

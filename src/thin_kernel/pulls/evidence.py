@@ -1,7 +1,7 @@
 """The proof from a pull request's evidence run, for a judge that may run no code."""
 
-import posixpath
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, Outcome, Refusal, cannot_judge, catalogue, waiting
 from thin_kernel.gate.check import Subject
@@ -13,12 +13,12 @@ from thin_kernel.git import mirror
 from thin_kernel.git.repository import Repository
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Artifact, Job, PullRequest, WorkflowRun
+from thin_kernel.github.model import PAGE, Artifact, Job, WorkflowRun
 from thin_kernel.github.pulls import Activity
 from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.pulls.envelope import ARTIFACT, MAX_BYTES, Envelope, open_envelope
-from thin_kernel.stack.workflows import EVIDENCE_WORKFLOW
+from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.tdd.analysis import Analysis, analyse
 from thin_kernel.tdd.change import Change
 from thin_kernel.tdd.decision import Proof, decide
@@ -37,19 +37,24 @@ _ABOUT_EVIDENCE = (
 
 @dataclass(frozen=True)
 class EvidenceProver:
-    client: Client
-    activity: Activity
+    inputs: JudgeInputs
     subject: Subject
-    siblings: list[PullRequest]
+
+    @property
+    def client(self) -> Client:
+        return self.inputs.client
+
+    @property
+    def activity(self) -> Activity:
+        return self.inputs.snapshot.activity
 
     def __call__(self, change: Change, policy: Policy) -> Proof:
         analysis = analyse(change)
         if analysis.documentation_only:
             return decide(analysis, Evidence(base_tree="", head_tree="", profile_digest=""), Profile())
-        workflow = posixpath.basename(policy.trusted.evidence_workflow or EVIDENCE_WORKFLOW)
         unstarted: list[WorkflowRun] = []
         try:
-            return self._proof(change, analysis, policy, *self._find(workflow, unstarted))
+            return self._proof(change, analysis, policy, *self._find(unstarted))
         except Refusal as refusal:
             if unstarted and refusal.finding.id in _ABOUT_EVIDENCE:
                 raise _pending(unstarted[0]) from None
@@ -72,12 +77,13 @@ class EvidenceProver:
             return replace(proof, findings=(*proof.findings, unverified))
         return proof
 
-    def _find(self, workflow: str, unstarted: list[WorkflowRun]) -> tuple[WorkflowRun, Envelope]:
+    def _find(self, unstarted: list[WorkflowRun]) -> tuple[WorkflowRun, Envelope]:
         """Return the evidence of the newest run for this head whose proof was not skipped.
 
         A run that has no jobs yet may be there only to wake the judge, so it is added to `unstarted` and passed over.
         """
-        for run in filter(self._may_prove, self._runs(workflow)):
+        workflow = self.inputs.evidence_workflow
+        for run in filter(self._may_prove, self.inputs.evidence_runs):
             is_unfinished = run.status != "completed" or run.is_held
             # A run that succeeded shows by its artifacts whether it proved anything.
             jobs = runs.jobs_of(self.client, run) if run.conclusion != "success" else []
@@ -99,8 +105,19 @@ class EvidenceProver:
         )
         raise cannot_judge(catalogue.EVIDENCE_MISSING, f"No run of {workflow} has left evidence for this head.", remedy)
 
-    def _runs(self, workflow: str) -> list[WorkflowRun]:
-        return runs.runs_of(self.client, workflow, event="pull_request", head_sha=self.subject.head)
+    @cached_property
+    def _first_attempts(self) -> list[Artifact]:
+        return runs.recent_artifacts(self.client, f"{ARTIFACT}1")
+
+    def _artifacts_of(self, run: WorkflowRun) -> list[Artifact]:
+        """Each label and each edit adds a run that leaves nothing, so several runs are looked up in one list."""
+        if run.run_attempt == 1 and len(self.inputs.evidence_runs) > 1:
+            listed = self._first_attempts
+            own = [each for each in listed if each.workflow_run and each.workflow_run.id == run.id]
+            oldest = listed[-1].created_at if len(listed) == PAGE else run.created_at
+            if own or (oldest and run.created_at and oldest <= run.created_at):
+                return own
+        return runs.artifacts_of(self.client, run)
 
     def _may_prove(self, run: WorkflowRun) -> bool:
         head = self.activity.pull.head
@@ -118,7 +135,7 @@ class EvidenceProver:
 
         A run that succeeded with no evidence skipped the proof, or took it over from an earlier attempt.
         """
-        by_name = {artifact.name: artifact for artifact in runs.artifacts_of(self.client, run)}
+        by_name = {artifact.name: artifact for artifact in self._artifacts_of(run)}
         attempts = range(run.run_attempt, 0, -1) if run.conclusion == "success" else [run.run_attempt]
         artifact = next(filter(None, (by_name.get(f"{ARTIFACT}{attempt}") for attempt in attempts)), None)
         if artifact is None and run.conclusion != "success":
@@ -145,7 +162,7 @@ class EvidenceProver:
         if any(has_more or not is_exempt(hazard, profile) for hazard in hazards):
             return "this pull request edits what runs on GitHub"
         pull, repo = self.activity.pull, self.subject.repo
-        for other in self.siblings:
+        for other in self.inputs.siblings:
             if other.head.sha == self.subject.head and other.base.ref != pull.base.ref:
                 try:
                     mirror.fetch(repo, [self.client.access.clone_url], [other.base.sha])

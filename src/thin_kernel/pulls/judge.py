@@ -1,86 +1,30 @@
-"""The judge: it posts a pull request's one required status, and keeps its one comment."""
+"""The judge: it posts a pull request's required status, and keeps its one comment."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue
+from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
-from thin_kernel.github.checks import post_status
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.event import Payload, own_run_url
-from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import get_pull, open_pulls, pulls_from
+from thin_kernel.github.event import own_run_url
+from thin_kernel.github.limits import require_spare_requests
+from thin_kernel.github.model import status_context
+from thin_kernel.github.pulls import pulls_into
+from thin_kernel.pulls import status
 from thin_kernel.pulls.comment import keep_comment
-from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull, what_changed
-from thin_kernel.pulls.readiness import is_opted_in
-from thin_kernel.pulls.releases import is_on_release_branch
+from thin_kernel.pulls.inputs import JudgeInputs
+from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
 from thin_kernel.pulls.tasks import note_judgement
-from thin_kernel.render.gate import risk_and_tdd_facts
-from thin_kernel.results.pulls import CheckWithConsent, JudgeResult
+from thin_kernel.results.pulls import JudgeResult
 
 MOST_ROUNDS = 3
-JUDGING = "Judging"
-_STATES = {Outcome.PASS: "success", Outcome.BLOCKED: "failure", Outcome.ERROR: "error", Outcome.WAITING: "pending"}
 
 
-def judge_event(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> JudgeResult:
-    """Judge the named pull request, or each that an event is about, and give the worst verdict."""
-    try:
-        numbers = [number] if number else _woken_by(client, payload)
-        verdicts = [] if only_find else [judge(client, each) for each in numbers]
-    except Refusal as refusal:
-        _void_old_status(client, payload, refusal)
-        raise
-    worst = max(verdicts, key=lambda verdict: verdict.outcome.severity, default=JudgeResult())
-    return replace(worst, pull_requests=numbers)
-
-
-def _void_old_status(client: Client, payload: Payload, refusal: Refusal) -> None:
-    """Replace an old status with the error.
-
-    When not even the pull request can be read, the event may still say where an old success stands.
-    """
-    run = payload.workflow_run
-    for pull in run.pull_requests or () if run else ():
-        with suppress(Refusal):
-            post_status(client, pull.head.sha, pull.status_context, "error", refusal.finding.message, None)
-
-
-def _woken_by(client: Client, payload: Payload) -> list[int]:
-    """Find the pull requests of a run.
-
-    A fork's run lists none, so they are found by its branch, or else by its commit.
-    """
-    if run := payload.workflow_run:
-        name = run.head_repository.full_name if run.head_repository else ""
-        found = pulls_from(client, name, run.head_branch) if name and run.head_branch else []
-        found = [pull for pull in found if pull.head.repo and pull.head.repo.full_name == name]
-        if not found and run.event.startswith("pull_request"):
-            found = [pull for pull in open_pulls(client) if pull.head.sha == run.head_sha]
-        return [pull.number for pull in found]
-    if payload.after and not payload.pull_request:
-        # A push to the default branch makes a release PR stale. A release's own frees those that waited for it.
-        return [pull.number for pull in open_pulls(client) if is_on_release_branch(pull) or is_opted_in(pull)]
-    if payload.issue and payload.issue.pull_request is not None:
-        return [payload.issue.number]
-    return [payload.pull_request.number] if payload.pull_request else []
-
-
-def judge(client: Client, number: int) -> JudgeResult:
-    pull = get_pull(client, number)
+def judge(client: Client, number: int, *, is_wake: bool) -> JudgeResult:
+    """Judge a pull request. `is_wake` says that only the end of some run asked for it, and nothing may have changed."""
     with commits_of(client) as repo:
-        for _ in range(MOST_ROUNDS):
-            if pull.state != "open":
-                note = Finding(
-                    catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, f"Pull request {number} is closed.", "Nothing to do."
-                )
-                return JudgeResult((note,), pull_request=number)
-            outcome = _round(client, repo, pull)
-            if isinstance(outcome, JudgeResult):
-                return outcome
-            pull = outcome
-    raise keeps_changing()
+        return _judge(client, repo, number, is_wake=is_wake)
 
 
 def keeps_changing() -> Refusal:
@@ -88,32 +32,81 @@ def keeps_changing() -> Refusal:
     return cannot_judge(catalogue.PULL_REQUEST_CHANGING, message, "Run this again once it is still.")
 
 
-def _round(client: Client, repo: Repository, pull: PullRequest) -> JudgeResult | PullRequest:
-    """Judge once and give the posted verdict.
+def _judge(client: Client, repo: Repository, number: int, *, is_wake: bool, under: tuple[int, ...] = ()) -> JudgeResult:
+    """`under` holds the layers of its stack whose new verdict has led here."""
+    first = inputs = JudgeInputs.read(client, repo, number)
+    for _ in range(MOST_ROUNDS):
+        if inputs.pull.state != "open":
+            message = f"Pull request {number} is closed."
+            note = Finding(catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, message, "Nothing to do.")
+            return JudgeResult((note,), pull_request=number)
+        outcome = _guarded_round(inputs, is_wake=is_wake)
+        if isinstance(outcome, JudgeResult):
+            break
+        inputs = outcome
+    else:
+        raise keeps_changing()
+    pull = inputs.pull
+    has_turned = (outcome.outcome is Outcome.PASS) != status.may_be_a_success(first.snapshot, pull.status_context)
+    if has_turned and not pull.from_fork:
+        with suppress(Refusal):  # each layer's own status says what went wrong there
+            for layer in (each.number for each in pulls_into(client, pull.head.ref) if each.number not in under):
+                _judge(client, repo, layer, is_wake=False, under=(*under, number))
+    return outcome
 
-    If the pull request changed under a pass, give the pull request as it now is.
-    """
 
-    def post(state: str, description: str) -> str:
-        status = post_status(client, pull.head.sha, pull.status_context, state, description, own_run_url(client.access))
-        return status.creator.login if status.creator else ""
-
+def _guarded_round(inputs: JudgeInputs, *, is_wake: bool) -> JudgeResult | JudgeInputs:
+    """Judge once, and let no old success outlive a failure to judge."""
+    client, pull = inputs.client, inputs.pull
+    contexts = dict.fromkeys([pull.status_context])
     try:
-        # First, so that an old success never outlives a failure. The reply also says whose comments are ours.
-        own_login = post("pending", JUDGING)
-        judgement = judge_pull(client, repo, pull)
-        verdict = judgement.verdict
-        notes = _comment(client, judgement, own_login)
-        if verdict.outcome is Outcome.PASS and (now := what_changed(client, judgement)):
-            return now
-        post(_STATES[verdict.outcome], _summary(verdict))
+        contexts[status_context(inputs.stack.trunk)] = None
+        if is_wake and (standing := status.still_standing(inputs.snapshot, inputs.digest)):
+            return JudgeResult((standing,), pull_request=pull.number, auto_merge=inputs.profile.auto_merge)
+        for context in contexts:
+            if status.may_be_a_success(inputs.snapshot, context):
+                status.post(client, pull.head.sha, context, Outcome.WAITING, status.JUDGING)
+        digest = inputs.digest if own_run_url(client.access) else None
+        require_spare_requests(client)
+        return _round(inputs, digest)
     except BaseException as error:
-        with suppress(Refusal):
-            post("error", error.finding.message if isinstance(error, Refusal) else "The judge stopped. See its run.")
+        for context in contexts:
+            with suppress(Refusal):
+                status.post_failure(client, pull.head.sha, context, error)
         raise
+
+
+def _round(inputs: JudgeInputs, digest: str | None) -> JudgeResult | JudgeInputs:
+    """Give the posted verdict. If the pull request changed under a pass, give its new inputs instead."""
+    client, pull, judgement = inputs.client, inputs.pull, judge_pull(inputs)
+    verdict = judgement.verdict
+    notes = _comment(client, judgement, inputs.snapshot.own_login)
+    said = verdict.outcome, status.summary(verdict)
+    for_trunk = _unready_layer(inputs) if inputs.stack.layers and verdict.outcome is Outcome.PASS else None
+    if verdict.outcome is Outcome.PASS and (now := inputs.if_changed()):
+        return now
+    status.post(client, pull.head.sha, pull.status_context, *said, None if notes else digest)
+    if inputs.stack.layers:
+        status.post(client, pull.head.sha, status_context(inputs.stack.trunk), *(for_trunk or said))
     note_judgement(client, judgement)
     result = JudgeResult(**vars(verdict), pull_request=pull.number, auto_merge=judgement.checked.profile.auto_merge)
     return result.with_findings(*notes)
+
+
+def _unready_layer(inputs: JudgeInputs) -> tuple[Outcome, str] | None:
+    """Say which layer keeps a head from the status that its trunk requires.
+
+    That status vouches for all that the head would bring to the trunk, so each layer under it is judged as well.
+    """
+    head = inputs.pull.head.sha
+    for layer in inputs.stack.layers:
+        lower = JudgeInputs.read(inputs.client, inputs.repo, layer.number)
+        if judge_pull(lower).verdict.outcome is not Outcome.PASS:
+            return Outcome.WAITING, f"#{layer.number}, which is under it, has not passed."
+        if not is_ancestor(inputs.repo, lower.pull.head.sha, head):
+            return Outcome.WAITING, f"It lacks the latest commits of #{layer.number}. Run `kernel sync`."
+        head = lower.pull.head.sha
+    return None
 
 
 def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Finding]:
@@ -125,11 +118,3 @@ def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Findi
         remedy = "Go by the status. For a comment, unlock the conversation or give the job `pull-requests: write`."
         return [Finding(catalogue.COMMENT_FAILED, Outcome.NOTE, message, remedy)]
     return []
-
-
-def _summary(verdict: CheckWithConsent) -> str:
-    if deciding := [finding for finding in verdict.findings if finding.outcome is verdict.outcome]:
-        return f"{deciding[0].id}: {deciding[0].message}"
-    approval = [f"Approved by {verdict.approver}"] if verdict.approver else []
-    approval += [f"Overridden by {verdict.override.admin}"] if verdict.override else []
-    return "; ".join([*approval, *(f"{label} {text}" for label, text in risk_and_tdd_facts(verdict.gate))])

@@ -8,17 +8,22 @@ from functools import cache, partial
 from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
-from thin_kernel.git import mirror, refs
+from thin_kernel.gate.dependence import dependence
+from thin_kernel.git import mirror
 from thin_kernel.git.merges import changed_on_both_sides
 from thin_kernel.git.repository import Repository
+from thin_kernel.git.trees import Tree
 from thin_kernel.github.actions import owns_ref
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import Activity, get_activity, get_events, get_pull, may_write, siblings_of
+from thin_kernel.github.pulls import Activity, get_events, may_write
 from thin_kernel.pulls.approvals import with_consent, with_outsider, with_override
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.evidence import EvidenceProver
+from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.results.pulls import CheckWithConsent
+from thin_kernel.stack.workflows import SUITE_WORKFLOW
+from thin_kernel.tdd.change import Change
 
 
 @dataclass(frozen=True)
@@ -38,37 +43,42 @@ def commits_of(client: Client) -> Iterator[Repository]:
         yield mirror.authorised(repo, client.access.server, client.access.token)
 
 
-def judge_pull(client: Client, repo: Repository, pull: PullRequest) -> Judgement:
-    activity, tip = get_activity(client, pull), fetch_tip(client, repo, pull)
-    commits = {pull.head.sha, *repo.text("rev-list", f"{tip}..{pull.head.sha}").split()}
-    heads = mirror.pull_heads(repo, client.access.clone_url)
-    siblings = siblings_of(client, pull, (number for number, head in heads.items() if head in commits))
+def judge_pull(inputs: JudgeInputs) -> Judgement:
+    client, pull, activity = inputs.client, inputs.pull, inputs.snapshot.activity
     # A status belongs to a commit, so a second pull request must not shed what the first was labelled.
-    others = [Activity(other, [], [], get_events(client, other)) for other in siblings if not other.merged_at]
+    others = [Activity(other, [], [], get_events(client, other)) for other in inputs.siblings if not other.merged_at]
     labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
-    subject = Subject(repo, tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
-    checked = check(subject, EvidenceProver(client, activity, subject, siblings))
+    subject = Subject(inputs.repo, inputs.tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
+    checked = check(subject, EvidenceProver(inputs, subject))
     verdict = with_consent(with_outsider(checked, pull, client), subject, activity, client)
-    findings = verdict.findings
-    change = None if any(finding.id == catalogue.RELEASE_STALE for finding in findings) else checked.change
-    if change and (paths := changed_on_both_sides(repo, change.base_commit, tip, subject.head)):
-        message = f"{pull.base.ref} has changed {listed(paths)} too, so this must be updated and proven again."
-        remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
-        findings += (Finding(catalogue.BASE_CHANGED, Outcome.BLOCKED, message, remedy, paths[0]),)
-    verdict = with_override(replace(verdict, findings=findings), activity, checked.profile.solo_maintainer, client)
-    return Judgement(verdict, checked, activity, tip)
+    is_stale = any(finding.id == catalogue.RELEASE_STALE for finding in verdict.findings)
+    if checked.change and not is_stale and (behind := _behind(inputs, checked.change)):
+        verdict = verdict.with_findings(behind)
+    verdict = with_override(verdict, activity, checked.profile.solo_maintainer, client)
+    if dead_end := inputs.stack.dead_end:
+        verdict = replace(verdict, findings=(dead_end, *verdict.findings))
+    return Judgement(verdict, checked, activity, inputs.tip)
 
 
-def fetch_tip(client: Client, repo: Repository, pull: PullRequest) -> str:
-    """Fetch the base's tip, since the pull request's own `base.sha` may be stale."""
-    mirror.fetch(repo, [client.access.clone_url], [f"+refs/heads/{pull.base.ref}:refs/heads/base", pull.head.sha])
-    return refs.resolve(repo, "refs/heads/base")
-
-
-def what_changed(client: Client, judgement: Judgement) -> PullRequest | None:
-    """Give the pull request as it is now, if anything that the judgement rests on has changed since."""
-    now = get_activity(client, get_pull(client, judgement.activity.pull.number))
-    return None if _decisive(now) == _decisive(judgement.activity) else now.pull
+def _behind(inputs: JudgeInputs, change: Change) -> Finding | None:
+    """Ask for an update if the base has since changed what the change rests on. A merge queue tests that by itself."""
+    repo, base, tip = inputs.repo, inputs.pull.base.ref, inputs.tip
+    if tip == change.base_commit or (inputs.snapshot.has_queue and SUITE_WORKFLOW in Tree.of(repo, tip)):
+        return None
+    if paths := changed_on_both_sides(repo, change.base_commit, tip, inputs.pull.head.sha):
+        seen, path = f"{base} has changed {listed(paths)} too", paths[0]
+    elif found := dependence(change, Change.between(repo, change.base_commit, tip, change.kinds)):
+        is_ours = any(file.path == found.user for file in change.files)
+        seen, path = (
+            (f"{base} has changed `{found.name}` in {found.home}, which {found.user} uses", found.user)
+            if is_ours
+            else (f"{base} has changed {found.user}, which uses `{found.name}` in {found.home}", found.home)
+        )
+    else:
+        return None
+    remedy = "Run `kernel sync` where its branch is checked out, or choose 'Update branch' on GitHub."
+    message = f"{seen}, so this must be updated and proven again."
+    return Finding(catalogue.BASE_CHANGED, Outcome.BLOCKED, message, remedy, path)
 
 
 def branch_of(pull: PullRequest) -> Branch:
@@ -78,10 +88,3 @@ def branch_of(pull: PullRequest) -> Branch:
         from_fork=pull.from_fork,
         by_bot=bool(pull.user and pull.user.type == "Bot"),
     )
-
-
-def _decisive(activity: Activity) -> object:
-    pull = activity.pull
-    commands = [comment for comment in activity.comments if comment.body.lstrip().startswith("/kernel")]
-    labelled = [event for event in activity.events if event.label or event.event.endswith(("_pushed", "_changed"))]
-    return pull.head.sha, pull.base.ref, pull.state, pull.draft, pull.labels, activity.reviews, commands, labelled

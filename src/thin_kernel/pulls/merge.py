@@ -4,30 +4,44 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from thin_kernel.findings import Finding, Outcome, catalogue, waiting
+from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, waiting
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import Protection, check_states, protection
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.issues import close_issue
-from thin_kernel.github.model import Issue, MergeMethod, PullRequest
-from thin_kernel.github.pulls import MergeCommit, get_pull, merge_head
+from thin_kernel.github.merging import MergeCommit, glance_at, merge_head
+from thin_kernel.github.model import WORKFLOW_LOGIN, Issue, MergeMethod, PullRequest
+from thin_kernel.github.pulls import get_pull
+from thin_kernel.github.queue import enqueue
 from thin_kernel.github.repository import get_repository
 from thin_kernel.pulls import plans, tasks
+from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
-from thin_kernel.pulls.judgement import Judgement, commits_of, fetch_tip, judge_pull, what_changed
-from thin_kernel.pulls.readiness import not_automatic, obstacles, unmet_checks, why_not_automatic
+from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
+from thin_kernel.pulls.readiness import (
+    in_the_queue,
+    not_automatic,
+    obstacles,
+    too_early,
+    unmet_checks,
+    why_not_automatic,
+)
 from thin_kernel.pulls.releases import approved_release
-from thin_kernel.pulls.squash import squash_body, squash_subject
+from thin_kernel.pulls.squash import merge_commit
 from thin_kernel.results.pulls import MergeResult
 from thin_kernel.stack.workflows import job_needs
-from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
 MERGEABILITY_WAITS = (1, 2, 4, 8)
 
 
-def merge(client: Client, number: int, *, automatic: bool) -> MergeResult:
-    """Judge again without posting, and merge. `automatic` takes only Tasks and what a writer has opted in."""
+def merge(client: Client, number: int, *, automatic: bool, is_wake: bool = False) -> MergeResult:
+    """Judge again without posting, and merge. `automatic` takes only Tasks and what a writer has opted in.
+
+    `is_wake` says that only the end of some run asked for it, so that a glance may show that it is too early.
+    """
+    if automatic and is_wake and (reason := too_early(glance_at(client, number))):
+        return MergeResult((reason,), pull_request=number, merged=False)
     pull = get_pull(client, number)
     task = tasks.task_of(client, pull)
     verdict = _merge(client, pull, task, automatic=automatic)
@@ -40,28 +54,63 @@ def _merge(client: Client, pull: PullRequest, task: Issue | None, *, automatic: 
     number, head = pull.number, pull.head.sha
     with commits_of(client) as repo:
         for _ in range(MOST_ROUNDS):
-            if pull.state != "open":
-                return _closed(pull)
-            if pull.head.sha != head:
-                message = f"The head moved from {head[:12]} to {pull.head.sha[:12]} while it was being merged."
+            inputs = JudgeInputs.read(client, repo, number) if pull.state == "open" else None
+            now = inputs.pull if inputs else pull
+            if inputs is None or now.state != "open":
+                return _closed(now)
+            if now.head.sha != head:
+                message = f"The head moved from {head[:12]} to {now.head.sha[:12]} while it was being merged."
                 raise waiting(catalogue.MERGE_HEAD_MOVED, message, "Run this again once it is judged.")
-            judgement = judge_pull(client, repo, pull)
-            unmerged = MergeResult(**vars(judgement.verdict), pull_request=number, merged=False)
-            if automatic and (why := _why_not_now(client, judgement, is_task=task is not None)):
-                return unmerged.with_findings(not_automatic(why))
-            if judgement.verdict.outcome is not Outcome.PASS:
-                return unmerged
-            rules = protection(client, pull.base.ref)
-            if hindrances := _hindrances(client, judgement, task, rules, Tree.of(repo, head)):
-                return unmerged.with_findings(*hindrances)
-            is_current = what_changed(client, judgement) is None and fetch_tip(client, repo, pull) == judgement.tip
-            if is_current and (commit := _merge_judged(client, judgement, _method(client, pull, rules))):
-                return replace(unmerged, merged=True, commit=commit)
+            if result := _attempt(inputs, pull, task, automatic=automatic):
+                return result
             pull = get_pull(client, number)
     raise keeps_changing()
 
 
-def _why_not_now(client: Client, judgement: Judgement, *, is_task: bool) -> str | None:
+def _attempt(inputs: JudgeInputs, pull: PullRequest, task: Issue | None, *, automatic: bool) -> MergeResult | None:
+    """Give None when something has moved meanwhile. `pull` adds what only REST says to the inputs."""
+    client, judgement = inputs.client, judge_pull(inputs)
+    unmerged = MergeResult(**vars(judgement.verdict), pull_request=pull.number, merged=False)
+    if automatic and (why := _why_not_now(inputs, judgement, is_task=task is not None)):
+        return unmerged.with_findings(not_automatic(why))
+    if judgement.verdict.outcome is not Outcome.PASS:
+        return unmerged
+    if inputs.snapshot.is_queued:
+        return replace(unmerged, queued=True).with_findings(in_the_queue(pull))
+    rules = protection(client, inputs.pull.base.ref)
+    if hindrances := _hindrances(inputs, judgement, task, rules) or _why_unmergeable(client, pull):
+        return unmerged.with_findings(*hindrances)
+    if inputs.if_changed() or inputs.fetch_tip() != judgement.tip:
+        return None
+    if inputs.snapshot.has_queue:
+        _enqueue(inputs)
+        return replace(unmerged, queued=True).with_findings(in_the_queue(pull))
+    judged = inputs.pull.model_copy(update={"stack": pull.stack})
+    commit = _merge_judged(client, judged, merge_commit(judgement, _method(client, judged, rules)))
+    return replace(unmerged, merged=True, commit=commit) if commit else None
+
+
+def _enqueue(inputs: JudgeInputs) -> None:
+    if inputs.snapshot.own_login == WORKFLOW_LOGIN:
+        message = "GitHub starts no run for what a workflow's own token queues, so the queue would stall."
+        remedy = "Run `kernel merge` as a person, or give the merge job an App's `client-id` and `private-key`."
+        raise waiting(catalogue.MERGE_REFUSED, message, remedy)
+    try:
+        enqueue(inputs.client, inputs.pull)
+    except GitHubError as error:
+        # A request whose answer was lost may have queued it all the same, and so may another run's.
+        if glance_at(inputs.client, inputs.pull.number).is_queued:
+            return
+        raise _refused(error) if error.status == 422 else error from None
+
+
+def _refused(error: GitHubError) -> Refusal:
+    remedy = "Meet the branch's rule that it names, or tell a person."
+    return waiting(catalogue.MERGE_REFUSED, error.finding.message, remedy)
+
+
+def _why_not_now(inputs: JudgeInputs, judgement: Judgement, *, is_task: bool) -> str | None:
+    client = inputs.client
     if why := why_not_automatic(judgement, client, is_task=is_task):
         return why
     release = approved_release(client, judgement.activity.pull.base.ref, judgement.checked.profile)
@@ -77,17 +126,22 @@ def _closed(pull: PullRequest) -> MergeResult:
     return MergeResult((finding,), pull_request=pull.number, merged=False)
 
 
-def _hindrances(
-    client: Client, judgement: Judgement, task: Issue | None, rules: Protection, head: Tree
-) -> list[Finding]:
-    pull = judgement.activity.pull
-    found = [
+def _hindrances(inputs: JudgeInputs, judgement: Judgement, task: Issue | None, rules: Protection) -> list[Finding]:
+    client, pull = inputs.client, inputs.pull
+    needs = partial(job_needs, Tree.of(inputs.repo, pull.head.sha))
+    return [
         *obstacles(judgement, client),
         *(tasks.holds(client, task, pull.head.sha) if task else plans.holds(client, judgement)),
-        *unmet_checks(pull, rules, check_states(client, pull.head.sha, partial(job_needs, head))),
+        *unmet_checks(pull, rules, check_states(client, pull.head.sha, needs)),
     ]
-    if found or (mergeable := _mergeable(client, pull)):
-        return found
+
+
+def _why_unmergeable(client: Client, pull: PullRequest) -> list[Finding]:
+    if pull.stack and not (pull.stack.position == 1 or pull.is_for_default_branch):
+        message = "It is in one of GitHub's stacks, where a merge would take every layer under it along."
+        return [Finding(catalogue.MERGE_REFUSED, Outcome.WAITING, message, "Merge the layers under it first.")]
+    if mergeable := _mergeable(client, pull):
+        return []
     if mergeable is None:
         message = "GitHub has not yet worked out whether it can be merged."
         return [Finding(catalogue.MERGE_UNKNOWN, Outcome.ERROR, message, "Run this again in a minute.")]
@@ -113,11 +167,10 @@ def _method(client: Client, pull: PullRequest, rules: Protection) -> MergeMethod
     raise waiting(catalogue.MERGE_REFUSED, message, "Tell an admin, who must allow one.")
 
 
-def _merge_judged(client: Client, judgement: Judgement, method: MergeMethod) -> str | None:
+def _merge_judged(client: Client, pull: PullRequest, commit: MergeCommit) -> str | None:
     """Merge and give the new commit. Give None when the head or the base has moved, and must be judged again."""
-    pull = judgement.activity.pull
     try:
-        return merge_head(client, pull, _merge_commit(judgement, method))
+        return merge_head(client, pull, commit)
     except GitHubError as error:
         if error.status == 409 or (error.status == 405 and "was modified" in error.explanation):
             return None
@@ -125,21 +178,5 @@ def _merge_judged(client: Client, judgement: Judgement, method: MergeMethod) -> 
         if (now := get_pull(client, pull.number)).merged_at:
             return now.merge_commit_sha
         if error.status == 405:
-            remedy = "Meet the branch's rule that it names, or tell a person."
-            raise waiting(catalogue.MERGE_REFUSED, error.finding.message, remedy) from None
+            raise _refused(error) from None
         raise
-
-
-def _merge_commit(judgement: Judgement, method: MergeMethod) -> MergeCommit:
-    pull, change = judgement.activity.pull, judgement.checked.change
-    messages = [commit.message for commit in reversed(change.commits if change else ()) if len(commit.parents) == 1]
-    waiver, override = judgement.verdict.waiver, judgement.verdict.override
-    trailers = {
-        WAIVER_TRAILER: waiver.reason if waiver else None,
-        "Waiver-Approved-By": waiver.approver if waiver else None,
-        "Approved-By": judgement.verdict.approver,
-        "Override-Reason": override.reason if override else None,
-        "Overridden-By": override.admin if override else None,
-    }
-    title = f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})"
-    return MergeCommit(method, title, squash_body(messages, trailers))

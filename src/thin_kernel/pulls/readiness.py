@@ -6,6 +6,7 @@ from functools import partial
 from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.github.checks import FAILED, GREEN, Protection
 from thin_kernel.github.client import Client
+from thin_kernel.github.merging import Glance
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import is_all_verified_as, may_write
 from thin_kernel.pulls.consent import objectors
@@ -20,6 +21,26 @@ def not_automatic(why: str) -> Finding:
     return Finding(
         catalogue.MERGE_NOT_AUTOMATIC, Outcome.NOTE, f"It does not merge by itself: {why}.", "Run `kernel merge`."
     )
+
+
+def in_the_queue(pull: PullRequest) -> Finding:
+    message = f"It is in the merge queue of {pull.base.ref}, and merges once its group has passed."
+    return Finding(catalogue.MERGE_QUEUED, Outcome.NOTE, message, "Run this again later to see whether it has merged.")
+
+
+def too_early(glance: Glance) -> Finding | None:
+    """Say why auto merge need not even judge a pull request now."""
+    pull = glance.pull
+    if pull.state != "open":
+        return None
+    if glance.is_queued:
+        return in_the_queue(pull)
+    if not is_opted_in(pull) and (pull.draft or not pull.user or pull.user.is_person):
+        return not_automatic("it is a draft" if pull.draft else f"it lacks the label `{AUTO_MERGE_LABEL}`")
+    if glance.awaited:
+        message = f"{listed(glance.awaited)} has not ended."
+        return Finding(catalogue.MERGE_CHECK_PENDING, Outcome.WAITING, message, "Wait for it.")
+    return None
 
 
 def is_opted_in(pull: PullRequest) -> bool:

@@ -3,12 +3,33 @@
 import re
 from collections.abc import Sequence
 
+from thin_kernel.git.merges import own_commits
+from thin_kernel.github.merging import MergeCommit
+from thin_kernel.github.model import MergeMethod
+from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
 from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
+from thin_kernel.tdd.analysis import WAIVER_TRAILER
 
 _TITLE = re.compile(rf"(?:{'|'.join(COMMIT_TYPES)})(?P<scope>\([^()]*\))?!?:\s*", re.IGNORECASE)
 _KEPT = ("BREAKING CHANGE", "BREAKING-CHANGE", "Co-authored-by", "Signed-off-by")
 _LONGEST_EXPLANATION = 50_000
+
+
+def merge_commit(judgement: Judgement, method: MergeMethod) -> MergeCommit:
+    pull, change = judgement.activity.pull, judgement.checked.change
+    commits = own_commits(change.base.repo, change.base_commit, pull.head.sha) if change else []
+    messages = [commit.message for commit in commits]
+    waiver, override = judgement.verdict.waiver, judgement.verdict.override
+    trailers = {
+        WAIVER_TRAILER: waiver.reason if waiver else None,
+        "Waiver-Approved-By": waiver.approver if waiver else None,
+        "Approved-By": judgement.verdict.approver,
+        "Override-Reason": override.reason if override else None,
+        "Overridden-By": override.admin if override else None,
+    }
+    title = f"{squash_subject(pull.title, pull.head.ref, messages)} (#{pull.number})"
+    return MergeCommit(method, title, squash_body(messages, trailers))
 
 
 def squash_subject(title: str, branch: str, messages: Sequence[Message]) -> str:

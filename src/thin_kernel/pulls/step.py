@@ -11,6 +11,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalo
 from thin_kernel.gate.branch import Branch
 from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.gate.proving import by_running
+from thin_kernel.gate.suite import run_suite
 from thin_kernel.git import mirror, refs
 from thin_kernel.git.remote import origin_url
 from thin_kernel.git.repository import Repository
@@ -22,6 +23,7 @@ from thin_kernel.pulls.approvals import needs_consent, with_consent
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.envelope import Envelope
 from thin_kernel.pulls.judgement import branch_of
+from thin_kernel.results.gate import SuiteResult
 from thin_kernel.results.pulls import CheckStepResult, CheckStepWithConsent, CheckWithConsent
 from thin_kernel.tdd.progress import Progress
 
@@ -41,9 +43,7 @@ def check_step(
     workspace: Path, inputs: Inputs, *, parts: Collection[str], trial: Path | None, progress: Progress
 ) -> CheckStepResult:
     run = ActionContext.from_environment("Use --pull-request only in GitHub Actions.")
-    checkout = None
-    with suppress(Refusal):
-        checkout = Repository.open(workspace)
+    checkout = _checkout_in(workspace)
     pull = run.payload.pull_request
     client = Client(run.access) if pull and pull.number and run.access.token else None
     with mirror.private_repository() as repo:
@@ -61,6 +61,24 @@ def check_step(
                 verdict = verdict.with_findings(live)
     result = CheckStepWithConsent if isinstance(verdict, CheckWithConsent) else CheckStepResult
     return result(**vars(verdict), evidence_path=_save_evidence(run, checked))
+
+
+def suite_step(workspace: Path, progress: Progress) -> SuiteResult:
+    """Run the suite on a merge queue's group or, for any other event, on the default branch as it is now."""
+    run = ActionContext.from_environment("Use --step only in GitHub Actions.")
+    queue, checkout = run.payload.merge_group, _checkout_in(workspace)
+    with mirror.private_repository() as repo:
+        progress("Fetching the commit")
+        head = None if queue else f"origin/{run.payload.repository.default_branch}"
+        subject = _fetch_subject(run, repo, checkout, Inputs(None, head, None))
+        base = refs.merge_base(repo, subject.tip, subject.head) if queue else None
+        return run_suite(repo, base, subject.head, checkout, progress)
+
+
+def _checkout_in(workspace: Path) -> Repository | None:
+    with suppress(Refusal):
+        return Repository.open(workspace)
+    return None
 
 
 def _activity(client: Client, number: int) -> Activity | Finding:

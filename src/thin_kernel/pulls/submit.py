@@ -9,11 +9,11 @@ from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
-from thin_kernel.git.history import log
+from thin_kernel.git.merges import own_commits
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.issues import add_label
 from thin_kernel.github.model import PullRequest
-from thin_kernel.github.pulls import edit_pull_body, edit_pull_title
+from thin_kernel.github.pulls import edit_pull_body, edit_pull_title, retarget_pull
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.pulls.plans import flow_planned_on
@@ -61,13 +61,13 @@ def submit(
         _refuse_a_flows_work(clone, branch)
     base = base and base.removeprefix("origin/")
     head = refs.resolve(repo, "HEAD")
-    pull = clone.pull_of(branch, base, merged_at=head)
+    pull = clone.pull_of(branch, base, merged_at=head) or clone.pull_of(branch)
     if pull and pull.merged_at:
         note = Finding(
             catalogue.PULL_REQUEST_CLOSED, Outcome.NOTE, "This commit has merged already.", "Start a new branch."
         )
         return SubmitResult((note,), GateSummary(base=None, head=head), pull.number, pull.html_url)
-    base = pull.base.ref if pull else base or clone.default_branch
+    base = base or (pull.base.ref if pull else clone.default_branch)
     remote.fetch_branches(repo, base)
     verdict = check_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
@@ -75,7 +75,7 @@ def submit(
     gate, unsubmitted = verdict.gate, SubmitResult(verdict.findings, verdict.gate)
     if gate is None or verdict.outcome in (Outcome.BLOCKED, Outcome.ERROR):
         return unsubmitted
-    commits = log(repo, "--reverse", "--no-merges", f"{gate.base}..{head}")
+    commits = own_commits(repo, gate.base or head, head)
     if not commits:
         empty = Finding(
             catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
@@ -91,7 +91,7 @@ def submit(
         title = squash_subject(title or _main_subject(messages, branch), branch, messages)[:_LONGEST_TITLE]
         pull = clone.open_pull(branch, base, title=title, body=_prefaced(_body(messages), flow_link), draft=draft)
     else:
-        _revise(clone, pull, title, flow_link)
+        _revise(clone, pull, base, title, flow_link)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
         add_label(clone.client, pull.number, AUTO_MERGE_LABEL)
     findings = verdict.findings
@@ -110,7 +110,9 @@ def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
         raise blocked(catalogue.TASK_BRANCH, f"This is the plan of Flow #{flow.number}.", remedy)
 
 
-def _revise(clone: Clone, pull: PullRequest, title: str | None, flow_link: FlowLink | None) -> None:
+def _revise(clone: Clone, pull: PullRequest, base: str, title: str | None, flow_link: FlowLink | None) -> None:
+    if pull.base.ref != base:
+        retarget_pull(clone.client, pull, base)
     if flow_link and record_of(pull) != flow_link.record:
         edit_pull_body(clone.client, pull, _prefaced(pull.body or "", flow_link))
     elif not flow_link and title and title != pull.title:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from thin_kernel.records.brief import Brief, as_sections
 from thin_kernel.records.marker import Record
 
@@ -25,14 +27,17 @@ class FlowRecord(Record):
 
     A Corrective Flow names the Flow, or the release's tag, that went wrong. `slug` outlives a change of title. `digest`
     is that of the requirements with which the issue was opened.
+
+    Version 2 adds `corrects_commit`, at which the default branch's suite failed. Any other Flow is still version 1.
     """
 
     kind = "flow"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     slug: str | None = None
     digest: str | None = None
     corrects_flow: int | None = None
     corrects_release: str | None = None
+    corrects_commit: str | None = Field(default=None, exclude_if=lambda commit: commit is None)
 
     def as_issue(self, goal: str, criteria: Sequence[str], *more: str) -> str:
         """Write the body of a Flow's issue. `more` are further sections, in Markdown."""

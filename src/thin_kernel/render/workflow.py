@@ -9,16 +9,18 @@ from thin_kernel.findings import Outcome, Verdict
 from thin_kernel.render.json import as_json, as_object
 from thin_kernel.render.markdown import as_markdown
 from thin_kernel.render.text import one_line
-from thin_kernel.results.gate import CheckResult
+from thin_kernel.results.gate import CheckResult, SuiteResult
 from thin_kernel.results.layout import members_of
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
+_LONGEST_FAILURE = 4000
 _PASSED_ON = (
     "evidence_path",
     "pull_requests",
     "auto_merge",
     "merged",
+    "queued",
     "commit",
     "step",
     "version",
@@ -67,8 +69,13 @@ def _outputs(verdict: Verdict) -> dict[str, str]:
         "risk": gate.risk.level if gate and gate.risk else "",
         "tdd": gate.tdd.result if gate and gate.tdd else "",
         "json-path": path,
+        **({"failure": _failure(verdict)} if isinstance(verdict, SuiteResult) else {}),
         **{name.replace("_", "-"): _output(members[name]) for name in _PASSED_ON if name in members},
     }
+
+
+def _failure(verdict: Verdict) -> str:
+    return " ".join(each.message for each in verdict.findings if each.outcome is Outcome.BLOCKED)[:_LONGEST_FAILURE]
 
 
 def _output(value: object) -> str:

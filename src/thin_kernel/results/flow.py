@@ -215,3 +215,12 @@ class TddStatusResult(GuidedResult):
     cycles: Sequence[int | None] | None = None
     regression: bool | None = None
     log: Sequence[Checkpoint] | None = None
+
+
+@dataclass(frozen=True)
+class RepairResult(Verdict):
+    """This Corrective Flow is about the default branch's failing suite. `opened` is false if it was there already."""
+
+    flow: int | None = None
+    url: str | None = None
+    opened: bool | None = None

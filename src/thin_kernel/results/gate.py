@@ -79,6 +79,13 @@ class CheckResult(Verdict):
 
 
 @dataclass(frozen=True)
+class SuiteResult(Verdict):
+    """The whole suite was run on this commit."""
+
+    commit: str | None = None
+
+
+@dataclass(frozen=True)
 class SlugResult(Verdict):
     """A title gets this slug, branch and worktree."""
 

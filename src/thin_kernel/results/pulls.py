@@ -78,8 +78,12 @@ class JudgeResult(CheckWithConsent):
 
 @dataclass(frozen=True)
 class MergeResult(CheckWithConsent):
-    """A pull request was judged again. If it is `merged`, the merge made `commit`."""
+    """A pull request was judged again. If it is `merged`, the merge made `commit`.
+
+    `queued` says that it is in its base's merge queue.
+    """
 
     pull_request: int | None = None
     merged: bool | None = None
     commit: str | None = None
+    queued: bool = False

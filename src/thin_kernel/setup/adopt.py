@@ -46,7 +46,7 @@ def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool])
     default = clone.default_branch if clone else refs.short_name(refs.default_branch(repo))
     result = SetupResult(files=[], ruleset=ruleset(default, clone.client.access.server if clone else None))
     if clone and options.apply_ruleset:
-        apply_ruleset(clone.client, default)
+        apply_ruleset(clone)
         return replace(result, ruleset_applied=True)
     if options.as_pull_request:
         remote.fetch_branches(repo, default)

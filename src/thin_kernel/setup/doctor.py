@@ -14,6 +14,7 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github.checks import protection
 from thin_kernel.github.model import status_context
+from thin_kernel.github.queue import queue_of
 from thin_kernel.github.repository import default_token_may_write, get_repository
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
@@ -22,7 +23,7 @@ from thin_kernel.profile.resolve import Settings, resolve
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.release import preflight
 from thin_kernel.results.setup import DoctorResult
-from thin_kernel.setup import callers, releases, workflows
+from thin_kernel.setup import callers, releases, suite_callers, workflows
 from thin_kernel.stack.versions import VersionFiles, files_of
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 from thin_kernel.tdd import explain
@@ -162,6 +163,8 @@ class _Doctor:
         if missing := [path for path in (callers.EVIDENCE_PATH, callers.JUDGE_PATH) if path not in self.tree]:
             yield _miss(catalogue.DOCTOR_WORKFLOWS, f"The default branch lacks {listed(missing)}.", _SET_UP)
             return
+        if lacking := suite_callers.lacking_in(self.tree):
+            yield self._behind(lacking)
         judge = self.tree.text(callers.JUDGE_PATH).replace("\\", "")
         ci = pull_request_ci(own_workflows(self.tree))
         if unheard := [
@@ -173,6 +176,14 @@ class _Doctor:
             yield Finding(
                 catalogue.DOCTOR_WORKFLOWS, Outcome.NOTE, message, "Add it under `workflow_run`.", callers.JUDGE_PATH
             )
+
+    def _behind(self, lacking: list[str]) -> Finding:
+        message = f"The callers are behind this kernel. They lack {listed(lacking)}."
+        remedy = "Run `kernel setup --uses OWNER/thin-kernel@REF` with this kernel's release, and merge what it writes."
+        with suppress(Refusal):  # the check of GitHub has said why
+            if queue_of(self.clone.client, self.clone.default_branch) is not None:
+                return _miss(catalogue.CALLERS_BEHIND, f"{message} So nothing answers the merge queue.", remedy)
+        return Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, f"{message} So no suite runs after a merge.", remedy)
 
     def protection(self) -> Iterator[Finding]:
         branch = self.clone.default_branch

@@ -1,5 +1,6 @@
-"""What set-up would write. A file that is there already is the team's: it is only ever pinned anew."""
+"""What set-up would write. A file that is there already is the team's: it is pinned anew, and gains jobs."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -9,10 +10,10 @@ from thin_kernel.profile.block import ProfileBlock, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
 from thin_kernel.pulls.readiness import not_automatic
-from thin_kernel.setup import callers, releases, workflows
+from thin_kernel.setup import callers, releases, suite_callers, workflows
 from thin_kernel.setup.pin import Pin, own_origin, pin_in
 from thin_kernel.setup.proposal import branch_patterns, with_settings
-from thin_kernel.stack.workflows import own_workflows, pull_request_ci
+from thin_kernel.stack.workflows import FOLDER, SUITE_WORKFLOW, own_workflows, pull_request_ci
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
             files[path] = ((current.moved_to(pin, theirs) if current else theirs) or text).encode(
                 errors="surrogateescape"
             )
+        notes += _add_suite(files, project, pin, current, block.profile.evidence_workflow)
         notes += _caveats(pin, has_tests=bool(settings.whole_suite), own_job=None if judge else surroundings)
         notes += releases.remarks(project.tree, block.profile, pin)
     if settings.profile.auto_merge:
@@ -74,6 +76,27 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
         notes.append(not_automatic("the Profile states that `auto merge` is off, and a stated value is kept"))
     changed = {path: data for path, data in files.items() if data != project.read(path)}
     return SetupPlan(changed, dict(block.typed), tuple(notes))
+
+
+def _add_suite(
+    files: dict[str, bytes], project: Project, pin: Pin, current: Pin | None, evidence_workflow: str | None
+) -> list[Finding]:
+    """Add what a merge queue and the suite after a merge need to `files`, and say what could not be added."""
+
+    def text(path: str) -> str:
+        return (files.get(path) or project.read(path)).decode(errors="surrogateescape")
+
+    evidence = text(f"{FOLDER}/{posixpath.basename(evidence_workflow or callers.EVIDENCE_PATH)}")
+    suite = (current or pin).moved_to(pin, text(SUITE_WORKFLOW)) or suite_callers.suite_caller(pin, evidence)
+    judge = suite_callers.with_later_jobs(text(callers.JUDGE_PATH), pin)
+    files[SUITE_WORKFLOW], files[callers.JUDGE_PATH] = (
+        each.encode(errors="surrogateescape") for each in (suite, judge)
+    )
+    if lacking := suite_callers.lacks(suite, judge):
+        message = f"The callers have been edited, so set-up could not add {listed(lacking)}."
+        remedy = "Add that by hand, or delete the file and run `kernel setup` again."
+        return [Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, message, remedy, callers.JUDGE_PATH)]
+    return []
 
 
 def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:

@@ -12,6 +12,7 @@ from thin_kernel.languages.shared.manifests import table
 
 FOLDER = ".github/workflows"
 EVIDENCE_WORKFLOW = f"{FOLDER}/kernel-evidence.yml"
+SUITE_WORKFLOW = f"{FOLDER}/kernel-suite.yml"
 _PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
 _VERIFIES = re.compile(r"/verify-tag\b|release verify-tag")
 _IN_A_FILTER = {"**": ".*", "*": "[^/]*", "?": "?", "+": "+"}

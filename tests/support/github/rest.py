@@ -72,9 +72,24 @@ def permission(r, login):
 def pulls(r):
     def is_wanted(pull):
         head = f"{r.github.home_of(pull).partition('/')[0]}:{pull.branch}"
-        return r.query.get("head", head) == head and r.query.get("state", "open") in (pull.state, "all")
+        is_for_the_base = r.query.get("base", pull.base) == pull.base
+        return (
+            is_for_the_base
+            and r.query.get("head", head) == head
+            and r.query.get("state", "open") in (pull.state, "all")
+        )
 
     return [r.github.pull_json(pull) for pull in reversed(r.github.pulls.values()) if is_wanted(pull)]
+
+
+@route("GET commits/{commit_sha}/pulls", "pull-requests")
+def pulls_of_commit(r, sha):
+    """A pull request that was closed without merging is left out."""
+    if r.github.bare.git("cat-file", "--batch-check", stdin=sha).endswith("missing"):
+        refuse(422, "No commit found for SHA")
+    pulls = [pull for pull in r.github.pulls.values() if pull.merged or pull.state == "open"]
+    ranges = ((pull, f"{f'{pull.merged}^' if pull.merged else pull.base}..{r.github.head_of(pull)}") for pull in pulls)
+    return [r.github.pull_json(pull) for pull, commits in ranges if sha in r.github.bare.git("rev-list", commits)]
 
 
 @route("GET pulls/{pull_number}/commits", "pull-requests")
@@ -121,13 +136,34 @@ def get_pull(r, number):
 @route("PATCH pulls/{pull_number}", "pull-requests")
 def edit_pull(r, number):
     r.github.head_of(r.pull(number))
+    if r.body.get("base", r.pull(number).base) != r.pull(number).base:
+        r.github.event(r.pull(number), "base_ref_changed", r.actor.login)
     vars(r.pull(number)).update(r.body)
     return r.github.pull_json(r.pull(number))
 
 
 @route("PUT pulls/{pull_number}/merge", "contents")
 def merge(r, number):
-    github, pull = r.github, r.pull(number)
+    if r.pull(number).layer or r.github.has_queue(r.pull(number).base):
+        refuse(405, "Changes must be made through the merge queue, or the asynchronous merge")
+    return {"sha": _merge(r, r.pull(number)), "merged": True}
+
+
+@route("PUT pulls/{pull_number}/merge-async", "contents", 202)
+def merge_in_the_background(r, number):
+    assert r.pull(number).layer == 1, "that would also merge every layer under it"
+    _merge(r, r.pull(number))
+    asked = {"merge_method": r.body["merge_method"], "merge_action": "default", "expected_head_sha": r.body["sha"]}
+    return {"status": "pending", "details": {"message": "Merging", "uuid": "1", **asked}}
+
+
+@route("GET pulls/{pull_number}/merge-async/{uuid}", "contents")
+def background_merge(r, number, uuid):
+    return {"status": "merged", "details": {"message": "Merged", "sha": r.pull(number).merged}}
+
+
+def _merge(r, pull):
+    github = r.github
     head = github.head_of(pull)
     if r.body["sha"] != head:
         refuse(409, "Head branch was modified. Review and try the merge again.")
@@ -135,8 +171,10 @@ def merge(r, number):
         refuse(405, "Pull Request is not mergeable")
     if r.body["merge_method"] not in github.merge_methods(pull.base):
         refuse(405, "That merge method is not allowed on this repository.")
-    github.merge(pull, r.actor.login, r.body["merge_method"], f"{r.body['commit_title']}\n\n{r.body['commit_message']}")
-    return {"sha": pull.merged, "merged": True}
+    if github.required_states(pull.base, head) - {"success"}:
+        refuse(405, "Required status checks are expected.")
+    message = f"{r.body['commit_title']}\n\n{r.body['commit_message']}"
+    return github.merge(pull, r.actor.login, r.body["merge_method"], message)
 
 
 @route("GET pulls/{pull_number}/reviews", "pull-requests")

@@ -22,8 +22,16 @@ def get_run(r, id):
 
 @route("GET actions/runs/{run_id}/artifacts", "actions")
 def artifacts(r, id):
-    found = [each for each in r.github.artifacts if each["run"] == int(id)]
-    return {"artifacts": [{key: each[key] for key in ("id", "name", "expired")} for each in found]}
+    return _listed(each for each in r.github.artifacts if each["workflow_run"]["id"] == int(id))
+
+
+@route("GET actions/artifacts", "actions")
+def all_artifacts(r):
+    return _listed(each for each in reversed(r.github.artifacts) if each["name"] == r.query["name"])
+
+
+def _listed(artifacts):
+    return {"artifacts": [{key: each[key] for key in each if key != "zip"} for each in artifacts]}
 
 
 @route("GET actions/artifacts/{artifact_id}/{archive_format}", "actions", 302)

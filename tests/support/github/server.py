@@ -6,18 +6,20 @@ import os
 import re
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlencode
 
-from tests.support.github import rest_actions, rest_issues  # noqa: F401 (they add their routes)
+from tests.support.github import graph, rest_actions, rest_issues  # noqa: F401 (they add their routes)
 from tests.support.github.description import operation
 from tests.support.github.rest import ROUTES, Refused, Request, refuse
 from tests.support.github.state import FORMER_NAME, NAME, State
 
 API = "/api/v3"
+GRAPHQL = "/api/graphql"
 BY_ID = "/repositories/1"  # how GitHub names the repository in a redirect, and in a link to the next page
 GREETING = (f"/{NAME}/info/refs", "service=git-upload-pack", "version=2")
 _greetings = {}
@@ -49,7 +51,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(400, {}, b"{}")
         try:
             answer = self.next_mishap()(self.carry_out)
-            if state.writes_left and self.command != "GET" and "upload-pack" not in self.path:
+            if state.writes_left and self.called[0] not in ("GET", "QUERY") and "upload-pack" not in self.path:
                 state.writes_left -= 1
             self.reply(*((400, {}, b"{}") if state.writes_left == 0 else answer))
         except Refused as refused:
@@ -60,23 +62,55 @@ class Handler(BaseHTTPRequestHandler):
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
+    @property
+    def called(self):
+        """The verb and the path. For GraphQL, they are QUERY or MUTATION, and the operation's name."""
+        if self.path != GRAPHQL:
+            return self.command, self.path.partition("?")[0]
+        body = json.loads(self.body)
+        return body["query"].split()[0].upper(), graph.name_of(body)
+
     def next_mishap(self):
+        own_verb, path = self.called
         for (verb, end), mishaps in self.server.state.mishaps.items():
-            if mishaps and verb == self.command and self.path.partition("?")[0].endswith(end):
+            if mishaps and verb == own_verb and path.endswith(end):
                 return mishaps.pop(0)
         return lambda carry_out: carry_out()
 
     def carry_out(self):
         if f"/{FORMER_NAME}" in self.path:
             return self.moved()
+        if self.path == GRAPHQL:
+            return self.graphql()
         if self.path.startswith(API):
-            return self.rest()
+            return self.within_the_limit(self.rest)
         return self.blob() if "/blobs/" in self.path else self.git()
 
     def moved(self):
         location = self.server.state.url + self.path.replace(f"/repos/{FORMER_NAME}", BY_ID).replace(FORMER_NAME, NAME)
         status, message = (301, "Moved Permanently") if self.command == "GET" else (307, "Temporary Redirect")
         return status, {"Location": location}, json.dumps({"message": message, "url": location}).encode()
+
+    def graphql(self):
+        self.server.state.requests.append(" ".join(self.called))
+        actor = self.actor or refuse(401, "Bad credentials")
+        self.let_things_happen(*self.called)
+        return 200, {}, json.dumps(graph.answer(self.server.state, actor, json.loads(self.body))).encode()
+
+    def let_things_happen(self, verb, path):
+        before = self.server.state.before
+        for key in [key for key in before if key[0] == verb and path.endswith(key[1])]:
+            before.pop(key)()
+
+    def within_the_limit(self, carry_out):
+        state = self.server.state
+        if time.time() >= state.reset:
+            state.requests_left, state.reset = 1000, state.reset + 3600
+        refusal = 403, {}, b'{"message": "API rate limit exceeded for installation."}'
+        status, headers, body = carry_out() if state.requests_left else refusal
+        state.requests_left = max(state.requests_left - 1, 0)
+        limit = {"limit": 1000, "remaining": state.requests_left, "reset": state.reset, "resource": "core"}
+        return status, headers | {f"X-RateLimit-{name}": value for name, value in limit.items()}, body
 
     def rest(self):
         state = self.server.state
@@ -93,8 +127,7 @@ class Handler(BaseHTTPRequestHandler):
         described.check_request(query, body)
         if not (self.actor or refuse(401, "Bad credentials")).may(scope, "read" if self.command == "GET" else "write"):
             refuse(403, "Resource not accessible by integration")
-        for key in [key for key in state.before if key[0] == self.command and path.endswith(key[1])]:
-            state.before.pop(key)()
+        self.let_things_happen(self.command, path)
         answer = handler(Request(state, self.actor, query, body), *map(unquote, words))
         if status == 204:
             return status, {}, b""

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import yaml
 
+from tests.support.github.merge_queue import MergeQueue
 from tests.support.repo import Repo
 
 NAME = "acme/shop"
@@ -42,6 +43,7 @@ class Pull:
     merged_by: str | None = None
     merged_at: str | None = None
     locked: bool = False
+    layer: int | None = None  # its place in one of GitHub's own stacks
     unknown_for: int = 0  # how many more reads will find `mergeable` null
     labels: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
@@ -71,12 +73,13 @@ def user(login):
     return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
-class State:
+class State(MergeQueue):
     """`before` holds what happens just before a request, once, by its verb and the end of its path.
 
     `mishaps` holds, by the same key, a list of what goes wrong with the next such requests.
     `writes_left` counts down with each write, and at 0 the client hears nothing more, as if it had been killed.
     `on_run` is given each run that a request starts or starts again.
+    `requests_left` counts down with each REST request, and is renewed at the time `reset`.
     """
 
     def __init__(self, folder):
@@ -87,7 +90,8 @@ class State:
         self.teams, self.signed = {}, {}  # members by `org/team`; by commit, its author and its verified committer
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
-        self.mishaps, self.default_token = {}, "read"
+        self.mishaps, self.default_token, self.queue = {}, "read", []
+        self.requests_left, self.reset = 10**6, 2**31
         self.action = None  # the repository of every action that a workflow uses
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
@@ -254,7 +258,8 @@ class State:
             self.jobs.append({"id": next(self.ids), "run_id": run["id"], "name": name, "conclusion": conclusion})
 
     def upload(self, run, name, archive):
-        self.artifacts.append({"id": next(self.ids), "run": run["id"], "name": name, "expired": False, "zip": archive})
+        made = {"workflow_run": {"id": run["id"]}, "created_at": self.now()}
+        self.artifacts.append({"id": next(self.ids), "name": name, "expired": False, "zip": archive, **made})
 
     def check_run(self, sha, name, conclusion, run=None):
         status = "completed" if conclusion else "in_progress"
@@ -291,7 +296,10 @@ class State:
 
     def pull_json(self, pull):
         repository = {"full_name": NAME, "default_branch": "main"}
+        stack = {"base": {"ref": "main", "sha": self._at("refs/heads/main")}, "position": pull.layer}
         return {
+            "node_id": f"PR_{pull.number}",
+            **({"stack": stack} if pull.layer else {}),
             "number": pull.number,
             "title": pull.title,
             "body": pull.body,
@@ -309,6 +317,20 @@ class State:
             "merged_at": pull.merged_at,
             "merge_commit_sha": pull.merged,
         }
+
+    def run_event(self, run):
+        """A run lists the open pull requests at its head, unless they are a fork's. It names repositories by id."""
+        pulls = [pull for pull in self.pulls.values() if pull.state == "open" and not pull.fork]
+        listed = [
+            {"number": pull.number}
+            | {
+                side: {"ref": ref, "sha": self._at(f"refs/heads/{ref}"), "repo": {"id": 1, "name": "shop"}}
+                for side, ref in (("head", pull.branch), ("base", pull.base))
+            }
+            for pull in pulls
+            if self.head_of(pull) == run["head_sha"]
+        ]
+        return {"workflow_run": run | {"pull_requests": listed}}
 
     def issue_json(self, issue):
         names = ("id", "number", "title", "body", "state", "state_reason", "updated_at", "closed_at")

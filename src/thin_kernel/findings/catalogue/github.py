@@ -40,7 +40,8 @@ GITHUB_UNREACHABLE = GITHUB_AREA.declare(
 GITHUB_RATE_LIMITED = GITHUB_AREA.declare(
     "github-rate-limited",
     (Outcome.ERROR, Outcome.NOTE),
-    explanation="GitHub refused a request because the token has made too many.",
+    explanation="GitHub refused a request because the token has made too many, or the judge stopped because few "
+    "are left. The status is then pending.",
     remedy="Run the command again after the time that the finding gives.",
 )
 NO_WORK_BRANCH = GITHUB_AREA.declare(

@@ -91,9 +91,23 @@ COMMENT_FAILED = MERGING_AREA.declare(
 BASE_CHANGED = MERGING_AREA.declare(
     "base-changed",
     (Outcome.BLOCKED,),
-    explanation="The base branch has since changed files that the pull request also changes, so the change must be "
-    "tested again.",
+    explanation="The base branch has since changed files that the pull request also changes, code that it uses, "
+    "or code that uses it. So the change must be tested again.",
     remedy="Run `kernel sync` on the branch, or choose 'Update branch' on GitHub.",
+)
+BASE_MERGED = MERGING_AREA.declare(
+    "base-merged",
+    (Outcome.BLOCKED,),
+    explanation="The pull request is stacked on a branch that has merged already. A merge into that branch would "
+    "reach no other.",
+    remedy="Run `kernel sync` on the branch. It takes the merged parent in, and gives the pull request its new base.",
+)
+VERDICT_UNCHANGED = MERGING_AREA.declare(
+    "verdict-unchanged",
+    (Outcome.NOTE, Outcome.WAITING, Outcome.BLOCKED),
+    explanation="The end of a run woke the judge, and nothing that decides the verdict has changed. The finding has "
+    "the outcome of the status that stands.",
+    remedy="See the comment on the pull request. Comment `/kernel` to have it judged all the same.",
 )
 PULL_REQUEST_CLOSED = MERGING_AREA.declare(
     "pull-request-closed",
@@ -166,4 +180,36 @@ MERGE_UNKNOWN = MERGING_AREA.declare(
     (Outcome.ERROR,),
     explanation="GitHub has not yet worked out whether the pull request can merge.",
     remedy="Run the command again in a minute.",
+)
+MERGE_QUEUED = MERGING_AREA.declare(
+    "merge-queued",
+    (Outcome.NOTE,),
+    explanation="The base branch has a merge queue, and the pull request is in it. It has not merged yet.",
+    remedy="Wait for the queue. Run the command again to see whether it has merged.",
+)
+QUEUE_MEMBER_FAILED = MERGING_AREA.declare(
+    "queue-member-failed",
+    (Outcome.BLOCKED, Outcome.ERROR),
+    explanation="A pull request in a merge queue's group no longer passes, for example because its approval was "
+    "dismissed. GitHub takes it out of the queue.",
+    remedy="Mend what the finding names, then run `kernel merge` to queue it again.",
+)
+QUEUE_GROUP_GONE = MERGING_AREA.declare(
+    "queue-group-gone",
+    (Outcome.NOTE,),
+    explanation="The merge queue has dropped or rebuilt the group that a run tested, so there is nothing to judge.",
+    remedy="Nothing. A group that takes its place is tested and judged by itself.",
+)
+SUITE_FAILING = MERGING_AREA.declare(
+    "suite-failing",
+    (Outcome.BLOCKED,),
+    explanation="The whole suite fails, or cannot finish, on a merge queue's group or on the default branch.",
+    remedy="Make the suite pass. `kernel suite` runs it on the commit that is checked out.",
+)
+SUITE_NOT_RUN = MERGING_AREA.declare(
+    "suite-not-run",
+    (Outcome.NOTE,),
+    explanation="No test was run, because a merge queue's group changes only documentation, or the project has no "
+    "test command.",
+    remedy="If the project has tests, set `test command` in the Profile.",
 )

@@ -90,6 +90,13 @@ DOCTOR_WORKFLOWS = SETUP_AREA.declare(
     remedy="Run `kernel setup`, and merge what it writes. For the note, list that workflow under the judge's "
     "`workflow_run`.",
 )
+CALLERS_BEHIND = SETUP_AREA.declare(
+    "callers-behind",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="The workflows that call the kernel were written by an earlier release. They still judge and merge, "
+    "but they do not answer a merge queue, nor run the suite after a merge. It blocks where there is a queue.",
+    remedy="Run `kernel setup --uses OWNER/thin-kernel@REF` with the new release, and merge what it writes.",
+)
 DOCTOR_PROTECTION = SETUP_AREA.declare(
     "doctor-protection",
     (Outcome.BLOCKED,),

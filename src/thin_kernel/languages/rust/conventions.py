@@ -21,6 +21,7 @@ class RustPaths(PathConventions):
     manifests = (r"Cargo\.toml",)
     tool_settings = (r"(?:rustfmt|clippy|deny|rust-toolchain)\.toml", "rust-toolchain")
     build_caches = ("target/",)
+    names_without_imports = True
 
     def is_imported_by_folder(self, path: str) -> bool:
         return posixpath.basename(path) == "mod.rs"

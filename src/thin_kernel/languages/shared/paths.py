@@ -28,6 +28,7 @@ class PathConventions:
     disposable_markers: tuple[str, ...] = ()  # a folder that holds such a file is nobody's work
     embed_directives: tuple[str, ...] = ()  # words with which code loads files that it does not name in full
     imported_suffixes: Patterns = ()  # that an import may write out, or leave out
+    names_without_imports = False  # whether code may name another module's item by its whole path, with no import
 
     def overrules_test(self, path: str, in_test_folder: Callable[[str], bool]) -> bool | None:
         """Say whether a path is a test, where the language's own rule outranks every name. Otherwise give None."""

@@ -1,5 +1,5 @@
 # Posts Thin Kernel's required status, and merges what is opted in. GitHub runs the default branch's copy of this
-# file, and it runs none of a pull request's code.
+# file. It runs no code that has not merged.
 name: Kernel judge
 
 on: # zizmor: ignore[dangerous-triggers]

@@ -1,0 +1,69 @@
+"""The callers that 963727a's set-up wrote."""
+
+import pytest
+import yaml
+
+from tests.support.github.merge_queue import QUEUE_RULE
+from tests.support.released import released_callers
+from tests.support.tools import PROJECT
+
+EVIDENCE, JUDGE, SUITE = (f".github/workflows/kernel-{name}.yml" for name in ("evidence", "judge", "suite"))
+UPGRADE = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v2")
+LEVELS = [None, "read", "write"]
+
+
+@pytest.fixture(autouse=True)
+def tagged(github):
+    github.other_commits["v2"] = "2" * 40
+
+
+def test_no_workflow_asks_for_more_than_the_released_callers_give():
+    calls = [job for text in released_callers().values() for job in yaml.safe_load(text)["jobs"].values()]
+    for call in (call for call in calls if "uses" in call):
+        called = yaml.safe_load((PROJECT / call["uses"].partition("@")[0].split("/", 2)[2]).read_text())
+        for scope, level in (right for job in called["jobs"].values() for right in job["permissions"].items()):
+            assert LEVELS.index(level) <= LEVELS.index(call["permissions"].get(scope)), (call["uses"], scope)
+
+
+def test_setup_brings_them_to_what_it_would_write_today(hosted, repo):
+    hosted.start(released_callers()).run(*UPGRADE)
+    upgraded = [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE)]
+    assert hosted.run(*UPGRADE)["files"] == []
+    repo.write({JUDGE: None, SUITE: None})
+    hosted.run(*UPGRADE)
+    assert upgraded == [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE)]
+
+
+def test_the_teams_edits_are_kept_and_carried_over(hosted, repo):
+    files = released_callers()
+    files[EVIDENCE] = files[EVIDENCE].replace("\n\n  wake:", "\n    with: {runs-on: big}\n\n  wake:")
+    listed = files[JUDGE].replace(' ["Kernel evidence", "Tests"]', "\n      - Kernel evidence # ours\n      - Tests")
+    files[JUDGE] = listed.replace("  merge:\n", "    secrets: inherit\n\n  merge:\n").replace("\n", "\r\n")
+    assert "callers-behind" not in hosted.start(files).run(*UPGRADE).finding_ids
+    judge = (repo.path / JUDGE).read_bytes()
+    assert (b"# ours" in judge, judge.count(b"\n")) == (True, judge.count(b"\r\n"))
+    assert yaml.safe_load(judge)["jobs"]["queue"]["secrets"] == "inherit"
+    assert yaml.safe_load(repo.read(SUITE))["jobs"]["suite"]["with"] == {"runs-on": "big"}
+
+
+def test_a_caller_that_cannot_take_the_new_jobs_is_left_alone_and_named(hosted, repo):
+    files = released_callers()
+    files[JUDGE] += "\nconcurrency: ours\n"
+    assert "`queue.yml`" in hosted.start(files).run(*UPGRADE).finding("callers-behind")["message"]
+    assert repo.read(JUDGE).endswith("concurrency: ours\n")
+
+
+def test_doctor_says_that_they_are_behind_which_matters_most_with_a_queue(hosted, github):
+    hosted.start(released_callers())
+    assert hosted.run("doctor").finding("callers-behind")["outcome"] == "note"
+    github.rules.append(QUEUE_RULE)
+    assert hosted.run("doctor").finding("callers-behind")["outcome"] == "blocked"
+
+
+def test_the_ruleset_does_not_lock_a_queue_that_nothing_answers(hosted, github):
+    pull = hosted.start(released_callers()).propose({"README.md": "# Shop\n"}, "docs: explain", proven=False)
+    run = github.start_run("kernel-judge.yml", "workflow_dispatch", "0" * 40, "main")
+    hosted.judge(pull, variables={"GITHUB_RUN_ID": run["id"]})
+    github.rules.append(QUEUE_RULE)
+    verdict = hosted.run("setup", "--apply-ruleset", login="admin")
+    assert ("merge queue" in verdict.finding("ruleset-too-early")["message"], github.rules) == (True, [QUEUE_RULE])
