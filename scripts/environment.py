@@ -7,7 +7,8 @@ import os
 import sys
 from pathlib import Path
 
-LOCKS = Path(__file__).resolve().parents[1] / "requirements"
+SCRIPTS = Path(__file__).resolve().parent
+LOCKS = SCRIPTS.parent / "requirements"
 # Each of these would send an installation somewhere else, or hold it to another project's versions.
 MEDDLING = ("USER", "TARGET", "PREFIX", "REQUIRE_VIRTUALENV", "CONSTRAINT", "OVERRIDE", "SYSTEM_PYTHON")
 LOCKED = ("--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:", "--no-cache-dir")
@@ -50,25 +51,28 @@ def build(folder: Path, lock: Path, turn: int) -> None:
     import subprocess
     import venv
 
-    has_pip = importlib.util.find_spec("pip") is not None
-    if not has_pip and importlib.util.find_spec("ensurepip") is None:
-        raise OSError(f"{sys.executable} has no pip. Install it; on Debian and Ubuntu the package is python3-venv")
+    has_pip, has_ensurepip = (importlib.util.find_spec(name) is not None for name in ("pip", "ensurepip"))
     try:
-        venv.create(folder, clear=True, symlinks=True, with_pip=not has_pip)
+        venv.create(folder, clear=True, symlinks=True, with_pip=has_ensurepip and not has_pip)
     except subprocess.CalledProcessError as error:
         raise OSError(error) from None
     python = folder / "bin/python"
-    pip = [sys.executable if has_pip else python, "-E", "-P", "-m", "pip", "--disable-pip-version-check"]
     env = {name: value for name, value in os.environ.items() if not is_meddling(name)}
 
-    def run(*argv: str | Path) -> str:
+    def run(*argv: str | Path, failure: str = "the installer failed") -> str:
         done = subprocess.run(
             argv, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, pass_fds=[turn]
         )
         if done.returncode:
-            raise OSError(f"the installer failed:\n{done.stderr.strip()}")
+            raise OSError(f"{failure}:\n{done.stderr.strip()}")
         return done.stdout
 
+    program = ["-m", "pip"]
+    if not has_pip and not has_ensurepip:
+        advice = f"{sys.executable} has no pip. Install pip; on Debian and Ubuntu the package is python3-venv"
+        wheel = run(SCRIPTS / "pip-from-apt", folder / "apt", failure=f"{advice}. Fetching it with apt failed")
+        program = [f"{wheel.strip()}/pip"]
+    pip = [sys.executable if has_pip else python, "-E", "-P", *program, "--disable-pip-version-check"]
     run(*pip, "install", *LOCKED, "--no-user", "--target", folder / "installer", "-r", LOCKS / "installer.txt")
     for setting in run(*pip, "config", "list").splitlines():
         name, _, value = setting.partition("=")
@@ -76,6 +80,7 @@ def build(folder: Path, lock: Path, turn: int) -> None:
             env["UV_DEFAULT_INDEX"] = ast.literal_eval(value)  # a mirror that only pip was told about
     run(folder / "installer/bin/uv", "pip", "install", *LOCKED, "--python", python, "-r", lock)
     shutil.rmtree(folder / "installer")
+    shutil.rmtree(folder / "apt", ignore_errors=True)
 
 
 def is_meddling(name: str) -> bool:
