@@ -9,13 +9,29 @@ on:
         type: string
         default: ubuntu-latest
       python-version:
-        description: For a project that has Python files.
+        description: Use this Python, whatever the project says.
         type: string
-        default: 3.x
+        default: ""
       node-version:
-        description: For a project that has a package.json.
+        description: Use this Node, whatever the project says.
         type: string
-        default: lts/*
+        default: ""
+      go-version:
+        description: Use this Go, whatever the project says.
+        type: string
+        default: ""
+      rust-version:
+        description: Use this Rust toolchain, whatever the project says.
+        type: string
+        default: ""
+      java-version:
+        description: Use this Temurin JDK, whatever the project says.
+        type: string
+        default: ""
+      cache:
+        description: Whether to cache downloaded packages. A fork's pull request never does.
+        type: boolean
+        default: true
 
 permissions: {}
 
@@ -28,24 +44,15 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - if: hashFiles('**/*.py') != ''
-        uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      - name: Set up the project's toolchain
+        uses: $/actions/toolchain
         with:
           python-version: ${{ inputs.python-version }}
-      - name: Provide uv
-        if: hashFiles('**/uv.lock') != ''
-        run: python -m pip install uv
-      - name: Provide Poetry
-        if: hashFiles('**/poetry.lock') != ''
-        run: python -m pip install poetry
-      - if: hashFiles('**/package.json') != ''
-        uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
-        with:
           node-version: ${{ inputs.node-version }}
-          package-manager-cache: false
-      - name: Provide pnpm and Yarn
-        if: hashFiles('**/pnpm-lock.yaml', '**/pnpm-workspace.yaml', '**/yarn.lock') != ''
-        run: npm install --global --force corepack@0.34.0 && corepack enable # zizmor: ignore[adhoc-packages]
+          go-version: ${{ inputs.go-version }}
+          rust-version: ${{ inputs.rust-version }}
+          java-version: ${{ inputs.java-version }}
+          cache: ${{ inputs.cache }}
       - name: Prove red, then green
         id: tdd
         uses: $/actions/tdd

@@ -12,8 +12,8 @@ ROLES = {
     "goal-verify": ("read", "verify", "complete"),
 }
 _COMMANDS = {
-    "read": "check, suite, slug, profile, explain, replay, doctor, demo, context, assess, plan, review diff, "
-    "release plan, release verify-tag, flow status, task status, task next, tdd status",
+    "read": "check, slug, profile, toolchain, explain, replay, doctor, demo, context, assess, plan, review diff, "
+    "suite, release plan, release verify-tag, flow status, task status, task next, tdd status",
     "checkpoint": "tdd red, tdd green, tdd regression",
     "plan": "flow plan start, flow plan submit",
     "review": "task review",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -19,9 +20,17 @@ PINS = {
     "upload-artifact": "043fb46d1a93c77aae656e7c1c64a875d1fc6a0a",
     "setup-python": "5fda3b95a4ea91299a34e894583c3862153e4b97",
     "setup-node": "820762786026740c76f36085b0efc47a31fe5020",
+    "setup-go": "b7ad1dad31e06c5925ef5d2fc7ad053ef454303e",
+    "setup-java": "b6effb05e454b25005698d916606bdc6ffcbf961",
+    "cache": "27d5ce7f107fe9357f9df03efb73ab90386fccae",
     "create-github-app-token": "bcd2ba49218906704ab6c1aa796996da409d3eb1",
 }
 COMMIT = "0123456789abcdef0123456789abcdef01234567"  # what the fake GitHub says the kernel's `v1` is
+
+
+def asked_for(log):
+    """What the stand-ins for the set-up actions and the cache were asked, in order."""
+    return re.findall(r"^Asked (.*)", log, re.MULTILINE)
 
 
 @dataclass

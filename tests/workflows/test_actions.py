@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.act import PINS, Act
+from tests.support.act import PINS, Act, asked_for
 from tests.support.shop import HONEST, IDLE_TEST, SHOP, TESTS
 
 WORKFLOW = """
@@ -13,7 +13,7 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@{checkout}
+      - uses: actions/checkout@{checkout}{before}
       - run: echo "$PATH $(command -v python3) $(git rev-parse HEAD)" > "$SEEN/before"
       - id: kernel
         uses: OWNER/thin-kernel{action}@v1
@@ -27,6 +27,7 @@ jobs:
           echo "$OUTPUTS" > "$SEEN/outputs"
           cp "$VERDICT" "$SEEN/verdict"
 """
+TOOLCHAIN_STEP = "\n      - uses: OWNER/thin-kernel/actions/toolchain@v1"
 SEES_NO_SECRET = """
 
 def test_environment():
@@ -40,8 +41,8 @@ def test_environment():
 def gate(repo, github, tmp_path):
     """Opens a pull request in a repository that calls one action, and runs its workflow with a read-only token."""
 
-    def run(files, *, action="", branch="feat/cart-discounts", cold=False, **pull_options):
-        workflow = WORKFLOW.format(checkout=PINS["checkout"], action=action)
+    def run(files, *, action="", branch="feat/cart-discounts", cold=False, before="", **pull_options):
+        workflow = WORKFLOW.format(checkout=PINS["checkout"], action=action, before=before)
         repo.start({**SHOP, ".github/workflows/gate.yml": workflow}, branch)
         github.push(repo, "main")
         repo.commit("feat: add discounts", files)
@@ -55,6 +56,7 @@ def gate(repo, github, tmp_path):
             variables={"SEEN": tmp_path},
         )
         assert (tmp_path / "verdict").exists(), ran
+        (tmp_path / "log").write_text(ran.log)
         assert (tmp_path / "shallow").read_text() == "true\n"
         assert (tmp_path / "after").read_text() == (tmp_path / "before").read_text()
         outputs, verdict = (json.loads((tmp_path / name).read_text()) for name in ("outputs", "verdict"))
@@ -65,10 +67,12 @@ def gate(repo, github, tmp_path):
     return run
 
 
-def test_an_honest_pull_request_from_a_fork_passes_and_its_tests_see_no_token(gate):
+def test_an_honest_pull_request_from_a_fork_passes_and_its_tests_see_no_token(gate, tmp_path):
     files = {**HONEST, "tests/test_cart.py": HONEST["tests/test_cart.py"] + SEES_NO_SECRET}
-    seen = gate(files, branch="patch-1", fork=True, cold=True)
+    files["tox.ini"] = "[tox]\n"  # so that there is something to cache
+    seen = gate(files, branch="patch-1", fork=True, cold=True, before=TOOLCHAIN_STEP)
     assert seen == (["success", "pass", "low", "proven"], ["slug-unchecked"])
+    assert asked_for((tmp_path / "log").read_text()) == ["for Python 3.x"]  # and no cache
 
 
 def test_a_pull_request_whose_test_proves_nothing_fails(gate):

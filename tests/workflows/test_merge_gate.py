@@ -1,9 +1,12 @@
 """The files that `kernel setup` writes, under act."""
 
+import re
+
 import pytest
 
 from tests.support.github.merge_queue import QUEUE_RULE
 from tests.support.released import released_callers
+from tests.support.act import asked_for
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
@@ -49,15 +52,22 @@ jobs:
     steps:
       - run: python -m unittest discover -s tests
 """
+WITH_TOOLCHAINS = {
+    ".python-version": "3.9.7\n",
+    "web/package.json": '{"engines": {"node": "^22"}}',
+    "tool/go.mod": "module tool\n\ngo 1.21\n",
+    "service/pom.xml": "<project><properties><java.version>17</java.version></properties></project>",
+}
 
 
 @pytest.fixture
 def adopt(hosted, github, repo, actions):
     """Puts what set-up writes on main, and begins a branch."""
 
-    def run(files=None):
+    def run(files=None, inputs=None):
         hosted.start(UNITTEST.base | (files or {}), "chore/adopt-the-kernel").run(*SET_UP)
-        repo.commit("chore: adopt the kernel")
+        caller = re.sub(r"(?m)^    uses: .*", rf"\g<0>\n    with: {inputs}", repo.read(EVIDENCE))
+        repo.commit("chore: adopt the kernel", {EVIDENCE: caller} if inputs else {})
         github.push(repo, "HEAD:main")
         repo.git("switch", "--quiet", "--create", "feat/cart-discounts")
 
@@ -123,10 +133,14 @@ def test_high_risk_waits_a_push_voids_its_approval_and_a_new_one_merges_it(hoste
 
 
 def test_editing_the_profile_gains_nothing_and_a_persons_comment_waives_the_test(hosted, github, actions, adopt):
-    adopt()
+    adopt(WITH_TOOLCHAINS, inputs="{node-version: '18'}")
     pull = hosted.propose(UNTESTED | profile(tdd_default_mode="bypass"), proven=False, labels=["kernel:auto-merge"])
     actions.pull_request(pull)
     assert standing(actions, pull) == ("failure", False)
+    assert asked_for(actions.log.partition("== .github/workflows/tests.yml")[0]) == [
+        *("for Python 3.9.7", "for Python 3.9", "for Node 18", "for Go >=1.21.0", "for Java 17"),
+        *("to cache ~/.npm/_cacache", "to cache ~/go/pkg/mod/cache/download"),
+    ]
     actions.comment(pull, "reviewer", f"/kernel waive {github.head_of(pull)} no till here")
     assert standing(actions, pull) == ("pending", False)
     assert "risk-policy" in pull.comments[0]["body"]

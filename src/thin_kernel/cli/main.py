@@ -10,13 +10,28 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import agents, cleave, explain, flow, gate, pulls, release, replay, review, setup, task, tdd
+from thin_kernel.cli import (
+    agents,
+    cleave,
+    explain,
+    flow,
+    gate,
+    pulls,
+    release,
+    replay,
+    review,
+    setup,
+    task,
+    tdd,
+    toolchain,
+)
 from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
 from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
 
 _COMMANDS = [
     *gate.COMMANDS,
     explain.explain,
+    toolchain.toolchain,
     replay.replay,
     *pulls.COMMANDS,
     flow.flow,

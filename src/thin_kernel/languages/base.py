@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
+    from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -83,6 +84,10 @@ class Language(Protocol):
     @abstractmethod
     def versions(self) -> VersionConventions | Lacks:
         """Find where a project's version is written."""
+
+    @abstractmethod
+    def toolchain(self) -> ToolchainConventions | Lacks:
+        """Find which version of the language a CI job must set up for a project."""
 
 
 @cache

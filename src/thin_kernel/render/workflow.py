@@ -30,6 +30,9 @@ _PASSED_ON = (
     "matrix",
     "waves",
     "branch",
+    "toolchains",
+    "package_managers",
+    "download_cache",
 )
 _LEVELS = {Outcome.NOTE: "notice", Outcome.WAITING: "warning"}
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -7,6 +7,6 @@ The modules load only when a command needs them, so that `kernel --help` builds 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from thin_kernel.results import agents, cleave, explain, flow, gate, pulls, release, review, setup
+    from thin_kernel.results import agents, cleave, explain, flow, gate, pulls, release, review, setup, toolchain
 
-__all__ = ["agents", "cleave", "explain", "flow", "gate", "pulls", "release", "review", "setup"]
+__all__ = ["agents", "cleave", "explain", "flow", "gate", "pulls", "release", "review", "setup", "toolchain"]

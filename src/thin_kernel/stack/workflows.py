@@ -5,15 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
-
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.manifests import table
+from thin_kernel.languages.shared.workflows import FOLDER as FOLDER
+from thin_kernel.languages.shared.workflows import steps_of as steps_of
+from thin_kernel.languages.shared.workflows import workflow_documents
 
-FOLDER = ".github/workflows"
 EVIDENCE_WORKFLOW = f"{FOLDER}/kernel-evidence.yml"
 SUITE_WORKFLOW = f"{FOLDER}/kernel-suite.yml"
-_PATH = re.compile(rf"{FOLDER}/(?!kernel-)[^/]+\.ya?ml")
 _VERIFIES = re.compile(r"/verify-tag\b|release verify-tag")
 _IN_A_FILTER = {"**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
 
@@ -84,13 +83,7 @@ class Workflow:
 
 def own_workflows(tree: Tree) -> list[Workflow]:
     """List the workflows other than the kernel's callers. A file that is not YAML is left out, as on GitHub."""
-    found = []
-    for path in filter(_PATH.fullmatch, tree.entries):
-        with suppress(yaml.YAMLError):
-            # Every scalar stays text, so that `on` is not true and `3.10` is not 3.1.
-            if isinstance(document := yaml.load(tree.text(path), yaml.BaseLoader), dict):
-                found.append(Workflow(path, document))
-    return found
+    return [Workflow(path, document) for path, document in workflow_documents(tree).items()]
 
 
 def pull_request_ci(workflows: list[Workflow]) -> list[Workflow]:
@@ -128,11 +121,6 @@ def _names_job(check: str, id: str, job: dict[str, Any]) -> bool:
     """A check is named for its job, followed by its matrix values or by the job of a workflow that it calls."""
     fixed = map(re.escape, re.split(r"\$\{\{.*?\}\}", str(job.get("name", id))))
     return bool(re.fullmatch(rf"{'.*'.join(fixed)}(?: \(.*| / .*)?", check))
-
-
-def steps_of(job: dict[str, Any]) -> list[dict[str, Any]]:
-    steps = job.get("steps")
-    return [step for step in steps if isinstance(step, dict)] if isinstance(steps, list) else []
 
 
 def needs_of(job: dict[str, Any]) -> list[str]:

@@ -14,6 +14,7 @@ from thin_kernel.findings.catalogue.setup import *
 from thin_kernel.findings.catalogue.slug_and_risk import *
 from thin_kernel.findings.catalogue.tampering import *
 from thin_kernel.findings.catalogue.tdd import *
+from thin_kernel.findings.catalogue.toolchain import *
 
 AREAS = (
     COMMANDS_AREA,
@@ -26,6 +27,7 @@ AREAS = (
     MERGING_AREA,
     RELEASES_AREA,
     SETUP_AREA,
+    TOOLCHAIN_AREA,
     FLOWS_AREA,
     AGENTS_AREA,
     CLEAVE_AREA,

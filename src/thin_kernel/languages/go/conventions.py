@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from thin_kernel.languages.shared.paths import PathConventions
 from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
 
 if TYPE_CHECKING:
-    pass
+    from thin_kernel.git.trees import Tree
+
+_SET_UP_GO = """\
+- uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+  with:
+    go-version: $version
+    cache: false
+"""
 
 
 class GoPaths(PathConventions):
@@ -38,3 +45,10 @@ class GoTools(ToolConventions):
         )
     )
     skills = (Skill("go", r"\.go|go\.mod"),)
+
+    def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        from thin_kernel.languages.go.toolchain import TOOLCHAIN
+        from thin_kernel.languages.shared.toolchain.steps import set_up_step
+
+        if "go" in words or "go.mod" in tree:
+            yield from set_up_step(tree, TOOLCHAIN, _SET_UP_GO)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
+    from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -60,6 +61,11 @@ class Java(Language):
         from thin_kernel.languages.java.versions import JavaVersions
 
         return JavaVersions()
+
+    def toolchain(self) -> ToolchainConventions:
+        from thin_kernel.languages.java.toolchain import TOOLCHAIN
+
+        return TOOLCHAIN
 
 
 LANGUAGE: Language = Java()

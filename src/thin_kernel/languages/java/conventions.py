@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from thin_kernel.languages.shared.paths import PathConventions
@@ -10,6 +10,13 @@ from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConve
 
 if TYPE_CHECKING:
     from thin_kernel.git.trees import Tree
+
+_SET_UP_JAVA = """\
+- uses: actions/setup-java@b6effb05e454b25005698d916606bdc6ffcbf961 # v5.7.0
+  with:
+    java-version: $version
+    distribution: temurin
+"""
 
 
 class JavaPaths(PathConventions):
@@ -35,3 +42,10 @@ class JavaTools(ToolConventions):
     )
     skills = (Skill("java", r"\.java|pom\.xml"),)
     release_subjects = (r"\[maven-release-plugin\].*",)
+
+    def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        from thin_kernel.languages.java.toolchain import TOOLCHAIN
+        from thin_kernel.languages.shared.toolchain.steps import set_up_step
+
+        if any(name in words for name in ("mvn", "mvnw", "gradle", "gradlew")) or "pom.xml" in tree:
+            yield from set_up_step(tree, TOOLCHAIN, _SET_UP_JAVA)

@@ -16,7 +16,20 @@ if TYPE_CHECKING:
 _SET_UP_NODE = """\
 - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
   with:
-    node-version: lts/*
+    node-version: $version
+"""
+# This is the package of requirements/corepack/package-lock.json, which a project's own workflow cannot read.
+_COREPACK_SHA512 = (
+    "77938bb93361e337892bcfaef86d7429272aae71ca34d9ba36f4785cedbc159c"
+    "8114c184eb448d0ab05eb492f2291f47d711821ba5362f2b30b323cd74eea4c7"
+)
+_PROVIDE_COREPACK = f"""\
+- name: Provide pnpm and Yarn
+  run: |
+    case $(node --version) in v16.*) exec corepack enable ;; esac
+    cd "$RUNNER_TEMP" && npm pack corepack@0.34.7
+    echo "{_COREPACK_SHA512}  corepack-0.34.7.tgz" | shasum --algorithm 512 --check
+    npm install --global --force ./corepack-0.34.7.tgz && corepack enable
 """
 
 
@@ -94,7 +107,10 @@ class JavaScriptTools(ToolConventions):
         return bool(re.search(r"\.[cm]?[jt]s\Z", word))
 
     def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        from thin_kernel.languages.javascript.toolchain import TOOLCHAIN
+        from thin_kernel.languages.shared.toolchain.steps import set_up_step
+
         if any(name in words for name in ("node", "npm", "npx", "pnpm", "yarn")):
-            yield _SET_UP_NODE
+            yield from set_up_step(tree, TOOLCHAIN, _SET_UP_NODE)
         if "pnpm" in words or "yarn" in words:
-            yield "- run: npm install --global --force corepack@0.34.0 && corepack enable\n"
+            yield _PROVIDE_COREPACK

@@ -49,5 +49,8 @@ class Other(Language):
 
         return OtherVersions()
 
+    def toolchain(self) -> Lacks:
+        return Lacks("The runner must have the tools, or a job of the project's own must install them.")
+
 
 LANGUAGE: Language = Other()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _SET_UP_PYTHON = """\
 - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
   with:
-    python-version: 3.x
+    python-version: $version
 """
 _READ_BY = {"tox": ("tox.ini", "tox.toml"), "nox": ("noxfile.py",)}
 
@@ -96,7 +96,10 @@ class PythonTools(ToolConventions):
         return word.endswith(".py")
 
     def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        from thin_kernel.languages.python.toolchain import TOOLCHAIN
+        from thin_kernel.languages.shared.toolchain.steps import set_up_step
+
         if any(path.endswith(".py") for path in tree.entries):
-            yield _SET_UP_PYTHON
+            yield from set_up_step(tree, TOOLCHAIN, _SET_UP_PYTHON)
         if managers := [name for name in ("poetry", "uv") if name in words]:
             yield f"- run: pipx install {' '.join(managers)}\n"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.mutation.dialect import Dialect
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
+    from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
     from thin_kernel.languages.shared.versions import VersionConventions
     from thin_kernel.syntax.source.parsed import SourceReader
 
@@ -63,6 +64,11 @@ class Rust(Language):
         from thin_kernel.languages.rust.versions import RustVersions
 
         return RustVersions()
+
+    def toolchain(self) -> ToolchainConventions:
+        from thin_kernel.languages.rust.toolchain import TOOLCHAIN
+
+        return TOOLCHAIN
 
 
 LANGUAGE: Language = Rust()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from thin_kernel.languages.shared.paths import PathConventions
@@ -12,6 +13,12 @@ from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConve
 if TYPE_CHECKING:
     from thin_kernel.git.trees import Tree
 
+_SET_UP_RUST = """\
+- name: Set up Rust
+  env:
+    VERSION: $version
+  run: rustup toolchain install --no-self-update "$VERSION" && rustup default "$VERSION"
+"""
 _EXAMPLE = re.compile(r"(?:^|/)(?:examples|benches)/[^/]+(?:/main)?\.rs\Z")
 
 
@@ -38,3 +45,10 @@ class RustPaths(PathConventions):
 class RustTools(ToolConventions):
     failures = FailureMessages(network=("failed to lookup address information", "Could not resolve host"))
     skills = (Skill("rust", r"\.rs|Cargo\.toml", "strong"),)
+
+    def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
+        from thin_kernel.languages.rust.toolchain import TOOLCHAIN
+        from thin_kernel.languages.shared.toolchain.steps import set_up_step
+
+        if "cargo" in words or "Cargo.toml" in tree:
+            yield from set_up_step(tree, TOOLCHAIN, _SET_UP_RUST)

@@ -1,0 +1,1 @@
+"""Which version of a language's compiler or interpreter a project is tested with."""
