@@ -67,14 +67,5 @@ jobs:
     concurrency: kernel-after-merge
     permissions:
       contents: read
+      issues: write # for its job `repair` alone
     uses: $/.github/workflows/kernel-suite.yml
-
-  repair:
-    needs: after-merge
-    if: needs.after-merge.outputs.failure != ''
-    permissions:
-      issues: write
-    uses: $/.github/workflows/repair.yml
-    with:
-      commit: ${{ needs.after-merge.outputs.commit }}
-      failure: ${{ needs.after-merge.outputs.failure }}

@@ -5,11 +5,6 @@ name: Kernel suite
 on:
   merge_group:
   workflow_call:
-    outputs:
-      commit:
-        value: ${{ jobs.suite.outputs.commit }}
-      failure:
-        value: ${{ jobs.suite.outputs.failure }}
 
 permissions: {}
 
@@ -36,3 +31,13 @@ jobs:
     outputs:
       commit: ${{ steps.suite.outputs.commit }}
       failure: ${{ steps.suite.outputs.failure }}
+
+  repair:
+    needs: suite
+    if: github.event_name != 'merge_group' && needs.suite.outputs.failure != ''
+    permissions:
+      issues: write
+    uses: $/.github/workflows/repair.yml
+    with:
+      commit: ${{ needs.suite.outputs.commit }}
+      failure: ${{ needs.suite.outputs.failure }}

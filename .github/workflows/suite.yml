@@ -9,13 +9,29 @@ on:
         type: string
         default: ubuntu-latest
       python-version:
-        description: By default, the project's own.
+        description: Use this Python, whatever the project says.
         type: string
         default: ""
       node-version:
-        description: By default, the project's own.
+        description: Use this Node, whatever the project says.
         type: string
         default: ""
+      go-version:
+        description: Use this Go, whatever the project says.
+        type: string
+        default: ""
+      rust-version:
+        description: Use this Rust toolchain, whatever the project says.
+        type: string
+        default: ""
+      java-version:
+        description: Use this Temurin JDK, whatever the project says.
+        type: string
+        default: ""
+      cache:
+        description: Whether to cache downloaded packages, which only a push to a branch does here.
+        type: boolean
+        default: true
     outputs:
       commit:
         description: The commit that was tested.
@@ -39,6 +55,15 @@ jobs:
         with:
           ref: ${{ github.event.merge_group.head_sha || github.event.repository.default_branch }}
           persist-credentials: false
+      - name: Set up the project's toolchain
+        uses: $/actions/toolchain
+        with:
+          python-version: ${{ inputs.python-version }}
+          node-version: ${{ inputs.node-version }}
+          go-version: ${{ inputs.go-version }}
+          rust-version: ${{ inputs.rust-version }}
+          java-version: ${{ inputs.java-version }}
+          cache: ${{ inputs.cache }}
       - name: Run the whole suite
         id: suite
         uses: $/actions/suite

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from tests.support.act import asked_for
 from tests.support.github.merge_queue import QUEUE_RULE
 from tests.support.released import released_callers
-from tests.support.act import asked_for
 from tests.support.repo import profile
 from tests.support.stacks import UNITTEST
 
@@ -23,7 +23,7 @@ import unittest
 
 class Large(unittest.TestCase):
     def test_large(self):
-        self.assertEqual(vars(__import__("cart"))["total"]([100, 100]), 200)
+        self.assertEqual(vars(__import__("cart"))["total"](200), 200)
 """
 }
 GUTTED = """\

@@ -37,7 +37,7 @@ class _Template(Template):
     delimiter = "%"
 
 
-def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: JobEnvironment | None) -> str:
+def evidence_caller(pin: Pin, surroundings: JobEnvironment | None) -> str:
     """Write the evidence workflow.
 
     With `surroundings`, the proof runs in the project's own job, where its services are.
@@ -47,7 +47,7 @@ def evidence_caller(pin: Pin, settings: Settings, tree: Tree, surroundings: JobE
     else:
         job = yaml.safe_dump(surroundings.job, sort_keys=False, width=200)
         env = yaml.safe_dump({"env": surroundings.step_env}, width=200) if surroundings.step_env else ""
-        steps = textwrap.indent("".join(_tool_steps(settings, tree)), "  ")
+        steps = textwrap.indent(f"{_CHECKOUT}- uses: {pin.of('actions/toolchain')}\n", "  ")
         proof = textwrap.indent(f"{job}steps:\n{steps}", "    ")
         proof += fill("own-job", uses=pin.of("actions/tdd"), env=textwrap.indent(env, " " * 8))
     return fill("evidence", proves=_PROVES, wake=WAKE_JOB, proof=proof)

@@ -58,7 +58,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
         wakers = [callers.CI_NAME]
     if pin:
         fresh = {
-            callers.EVIDENCE_PATH: callers.evidence_caller(pin, settings, project.tree, surroundings),
+            callers.EVIDENCE_PATH: callers.evidence_caller(pin, surroundings),
             callers.JUDGE_PATH: callers.judge_caller(pin, wakers, project.default_branch),
             **dict(releases.release_files(project.tree, project.read, block.profile, pin, project.default_branch)),
         }

@@ -18,9 +18,9 @@ from thin_kernel.stack.workflows import FOLDER, SUITE_WORKFLOW, Workflow, steps_
 
 SUITE_NAME = "Kernel suite"
 _PROOF = re.compile(r"/\.github/workflows/evidence\.yml(@|$)|/actions/tdd(@|$)|/thin-kernel@")
-_SURROUNDINGS = ("runs-on", "timeout-minutes", "container", "services", "defaults")
+_SURROUNDINGS = ("runs-on", "timeout-minutes", "container", "services", "defaults", "strategy")
 _TESTED = "${{ github.event.merge_group.head_sha || github.event.repository.default_branch }}"
-_LATER_JOBS = {"queue", "after-merge", "repair"}
+_LATER_JOBS = {"queue", "after-merge"}
 # The list of the workflows that wake the judge, up to its first name: either on its line, or on the lines below.
 _WAKERS = re.compile(r"^ +workflows:[ \t]*(?:\[|\r?\n(?P<dash> +- ))", re.MULTILINE)
 
@@ -28,21 +28,35 @@ _WAKERS = re.compile(r"^ +workflows:[ \t]*(?:\[|\r?\n(?P<dash> +- ))", re.MULTIL
 def suite_caller(pin: Pin, evidence: str) -> str:
     """Write the suite's workflow, with a job like the one that runs the proof in the workflow `evidence`."""
     workflow = _parsed(evidence)
-    for job in workflow.jobs:
+    inputs = next((table(job, "with") for job in workflow.jobs if _proves(job)), {})
+    called = f"    uses: {pin.of(f'{FOLDER}/suite.yml')}\n" + _indented({"with": inputs} if inputs else {}, 4)
+    return fill(
+        "suite",
+        name=SUITE_NAME,
+        job=(_own_job(pin, workflow) or called).rstrip(),
+        repair=pin.of(f"{FOLDER}/repair.yml"),
+        repair_settings=f"\n{_indented(_runner(inputs), 6)}".rstrip(),
+    )
+
+
+def _own_job(pin: Pin, evidence: Workflow) -> str | None:
+    """Copy the team's own job, if the proof is a step of one, with the suite in the place of the proof."""
+    for job in evidence.jobs:
         steps = steps_of(job)
         if (at := next((at for at, step in enumerate(steps) if _proves(step)), None)) is not None:
             kept = {key: job[key] for key in _SURROUNDINGS if key in job}
-            if env := table(workflow.document, "env") | table(job, "env"):
+            if env := table(evidence.document, "env") | table(job, "env"):
                 kept["env"] = env
-            if matrix := table(job, "strategy"):
-                kept["strategy"] = matrix
-            before = _indented(kept, 4) + "    steps:\n" + _indented([*map(_on_the_tested_commit, steps[:at])], 4)
+            before = _indented([*map(_on_the_tested_commit, steps[:at])], 4)
             more = _indented({"env": steps[at]["env"]} if "env" in steps[at] else {}, 6)
-            own = fill("own-suite", uses=pin.of("actions/suite"), more=more)
-            return fill("suite", name=SUITE_NAME, job=(before + own).rstrip())
-    inputs = next((table(job, "with") for job in workflow.jobs if _proves(job)), {})
-    called = f"    uses: {pin.of(f'{FOLDER}/suite.yml')}\n" + _indented({"with": inputs} if inputs else {}, 4)
-    return fill("suite", name=SUITE_NAME, job=called.rstrip())
+            return f"{_indented(kept, 4)}    steps:\n{before}" + fill(
+                "own-suite", uses=pin.of("actions/suite"), more=more
+            )
+    return None
+
+
+def _runner(inputs: dict[str, Any]) -> dict[str, Any]:
+    return {"runs-on": inputs["runs-on"]} if "runs-on" in inputs else {}
 
 
 def with_later_jobs(judge: str, pin: Pin) -> str:
@@ -51,16 +65,14 @@ def with_later_jobs(judge: str, pin: Pin) -> str:
     jobs = before.named_jobs
     if not _LATER_JOBS.isdisjoint(jobs) or "merge" not in jobs:
         return judge
-    runner = {key: value for key, value in table(jobs.get("judge", {}), "with").items() if key == "runs-on"}
-    settings = {"with": runner, "secrets": jobs.get("judge", {}).get("secrets")}
+    judging = jobs.get("judge", {})
+    settings = {"with": _runner(table(judging, "with")), "secrets": judging.get("secrets")}
     added = fill(
         "later-jobs",
         name=SUITE_NAME,
         suite=SUITE_WORKFLOW,
         queue=pin.of(f"{FOLDER}/queue.yml"),
-        repair=pin.of(f"{FOLDER}/repair.yml"),
         queue_settings=_indented({key: value for key, value in settings.items() if value}, 4),
-        repair_settings=f"\n{_indented(runner, 6)}".rstrip(),
     )
     newline = "\r\n" if "\r\n" in judge else "\n"
 
@@ -82,7 +94,7 @@ def lacks(suite: str, judge: str) -> list[str]:
         f"{SUITE_WORKFLOW}, which answers `merge_group`": "merge_group" in _parsed(suite).events,
         f"`{SUITE_NAME}` among the workflows that wake the judge": _hears_the_suite(workflow),
         "a job that calls `queue.yml`": "/queue.yml" in used,
-        "a job that calls `repair.yml`": "/repair.yml" in used or "/merge.yml" not in used,
+        "a job that calls the suite after a merge": SUITE_WORKFLOW in used or "/merge.yml" not in used,
     }
     return [name for name, is_there in has.items() if not is_there]
 

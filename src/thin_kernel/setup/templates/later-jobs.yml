@@ -15,14 +15,5 @@
     concurrency: kernel-after-merge
     permissions:
       contents: read
+      issues: write # for its job `repair` alone
     uses: ./%suite
-
-  repair:
-    needs: after-merge
-    if: needs.after-merge.outputs.failure != ''
-    permissions:
-      issues: write
-    uses: %repair
-    with:
-      commit: ${{ needs.after-merge.outputs.commit }}
-      failure: ${{ needs.after-merge.outputs.failure }}%repair_settings

@@ -5,11 +5,6 @@ name: %name
 on:
   merge_group:
   workflow_call:
-    outputs:
-      commit:
-        value: ${{ jobs.suite.outputs.commit }}
-      failure:
-        value: ${{ jobs.suite.outputs.failure }}
 
 permissions: {}
 
@@ -18,3 +13,13 @@ jobs:
     permissions:
       contents: read
 %job
+
+  repair:
+    needs: suite
+    if: github.event_name != 'merge_group' && needs.suite.outputs.failure != ''
+    permissions:
+      issues: write
+    uses: %repair
+    with:
+      commit: ${{ needs.suite.outputs.commit }}
+      failure: ${{ needs.suite.outputs.failure }}%repair_settings
