@@ -3,7 +3,11 @@
 from functools import cached_property
 from typing import Literal
 
+from pydantic import Field
+
 from thin_kernel.languages.shared.results import LoadError, Result, Status, Value
+
+MOST_TESTS_NAMED, LONGEST_TEST_NAME = 5, 300
 
 Problem = Literal[
     "no-command", "setup-failed", "runner-missing", "no-report", "bad-report", "timeout", "memory-limit", "output-limit"
@@ -51,6 +55,13 @@ class Survivor(Value):
     after: str
 
 
+class NamedTest(Value):
+    """This is a test by the path and the name that its runner reported. The rows of a table are one test."""
+
+    path: str = Field(max_length=LONGEST_TEST_NAME)
+    name: str = Field(max_length=LONGEST_TEST_NAME)
+
+
 class FunctionMeasure(Value):
     """This is what runs with probes and mutants showed of one changed function, unless `not_measured` says why not."""
 
@@ -64,14 +75,17 @@ class FunctionMeasure(Value):
     untried: int = 0
     survivors: tuple[Survivor, ...] = ()
     by_whole_suite: bool = False  # or else by the changed test files alone
+    # The first few tests that failed on one of its mutants, and that ran its changed statements, where a runner said.
+    killed_by: tuple[NamedTest, ...] = Field(default=(), max_length=MOST_TESTS_NAMED)
+    reached_by: tuple[NamedTest, ...] = Field(default=(), max_length=MOST_TESTS_NAMED)
 
 
 class Evidence(Value):
     """A run is None when the proof did not need it.
 
     Version 2 adds `functions` and the problem `memory-limit`. Its `profile_digest` also covers `test memory limit` and
-    `mutation check`. Version 3 adds `retries`, `unrelated`, `outdated` and a result's `was_retried`, and its digest
-    covers `risk exemptions` and the keys of the review policy.
+    `mutation check`. Version 3 adds `retries`, `unrelated`, `outdated`, a result's `was_retried`, and a function's
+    `killed_by` and `reached_by`. Its digest covers `risk exemptions` and the keys of the review policy.
     """
 
     version: Literal[1, 2, 3] = 3

@@ -32,6 +32,7 @@ class Execution:
     output: str = ""
     can_fork: bool = False
     fates: Mapping[int, Fate] = field(default_factory=dict)
+    killers: Mapping[int, int] = field(default_factory=dict)
 
 
 def read_execution(
@@ -63,6 +64,7 @@ def read_execution(
         "".join(report.output for report in reports) or output,
         any(report.can_fork for report in reports),
         {number: fate for report in reports for number, fate in report.fates.items()},
+        {number: position for report in reports for number, position in report.killers.items()},
     )
 
 

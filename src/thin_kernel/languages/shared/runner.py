@@ -70,6 +70,7 @@ class RunnerReport:
     `output` stands in for the command's own, where the kernel made a runner print for machines.
     A report that `lists_retries` may hold a test once for each time that its runner tried it.
     A runner that `can_fork` tries the mutants in the session's `trials.json`, and `fates` says what became of each.
+    `killers` gives, by mutant, the position among its trial's tests of the one that failed.
     """
 
     results: list[Result] = field(default_factory=list)
@@ -80,6 +81,7 @@ class RunnerReport:
     lists_retries: bool = False
     can_fork: bool = False
     fates: dict[int, Fate] = field(default_factory=dict)
+    killers: dict[int, int] = field(default_factory=dict)
 
 
 class Runner(Protocol):

@@ -1,19 +1,19 @@
 """Measure the changed functions with the changed test files, and with the whole suite if those fall short."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from thin_kernel.languages import layout
 from thin_kernel.languages.base import language_of
 from thin_kernel.languages.shared.mutation.model import Mutant
 from thin_kernel.languages.shared.mutation.splicing import encoded
-from thin_kernel.languages.shared.results import Fate
+from thin_kernel.languages.shared.results import Fate, Result
 from thin_kernel.languages.shared.runner import Selection
 from thin_kernel.process.supervisor import Usage
 from thin_kernel.syntax.source.nodes import line
 from thin_kernel.tdd import runaways
 from thin_kernel.tdd.analysis import Analysis
-from thin_kernel.tdd.evidence import FunctionMeasure, Survivor
+from thin_kernel.tdd.evidence import LONGEST_TEST_NAME, MOST_TESTS_NAMED, FunctionMeasure, NamedTest, Survivor
 from thin_kernel.tdd.green import Green
 from thin_kernel.tdd.matching import scopes
 from thin_kernel.tdd.mutation.changes import ChangedFunction
@@ -43,6 +43,7 @@ class Measurement:
         self._has_run_all = False
         self._hit: set[int] = set()
         self._fates: dict[int, Fate] = {}
+        self._killers: dict[int, list[Result]] = {}
         self._tried: dict[int, set[str]] = {}  # by mutant, the ids of the tests that it has met
         self._is_thorough = False
 
@@ -121,6 +122,7 @@ class Measurement:
             elif not self._is_tested(trial.function):
                 self._fates.pop(trial.number, None)
         self._fates |= stage.fates
+        self._killers |= stage.killers
 
     def _is_open(self, trial: Trial) -> bool:
         """Tell whether a mutant is alive, and has a test still to meet."""
@@ -132,7 +134,10 @@ class Measurement:
         return bool(self._probed and language and language.name in self._probed.execution.languages)
 
     def _fates_of(self, function: ChangedFunction) -> list[Fate | None]:
-        """List the fate of each mutant in code that a test runs. None stands for one that was not tried.
+        return list(self._fates_by_mutant(function).values())
+
+    def _fates_by_mutant(self, function: ChangedFunction) -> dict[int, Fate | None]:
+        """Give the fate of each mutant in code that a test runs. None stands for one that was not tried.
 
         A crash counts as a kill, unless the tests also accept a wrong result from the function.
         """
@@ -142,7 +147,7 @@ class Measurement:
         mutants = {number: each for number, each in instrumented.mutants.items() if each.statement not in unreached}
         is_unchecked = any(each.is_result and self._fates.get(number) == "survived" for number, each in mutants.items())
         crash: Fate = "void" if is_unchecked else "killed"
-        return [crash if fate == "crashed" else fate for fate in map(self._fates.get, mutants)]
+        return {number: crash if (fate := self._fates.get(number)) == "crashed" else fate for number in mutants}
 
     def _is_tested(self, function: ChangedFunction) -> bool:
         return "killed" in self._fates_of(function)
@@ -170,6 +175,7 @@ class Measurement:
         assert self._probed
         instrumented, fates = self._tree.functions[function], self._fates_of(function)
         survivors = (each for number, each in instrumented.mutants.items() if self._fates.get(number) == "survived")
+        killed = (number for number, fate in self._fates_by_mutant(function).items() if fate == "killed")
         return FunctionMeasure(
             path=path,
             name=name,
@@ -180,6 +186,8 @@ class Measurement:
             untried=fates.count(None),
             survivors=tuple(_shown(mutant, function) for mutant in sorted(survivors, key=_is_hard_to_read)),
             by_whole_suite=green.passed.keys() <= self._probed.run.by_id.keys(),
+            killed_by=_named(test for number in killed for test in self._killers.get(number, ())),
+            reached_by=_named(self._probed.tests_seen_at(instrumented.probes, MOST_TESTS_NAMED)),
         )
 
     def _why_not_measured(self, function: ChangedFunction, green: Green) -> str | None:
@@ -214,6 +222,11 @@ class Measurement:
                 reaches = any(path in (result.path, "") and name.endswith(result.name) for path, name in reaching)
                 if reaches or result.path in changed:
                     yield id
+
+
+def _named(tests: Iterable[Result]) -> tuple[NamedTest, ...]:
+    names = dict.fromkeys((test.path[:LONGEST_TEST_NAME], (test.name or test.id)[:LONGEST_TEST_NAME]) for test in tests)
+    return tuple(NamedTest(path=path, name=name) for path, name in list(names)[:MOST_TESTS_NAMED])
 
 
 def _is_hard_to_read(mutant: Mutant) -> bool:

@@ -40,8 +40,7 @@ class ProbedRun:
         passed = self.run.having("passed")
         wanted: dict[str, Result] = {}
         for path, name in {hit for number in numbers for hit in self.hits.get(number, ())}:
-            in_file = [result for result in passed if result.path == path] or passed
-            named = [result for result in in_file if name == result.name or name.endswith(f" {result.name}")]
+            in_file, named = _candidates(passed, path, name)
             paths = {result.path for result in named}
             if by_file and named:
                 named = [result for result in in_file if result.path in paths]
@@ -49,6 +48,24 @@ class ProbedRun:
             if len(wanted) == len(passed):
                 break
         return [result for result in passed if result.id in wanted]
+
+    def tests_seen_at(self, numbers: Iterable[int], most: int) -> list[Result]:
+        """List a few passing tests that are known to have reached these probes. A hit that is in doubt names none."""
+        passed = self.run.having("passed")
+        seen: list[Result] = []
+        for path, name in sorted({hit for number in numbers for hit in self.hits.get(number, ()) if hit[1]}):
+            named = _candidates(passed, path, name)[1]
+            if len({result.path for result in named}) == 1:
+                seen.append(max(named, key=lambda result: len(result.name)))
+            if len(seen) == most:
+                break
+        return seen
+
+
+def _candidates(passed: list[Result], path: str, name: str) -> tuple[list[Result], list[Result]]:
+    """Give the tests of the file that a hit names, and those among them that have its name."""
+    in_file = [result for result in passed if result.path == path] or passed
+    return in_file, [result for result in in_file if name == result.name or name.endswith(f" {result.name}")]
 
 
 class InstrumentedTree:

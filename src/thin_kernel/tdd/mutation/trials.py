@@ -52,6 +52,7 @@ class Trials:
         self._tree, self._probed, self._selection, self._budget, self._limits = tree, probed, selection, budget, limits
         self._controls: dict[frozenset[str], ProbedRun] = {}
         self.fates: dict[int, Fate] = {}
+        self.killers: dict[int, list[Result]] = {}  # by mutant, the tests that were seen to fail because of it
         self._tested: set[ChangedFunction] = set()
         self._is_thorough = False
 
@@ -95,6 +96,8 @@ class Trials:
         for trial in wanted:
             if fate := done.execution.fates.get(trial.number):
                 self._record(trial, done, fate)
+                killer = done.execution.killers.get(trial.number)
+                self.killers[trial.number] = [] if killer is None else list(trial.tests[killer : killer + 1])
 
     def _next_group(self, wanted: Sequence[Trial]) -> list[Trial]:
         """Pick mutants that no test has in common, so that each failure points to one. Untested functions go first."""
@@ -131,6 +134,16 @@ class Trials:
             else:
                 is_asserted = any(each.cause == "assertion" for test in unpassed if (each := run.by_id.get(test.id)))
                 self._record(trial, done, "crashed" if trial.wants_an_assertion and not is_asserted else "killed")
+                self.killers[trial.number] = self._failed_by_the_mutant(unpassed, tests, done)
+
+    def _failed_by_the_mutant(
+        self, unpassed: Sequence[Result], beside: Sequence[Result], done: ProbedRun
+    ) -> list[Result]:
+        """Keep the tests that were reported as failed, and that pass in a control run which has already been made."""
+        control = self._controls.get(frozenset(test.id for test in beside))
+        control = control or (self._probed if self._select(beside) == self._selection else None)
+        failed = (test for test in unpassed if done.run.status_of(test.id) == "failed")
+        return [test for test in failed if control and control.run.status_of(test.id) == "passed"]
 
     def _pass_without_mutants(self, unpassed: Sequence[Result], beside: Sequence[Result]) -> bool:
         """Tell whether one of these tests passes in a control run, so that narrowing alone did not make it fail."""

@@ -22,12 +22,13 @@ def listen(session: Session, env: dict[str, str]) -> None:
 def read(session: Session, output: str) -> list[RunnerReport]:
     reports = read_events(session, session.folder.glob("pytest-*.jsonl"))
     outcomes = session.folder / "outcomes"
-    found = re.findall(r"(\d+) (killed|crashed|survived)\n", outcomes.read_text() if outcomes.exists() else "")
+    found = re.findall(r"(\d+) (killed|crashed|survived) (\d*)\n", outcomes.read_text() if outcomes.exists() else "")
     has_members = len(files_named(session.tree, "pyproject.toml")) > 1
     for report in reports:
         if has_members:
             report.results = list(map(_from_the_root, report.results))
-        report.can_fork, report.fates = True, {int(number): fate for number, fate in found}
+        report.can_fork, report.fates = True, {int(number): fate for number, fate, _ in found}
+        report.killers = {int(number): int(position) for number, _, position in found if position}
     return reports
 
 

@@ -19,6 +19,7 @@ import pytest
 import thin_kernel_probe as probe
 
 _TIMES_CONTROL, _SPARE_SECONDS = 3, 2.0
+_LONGEST_ANSWER = 64
 _SURVIVED, _KILLED, _CRASHED = "survived", "killed", "crashed"
 
 
@@ -52,6 +53,7 @@ class ForkedTrials:
 
     A trial has a `mutant`, the ids of its `tests`, and the `function` that it belongs to. One that is `spare` runs only
     while no mutant of its function has been killed. In one that `wants_an_assertion`, any other failure is a crash.
+    Each line of `outcomes` has a mutant, its verdict, and the position in `tests` of the test that failed, if known.
     """
 
     def __init__(self, folder: str) -> None:
@@ -73,12 +75,13 @@ class ForkedTrials:
                 needed = self._control(items) if len(items) == len(wanted) else None
                 if needed is None:
                     continue
-                verdict = self._fork(items, [trial["mutant"]], _TIMES_CONTROL * needed + _SPARE_SECONDS)
+                verdict, failed = self._fork(items, [trial["mutant"]], _TIMES_CONTROL * needed + _SPARE_SECONDS)
                 if verdict == _CRASHED and not trial["wants_an_assertion"]:
                     verdict = _KILLED
                 if verdict == _KILLED:
                     tested.add(trial["function"])
-                outcomes.write(f"{trial['mutant']} {verdict}\n")
+                position = trial["tests"].index(items[int(failed)].nodeid) if failed else ""
+                outcomes.write(f"{trial['mutant']} {verdict} {position}\n")
         return True
 
     def _control(self, items: list[pytest.Item]) -> float | None:
@@ -86,11 +89,12 @@ class ForkedTrials:
         key = tuple(item.nodeid for item in items)
         if key not in self.controls:
             started = time.monotonic()
-            has_passed = self._fork(items, [], None) == _SURVIVED
+            has_passed = self._fork(items, [], None)[0] == _SURVIVED
             self.controls[key] = time.monotonic() - started if has_passed else None
         return self.controls[key]
 
-    def _fork(self, items: list[pytest.Item], mutants: list[int], seconds: float | None) -> str:
+    def _fork(self, items: list[pytest.Item], mutants: list[int], seconds: float | None) -> tuple[str, str]:
+        """Give the verdict, and the position of the item that failed. That is empty if the fork hung or died."""
         reader, writer = os.pipe()
         child = os.fork()
         if not child:
@@ -103,13 +107,14 @@ class ForkedTrials:
             finally:
                 os._exit(0)
         os.close(writer)
-        verdict = os.read(reader, len(_SURVIVED)).decode() if select.select([reader], [], [], seconds)[0] else ""
+        answer = os.read(reader, _LONGEST_ANSWER).decode() if select.select([reader], [], [], seconds)[0] else ""
         os.close(reader)
         for kill in (os.killpg, os.kill):
             with suppress(OSError):
                 kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-        return verdict or _CRASHED
+        verdict, _, failed = answer.partition(" ")
+        return verdict or _CRASHED, failed
 
 
 def _run(items: list[pytest.Item]) -> str:
@@ -127,5 +132,5 @@ def _run(items: list[pytest.Item]) -> str:
         if failures:
             item.session._setupstate.teardown_exact(None)
             cause = getattr(failures[0], "thin_kernel", {}).get("cause", "assertion")
-            return _KILLED if cause == "assertion" else _CRASHED
+            return f"{_KILLED if cause == 'assertion' else _CRASHED} {at}"
     return _SURVIVED
