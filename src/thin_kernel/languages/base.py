@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.environment import Environment
     from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
+    from thin_kernel.languages.shared.package_lists import PackageReaders
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
@@ -88,6 +89,10 @@ class Language(Protocol):
     @abstractmethod
     def toolchain(self) -> ToolchainConventions | Lacks:
         """Find which version of the language a CI job must set up for a project."""
+
+    @abstractmethod
+    def package_lists(self) -> PackageReaders | Lacks:
+        """Read the packages that manifests and lock files name, to show a reviewer which ones a change moves."""
 
 
 @cache

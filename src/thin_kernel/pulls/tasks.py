@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.gate.slug import worktree_path
@@ -61,16 +62,32 @@ def note_judgement(client: Client, judgement: Judgement) -> None:
     pull, proof = judgement.activity.pull, judgement.checked.proof
     judged = Judged(head=pull.head.sha, outcome=judgement.verdict.outcome, tdd=proof.result if proof else None)
     with suppress(Refusal):
-        if task := _named_task(client, pull):
+        if task := judged_task(client, pull):
             update_log(client, task, lambda log: setattr(log, "judged", judged), read_back=False)
 
 
-def _named_task(client: Client, pull: PullRequest) -> Issue | None:
-    if (named := record_of(pull)) and named.task:
-        issue = issues.get_issue(client, named.task)
-        if (record := TaskRecord.read(issue.body or "")) and record.branch == pull.head.ref:
-            return issue
+def judged_task(client: Client, pull: PullRequest) -> Issue | None:
+    """Give the Task that a pull request names, if it can be read. The comment and the log share one reading."""
+    named = record_of(pull)
+    return _read_once(client, named.task, pull.head.ref) if named and named.task else None
+
+
+@lru_cache(maxsize=1)
+def _read_once(client: Client, number: int, branch: str) -> Issue | None:
+    with suppress(Refusal):
+        return _task_for_branch(client, number, branch)
     return None
+
+
+def _named_task(client: Client, pull: PullRequest) -> Issue | None:
+    named = record_of(pull)
+    return _task_for_branch(client, named.task, pull.head.ref) if named and named.task else None
+
+
+def _task_for_branch(client: Client, number: int, branch: str) -> Issue | None:
+    issue = issues.get_issue(client, number)
+    record = TaskRecord.read(issue.body or "")
+    return issue if record and record.branch == branch else None
 
 
 def not_submitted(number: int, head: str) -> Finding:

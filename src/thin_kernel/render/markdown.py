@@ -9,7 +9,7 @@ from thin_kernel.render.release import commit_rows, release_facts, release_links
 from thin_kernel.render.text import block, code, one_line, prose
 from thin_kernel.results.gate import CheckResult
 
-_HEADLINES = {
+HEADLINES = {
     Outcome.PASS: "pass",
     Outcome.WAITING: "waiting for a person",
     Outcome.BLOCKED: "blocked",
@@ -25,7 +25,7 @@ def as_markdown(verdict: Verdict, *, max_bytes: int) -> str:
         f"- **{label}:** {prose(text[:_LONGEST_TEXT])}" for label, text in (*gate_facts(gate), *release_facts(verdict))
     ]
     facts += [f"- [{label}](<{one_line(url)}>)" for label, url in release_links(verdict)]
-    top = "\n".join([f"## Thin Kernel: {_HEADLINES[verdict.outcome]}", "", *facts, "", ""])
+    top = "\n".join([f"## Thin Kernel: {HEADLINES[verdict.outcome]}", "", *facts, "", ""])
     rows = ["  ".join(row)[:_LONGEST_ROW] for row in islice(commit_rows(verdict), _MOST_ROWS)]
     commits = folded("Commits" if len(rows) < _MOST_ROWS else f"The first {_MOST_ROWS} commits", block("\n".join(rows)))
     bottom = commits if rows else ""

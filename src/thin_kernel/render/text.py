@@ -36,10 +36,10 @@ def plain(text: str) -> str:
     return "".join(code(part) if at % 2 else _MARKUP.sub(r"\\\g<0>", part) for at, part in enumerate(parts))
 
 
-def block(text: str) -> str:
+def block(text: str, language: str = "text") -> str:
     shown = "\n".join(lines(text))
     fence = _longer_than_any_in(shown, 3)
-    return f"{fence}text\n{shown}\n{fence}"
+    return f"{fence}{language}\n{shown}\n{fence}"
 
 
 def _escaped(text: str) -> str:

@@ -14,7 +14,8 @@ from thin_kernel.tdd.green import Green, green_of
 from thin_kernel.tdd.mutation.shortcuts import shortcut_findings
 from thin_kernel.tdd.mutation.verdict import JudgedFunction, function_findings, judge_functions, pragma_findings
 from thin_kernel.tdd.red import Red, first_red, repeated_red
-from thin_kernel.tdd.tampering import find_tampering
+from thin_kernel.tdd.tampering import Tampering, find_tampering
+from thin_kernel.tdd.tampering.expected import EditedExpectation
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Proof:
     reason: str | None = None
     evidence: Evidence | None = None
     functions: tuple[JudgedFunction, ...] = ()
+    expectations: tuple[EditedExpectation, ...] = ()
 
     @property
     def summary(self) -> ProofSummary:
@@ -45,8 +47,9 @@ def decide(analysis: Analysis, evidence: Evidence, profile: Profile) -> Proof:
     notes = tuple(explain.about_the_runs(analysis, evidence, green, is_failing=proof.result == "failing"))
     # Undoing a commit takes its tests away with it.
     with_notes = profile.mutation_check != "off" and not analysis.inert
-    tampering = () if analysis.undone else find_tampering(analysis, evidence, proof.red, with_notes=with_notes)
-    return replace(proof, findings=(*proof.findings, *_of_functions(analysis, proof, profile), *tampering, *notes))
+    tampering = Tampering() if analysis.undone else find_tampering(analysis, evidence, proof.red, with_notes=with_notes)
+    findings = (*proof.findings, *_of_functions(analysis, proof, profile), *tampering.findings, *notes)
+    return replace(proof, findings=findings, expectations=tampering.expectations)
 
 
 def _first_fit(

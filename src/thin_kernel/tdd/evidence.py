@@ -75,7 +75,8 @@ class FunctionMeasure(Value):
     untried: int = 0
     survivors: tuple[Survivor, ...] = ()
     by_whole_suite: bool = False  # or else by the changed test files alone
-    # The first few tests that failed on one of its mutants, and that ran its changed statements, where a runner said.
+    # A few tests that failed on one of its mutants, and a few that ran its changed statements, where a runner said.
+    # Those that the change wrote come first.
     killed_by: tuple[NamedTest, ...] = Field(default=(), max_length=MOST_TESTS_NAMED)
     reached_by: tuple[NamedTest, ...] = Field(default=(), max_length=MOST_TESTS_NAMED)
 

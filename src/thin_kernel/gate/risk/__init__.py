@@ -36,10 +36,14 @@ _ABOUT_BEHAVIOUR = ("auth", "permissions")
 
 @dataclass(frozen=True)
 class Risk:
-    """`hazards` make the change high risk, and `exempted` are those that the Profile's `risk exemptions` cover."""
+    """`hazards` make the change high risk, and `exempted` are those that the Profile's `risk exemptions` cover.
+
+    `exports` are those that the change removed or gave another signature, whether or not that is a hazard.
+    """
 
     hazards: tuple[Hazard, ...]
     exempted: tuple[Hazard, ...]
+    exports: tuple[signatures.ExportChange, ...] = ()
 
     @property
     def summary(self) -> RiskSummary:
@@ -59,9 +63,12 @@ class Risk:
 def rate(change: Change, policy: Policy, labels: Collection[str], owns_ref: workflows.OwnsRef | None = None) -> Risk:
     standing: list[Hazard] = []
     exempted: list[Hazard] = []
-    for hazard in (*_hazards(change, policy, labels), *workflows.risky_edits(change, policy.trusted, owns_ref)):
+    shipped = change.unmasked(file for file in change.of_kind(*_NOT_SHIPPED) if any(paths.in_shipped_path(file.path)))
+    exports = signatures.compare_exports(shipped)
+    in_workflows = workflows.risky_edits(change, policy.trusted, owns_ref)
+    for hazard in (*_hazards(shipped, policy, labels), *exports.hazards, *in_workflows):
         (exempted if is_exempt(hazard, policy.trusted) else standing).append(hazard)
-    return Risk(tuple(standing), tuple(exempted))
+    return Risk(tuple(standing), tuple(exempted), exports.changes)
 
 
 def is_exempt(hazard: Hazard, profile: Profile) -> bool:
@@ -85,12 +92,10 @@ def _hazards(change: Change, policy: Policy, labels: Collection[str]) -> Iterato
         yield Hazard("declared", "A commit has the trailer `Risk: high`.")
     if any(map(is_high_label, labels)):
         yield Hazard("declared", f"The pull request was given the label `{HIGH_LABEL}`.")
-    change = change.unmasked(file for file in change.of_kind(*_NOT_SHIPPED) if any(paths.in_shipped_path(file.path)))
     for file in change.files:
         yield from paths.in_any_path(file.path)
     yield from _in_shipped_paths(change)
     yield from rules.under_policy(change, policy)
-    yield from signatures.broken_exports(change)
     moved = {file.old.id for file in change.files if file.old and not file.new}
     for edit in change.read([file for file in change.files if file.new and file.new.id not in moved]):
         yield from secrets.added_keys(edit)

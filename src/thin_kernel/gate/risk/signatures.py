@@ -35,6 +35,24 @@ class _Offer(NamedTuple):
     export: Export
 
 
+class ExportChange(NamedTuple):
+    """An export is gone, and `after` is None, or has another signature. It `breaks` if an old use may now fail."""
+
+    name: str
+    old_path: str
+    before: Export
+    new_path: str
+    after: Export | None
+    breaks: bool
+
+
+class ExportComparison(NamedTuple):
+    """`changes` also holds the changes that are no hazard, such as a new optional parameter."""
+
+    hazards: tuple[Hazard, ...]
+    changes: tuple[ExportChange, ...]
+
+
 @dataclass
 class _Interface:
     """This holds what the changed files export on one side of a change."""
@@ -74,21 +92,21 @@ class _Interface:
         return [offer for home, offer in elsewhere if re.split(r"[./]", home)[-1] in words]
 
 
-def broken_exports(change: Change) -> Iterator[Hazard]:
-    yield from _lost_entry_points(change)
+def compare_exports(change: Change) -> ExportComparison:
+    hazards = list(_lost_entry_points(change))
     old, new = _Interface(), _Interface()
     for edit in change.read_code(Kind.IMPLEMENTATION):
         had_callers = edit.old_data is not None and not edit.path.startswith(_NOT_IMPORTED)
         if had_callers and edit.is_too_large:
             seen = f"It is larger than the limit of {MAX_PARSED_BYTES // 2**20} MiB, so its exports cannot be compared."
-            yield Hazard("public-api", seen, edit.path)
+            hazards.append(Hazard("public-api", seen, edit.path))
         elif had_callers:
             old.add(_read(edit.path, edit.old_data))
         new.add(_read(edit.path, edit.new_data))
-    for module in (module for modules in old.by_namespace.values() for module in modules):
-        for name, before in module.exports.items():
-            if hazard := _break_of(module, name, before, new, change):
-                yield hazard
+    modules = (module for modules in old.by_namespace.values() for module in modules)
+    found = (_change_of(module, name, each, new, change) for module in modules for name, each in module.exports.items())
+    changes = tuple(filter(None, found))
+    return ExportComparison((*hazards, *(_hazard(each) for each in changes if each.breaks)), changes)
 
 
 def _lost_entry_points(change: Change) -> Iterator[Hazard]:
@@ -101,19 +119,26 @@ def _lost_entry_points(change: Change) -> Iterator[Hazard]:
             )
 
 
-def _break_of(module: _Module, name: str, before: Export, new: _Interface, change: Change) -> Hazard | None:
+def _change_of(module: _Module, name: str, before: Export, new: _Interface, change: Change) -> ExportChange | None:
     after = new.offers(module.namespace, name)
     owner = name.rpartition(".")[0]
-    if any(offer.export.keeps(before) for offer in after) or (after and isinstance(before, Forwarded)):
+    keeping = [offer for offer in after if offer.export.keeps(before)]
+    is_the_same = any(not _is_defined(each) or each.export.signature == before.signature for each in keeping)
+    if is_the_same or (after and isinstance(before, Forwarded)):
         return None
     if owner in module.exports and not new.offers(module.namespace, owner):
         return None  # the loss of its owner is reported
     if not layout.conventions_of(module.path).is_importable(change.base, module.path, name):
         return None
-    if after:
-        seen = f"The signature of the exported {name} changed."
-        return Hazard("public-api", seen, after[0].path, after[0].export.line)
-    return Hazard("public-api", f"The exported {name} is gone.", module.path)
+    path, export = (keeping or after)[0] if after else (module.path, None)
+    return ExportChange(name, module.path, before, path, export, breaks=not keeping)
+
+
+def _hazard(change: ExportChange) -> Hazard:
+    if change.after:
+        seen = f"The signature of the exported {change.name} changed."
+        return Hazard("public-api", seen, change.new_path, change.after.line)
+    return Hazard("public-api", f"The exported {change.name} is gone.", change.old_path)
 
 
 def _read(path: str, data: bytes | None) -> _Module:

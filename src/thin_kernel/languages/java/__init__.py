@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.detection import Detector
     from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
+    from thin_kernel.languages.shared.package_lists import PackageReaders
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
@@ -66,6 +67,11 @@ class Java(Language):
         from thin_kernel.languages.java.toolchain import TOOLCHAIN
 
         return TOOLCHAIN
+
+    def package_lists(self) -> PackageReaders:
+        from thin_kernel.languages.java.package_lists import READERS
+
+        return READERS
 
 
 LANGUAGE: Language = Java()

@@ -13,6 +13,7 @@ from pathlib import Path
 from thin_kernel.languages import layout
 from thin_kernel.languages.javascript.detect import package_manager, packages
 from thin_kernel.languages.javascript.manifests import package_scripts
+from thin_kernel.languages.javascript.package_lists import LOCKED, LOCKS
 from thin_kernel.languages.javascript.runners.node import PRELOAD, applies
 from thin_kernel.languages.shared.environment import TreeContext
 from thin_kernel.languages.shared.locks import outdated
@@ -23,13 +24,6 @@ __all__ = ["applies", "native_build", "outdated_packages", "provide_dependencies
 
 _INSTALLS = re.compile(
     r"\b(?:npm|pnpm|yarn|bun)\b[^;&|\n]*\s(?:ci|install|i|add)(?![\w:-])|\byarn\s*(?:$|[;&|)]|--[fi])"
-)
-_LOCKS = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock")
-_LOCKED = re.compile(
-    r'node_modules/((?:@[\w.-]+/)?[\w.-]+)": \{\s+"version": "([^"]+)"'  # npm
-    r"|^  '?/?(@?[\w./-]+)@(\d[\w.+-]*)"  # pnpm
-    r'|^"?(@?[\w./-]+)@.*:\r?\n  version:? "?([\w.+-]+)',  # yarn
-    re.MULTILINE,
 )
 _SOURCE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte)\Z")
 _BESIDE_SCRIPT = re.compile(rb'(?<=")\$basedir/(\.\./[^"]+)(?=")')
@@ -68,7 +62,7 @@ def outdated_packages(context: TreeContext) -> list[str]:
             )
         return None
 
-    return outdated(context, (path for path in context.changed if path in _LOCKS), _LOCKED, installed)
+    return outdated(context, (path for path in context.changed if path in LOCKS), LOCKED, installed)
 
 
 def native_build(context: TreeContext) -> str | None:

@@ -52,5 +52,8 @@ class Other(Language):
     def toolchain(self) -> Lacks:
         return Lacks("The runner must have the tools, or a job of the project's own must install them.")
 
+    def package_lists(self) -> Lacks:
+        return Lacks("Its manifests and lock files have no format in common.")
+
 
 LANGUAGE: Language = Other()

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from thin_kernel.languages.shared.environment import Environment
     from thin_kernel.languages.shared.equivalence.conventions import Equivalence
     from thin_kernel.languages.shared.mutation.dialect import Dialect
+    from thin_kernel.languages.shared.package_lists import PackageReaders
     from thin_kernel.languages.shared.runner import Runner
     from thin_kernel.languages.shared.tampering import TamperingConventions
     from thin_kernel.languages.shared.toolchain.conventions import ToolchainConventions
@@ -69,6 +70,11 @@ class Python(Language):
         from thin_kernel.languages.python.toolchain import TOOLCHAIN
 
         return TOOLCHAIN
+
+    def package_lists(self) -> PackageReaders:
+        from thin_kernel.languages.python.package_lists import READERS
+
+        return READERS
 
 
 LANGUAGE: Language = Python()

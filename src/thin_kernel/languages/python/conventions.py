@@ -19,6 +19,8 @@ _SET_UP_PYTHON = """\
 """
 _READ_BY = {"tox": ("tox.ini", "tox.toml"), "nox": ("noxfile.py",)}
 
+REQUIREMENTS_FILE = r"(?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]*|/[^/]+)?\.(?:txt|in)"
+
 
 class PythonPaths(PathConventions):
     source_suffixes = (".py", ".pyi")
@@ -26,7 +28,7 @@ class PythonPaths(PathConventions):
     harness_names = (r"conftest\.py",)
     manifests = (
         r"pyproject\.toml|setup\.(?:py|cfg)|MANIFEST\.in|Pipfile|environment\.ya?ml|pylock(?:\.[^/]+)?\.toml",
-        r"(?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]*|/[^/]+)?\.(?:txt|in)",
+        REQUIREMENTS_FILE,
     )
     tool_settings = (
         r"py\.typed|(?:tox|pytest|mypy)\.ini|noxfile\.py|pylintrc|pyrightconfig\.json",

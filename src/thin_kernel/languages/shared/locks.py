@@ -1,9 +1,12 @@
 """Compare what a change locks with what is installed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from thin_kernel.languages.shared.environment import TreeContext
+from thin_kernel.languages.shared.package_lists import ListedPackage, numbered
+
+TOML_ENTRY = r'^name = "([^"]+)"\r?\nversion = "([^"]+)"'
 
 
 def outdated(
@@ -22,9 +25,15 @@ def outdated(
     return list(dict.fromkeys(found))
 
 
+def locked_packages(entry: re.Pattern[str], lock: str) -> Iterator[ListedPackage]:
+    """Yield each package that `entry` matches. Its groups that take part are the name and the version."""
+    for line, found in numbered(entry, lock):
+        name, version = filter(None, found.groups())
+        yield ListedPackage(name, version, line, is_direct=False)
+
+
 def _versions(entry: re.Pattern[str], lock: str) -> dict[str, set[str]]:
     versions: dict[str, set[str]] = {}
-    for found in entry.finditer(lock):
-        name, version = filter(None, found.groups())
-        versions.setdefault(name, set()).add(version)
+    for package in locked_packages(entry, lock):
+        versions.setdefault(package.name, set()).add(package.version)
     return versions

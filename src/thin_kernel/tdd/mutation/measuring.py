@@ -176,6 +176,8 @@ class Measurement:
         instrumented, fates = self._tree.functions[function], self._fates_of(function)
         survivors = (each for number, each in instrumented.mutants.items() if self._fates.get(number) == "survived")
         killed = (number for number, fate in self._fates_by_mutant(function).items() if fate == "killed")
+        killers = (test for number in killed for test in self._killers.get(number, ()))
+        written = tuple(new.case.name for new in self._analysis.new_cases)
         return FunctionMeasure(
             path=path,
             name=name,
@@ -186,8 +188,8 @@ class Measurement:
             untried=fates.count(None),
             survivors=tuple(_shown(mutant, function) for mutant in sorted(survivors, key=_is_hard_to_read)),
             by_whole_suite=green.passed.keys() <= self._probed.run.by_id.keys(),
-            killed_by=_named(test for number in killed for test in self._killers.get(number, ())),
-            reached_by=_named(self._probed.tests_seen_at(instrumented.probes, MOST_TESTS_NAMED)),
+            killed_by=_named(sorted(killers, key=lambda test: test.name not in written)),
+            reached_by=_named(self._probed.tests_seen_at(instrumented.probes, MOST_TESTS_NAMED, written)),
         )
 
     def _why_not_measured(self, function: ChangedFunction, green: Green) -> str | None:

@@ -49,11 +49,15 @@ class ProbedRun:
                 break
         return [result for result in passed if result.id in wanted]
 
-    def tests_seen_at(self, numbers: Iterable[int], most: int) -> list[Result]:
-        """List a few passing tests that are known to have reached these probes. A hit that is in doubt names none."""
+    def tests_seen_at(self, numbers: Iterable[int], most: int, preferred: tuple[str, ...]) -> list[Result]:
+        """List a few passing tests that are known to have reached these probes. A hit that is in doubt names none.
+
+        Those that have a `preferred` name come first.
+        """
         passed = self.run.having("passed")
         seen: list[Result] = []
-        for path, name in sorted({hit for number in numbers for hit in self.hits.get(number, ()) if hit[1]}):
+        hits = {hit for number in numbers for hit in self.hits.get(number, ()) if hit[1]}
+        for path, name in sorted(hits, key=lambda hit: (not hit[1].endswith(preferred), hit)):
             named = _candidates(passed, path, name)[1]
             if len({result.path for result in named}) == 1:
                 seen.append(max(named, key=lambda result: len(result.name)))

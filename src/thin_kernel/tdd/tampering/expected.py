@@ -1,6 +1,6 @@
 """Expected values that a change edited. They wait if it says that behaviour stays the same, and are shown if not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,22 +22,29 @@ _UNDO = "Restore the value and the behaviour; or, if behaviour is meant to chang
 _MOST_SHOWN = 10
 
 
-class _EditedExpectation(NamedTuple):
+class EditedExpectation(NamedTuple):
+    """A check, a row or a line of data read `old`, and now reads `new` at this line of head's file."""
+
+    path: str
     old: str
     new: str
     line: int
 
 
-def show_expected_edited(inspection: Inspection) -> Iterator[Finding]:
-    """Give a note for each check, row, snapshot or golden file that now wants another answer."""
+def edited_expectations(inspection: Inspection) -> tuple[EditedExpectation, ...]:
+    """List the checks, rows, snapshots and golden files that now want another answer."""
     if not any(map(_changes_behaviour, inspection.of_kind(Kind.IMPLEMENTATION))):
-        return
-    found = [(new.path, edit) for old, new in inspection.edited for edit in islice(_edits(old, new), _MOST_SHOWN)]
-    found += [(data.path, edit) for data in _edited_data(inspection) for edit in _first_edited_line(data)]
-    for path, edit in list(dict.fromkeys(found))[:_MOST_SHOWN]:
+        return ()
+    found = [edit for old, new in inspection.edited for edit in islice(_edits(old, new), _MOST_SHOWN)]
+    found += [edit for data in _edited_data(inspection) for edit in _first_edited_line(data)]
+    return tuple(dict.fromkeys(found))
+
+
+def expectation_notes(expectations: Sequence[EditedExpectation]) -> Iterator[Finding]:
+    for edit in expectations[:_MOST_SHOWN]:
         message = f"A test's expectation was edited: {quoted(edit.old, 160)} -> {quoted(edit.new, 160)}"
         remedy = "In review, confirm that the new answer is the right one."
-        yield Finding(catalogue.TDD_EXPECTATION_EDITED, Outcome.NOTE, message, remedy, path, edit.line)
+        yield Finding(catalogue.TDD_EXPECTATION_EDITED, Outcome.NOTE, message, remedy, edit.path, edit.line)
 
 
 def _edited_data(inspection: Inspection) -> list[Edit]:
@@ -45,13 +52,13 @@ def _edited_data(inspection: Inspection) -> list[Edit]:
     return [edit for edit in files if not has_grammar(edit.path) and edit.old_data and edit.new_data]
 
 
-def _first_edited_line(edit: Edit) -> Iterator[_EditedExpectation]:
+def _first_edited_line(edit: Edit) -> Iterator[EditedExpectation]:
     """Pair the first line that a text file lost with the first that it gained."""
     old, new = ((data or b"").decode(errors="replace").splitlines() for data in (edit.old_data, edit.new_data))
     lost, gained = set(old) - set(new), set(new) - set(old)
     if lost and gained and b"\0" not in (edit.new_data or b""):
         at = next(at for at, written in enumerate(new) if written in gained)
-        yield _EditedExpectation(next(written for written in old if written in lost), new[at], at + 1)
+        yield EditedExpectation(edit.path, next(written for written in old if written in lost), new[at], at + 1)
 
 
 def find_expected_edited(inspection: Inspection) -> Iterator[Finding]:
@@ -85,7 +92,7 @@ def _has_another_answer(before: list[str], after: list[str]) -> bool:
     return len([old for old, new in zip(before, after, strict=True) if old != new]) == 1
 
 
-def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[_EditedExpectation]:
+def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[EditedExpectation]:
     """Find the checks and rows that ask the same question as before, and want another answer."""
     gained: dict[frozenset[str], list[Check]] = {}
     for after in difference(new, old):
@@ -98,12 +105,12 @@ def _edits(old: WrittenTest, new: WrittenTest) -> Iterator[_EditedExpectation]:
                 and after.expected
                 and before.values != after.values
             ):
-                yield _EditedExpectation(text(before.node), text(after.node), line(after.node))
+                yield EditedExpectation(new.path, text(before.node), text(after.node), line(after.node))
     asked = {row: literals([row]) for row in lost_rows(old, new)}
     for row in lost_rows(new, old):
         values = literals([row])
         if earlier := next((each for each, was in asked.items() if _has_another_answer(was, values)), None):
-            yield _EditedExpectation(text(earlier), text(row), line(row))
+            yield EditedExpectation(new.path, text(earlier), text(row), line(row))
     for name, given in new.locals.items():
         if name.startswith(("want", "expect")) and literals(old.locals.get(name, given)) != literals(given):
-            yield _EditedExpectation(text(old.locals[name][0].parent), text(given[0].parent), line(given[0]))
+            yield EditedExpectation(new.path, text(old.locals[name][0].parent), text(given[0].parent), line(given[0]))

@@ -8,7 +8,7 @@ from thin_kernel.gate.risk.model import Hazard
 from thin_kernel.gate.risk.workflows.document import first_difference, read_document
 from thin_kernel.gate.risk.workflows.guarded import GuardedFiles
 from thin_kernel.gate.risk.workflows.powers import jobs_of, new_powers, secrets_in
-from thin_kernel.gate.risk.workflows.routine import action_refs, without_routine, without_schedule
+from thin_kernel.gate.risk.workflows.routine import ActionRef, action_refs, without_routine, without_schedule
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.languages.shared.manifests import table
@@ -27,6 +27,21 @@ _MOST_REFS_CHECKED = 20
 
 def runs_on_github(path: str) -> bool:
     return path.startswith(".github/") and not _INERT.match(path) and not layout.is_document(path)
+
+
+def refs_on_both_sides(edit: Edit) -> tuple[set[ActionRef], set[ActionRef]] | None:
+    """List the actions that a workflow or an action's file used, and now uses. None if a side cannot be read."""
+    sides = []
+    for data in (edit.old_data, edit.new_data):
+        document = {} if data is None else read_document(data)
+        if document is None:
+            return None
+        sides.append(action_refs(Workflow(edit.path, document)) | action_refs(_as_workflow(edit, document)))
+    return sides[0], sides[1]
+
+
+def may_use_actions(path: str) -> bool:
+    return bool(_WORKFLOW.fullmatch(path)) or path.rpartition("/")[2] in ("action.yml", "action.yaml")
 
 
 def risky_edits(change: Change, profile: Profile, owns_ref: OwnsRef | None) -> Iterator[Hazard]:
