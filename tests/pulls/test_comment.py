@@ -4,12 +4,21 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.github.state import ACTIONS
-from tests.support.repo import profile
+from tests.support.repo import Repo, profile
 from tests.support.shop import DISCOUNT_TEST, HONEST, TESTS, WITH_DISCOUNT
 from thin_kernel.records.task import PullRecord, TaskRecord
+from thin_kernel.tdd.mutation import measuring
 
 SNAPSHOTS = Path(__file__).with_name("comments")
+
+
+@pytest.fixture(autouse=True)
+def time_for_every_mutant(monkeypatch):
+    """A busy machine must not change which mutants are tried."""
+    monkeypatch.setattr(measuring, "LEAST_SECONDS_FOR_NOTES", measuring.LEAST_SECONDS)
 
 
 def assert_comment_is(name, pull, github):
@@ -46,30 +55,32 @@ def test_high_risk_says_who_is_still_needed_and_shows_the_signatures(hosted, git
     )
     base = {"auth.py": old} | profile(approvers="*=@bob, auth.py=@alice @carol", required_approvals=2)
     pull = hosted.propose({"auth.py": new, "tests/test_auth.py": test}, "feat: let clerks refund", base_files=base)
+    github.roles |= {"bob": "write"}
     github.review(pull, "bob")
     hosted.judge(pull)
     assert_comment_is("waiting", pull, github)
 
 
-def bump(requests, checkout, comment, **locked):
+def tools(least_celery, checkout, locked):
+    """A manifest, its lock file and a workflow."""
     packages = (f'[[package]]\nname = "{name}"\nversion = "{version}"\n' for name, version in locked.items())
     return {
-        "tools/pyproject.toml": f'[project]\nname = "tools"\ndependencies = [\n  "requests>={requests}",\n  "rich",\n]\n',
+        "tools/pyproject.toml": f'[project]\ndependencies = [\n  "celery>={least_celery}",\n  "flask",\n]\n',
         "tools/uv.lock": "\n".join(packages),
-        ".github/workflows/ci.yml": (
-            "on: pull_request\npermissions:\n  contents: read\njobs:\n  test:\n    runs-on: ubuntu-latest\n"
-            f"    steps:\n      - uses: actions/checkout@{checkout} # {comment}\n      - run: python -m pytest\n"
-        ),
+        ".github/workflows/ci.yml": f"on: pull_request\njobs:\n  test:\n    steps:\n      - uses: {checkout}\n",
     }
 
 
-def test_a_bump_shows_the_packages_and_actions_with_their_versions(hosted, github):
-    old = {"certifi": "2024.2.2", "chardet": "5.2.0", "idna": "3.6", "requests": "2.31.0", "rich": "13.7.0"}
-    new = {"certifi": "2025.1.31", "idna": "3.10", "requests": "2.32.3", "rich": "13.9.4", "urllib3": "2.3.0"}
-    hosted.start(bump("2.31", "b4ffde65f46336ab88eb53be808477a3936bae11", "v4.1.1", **old), "chore/bump-dependencies")
-    files = bump("2.32", "11bd71901bbe5b1630ceea73d27597364c9af683", "v4.2.2", **new)
-    pull = hosted.propose(files, "chore: bump the dependencies")
+def test_a_bump_shows_the_packages_and_actions_with_their_versions(hosted, github, tmp_path):
+    github.action = Repo(tmp_path / "checkout")
+    commit = github.action.commit("chore: release")
+    # None of these is installed where the tests run, or a note would say at which version.
+    old = {"amqp": "5.1.1", "billiard": "4.1.0", "celery": "5.3.6", "flask": "3.0.2", "vine": "5.0.0"}
+    new = {"amqp": "5.3.1", "celery": "5.4.0", "flask": "3.1.0", "kombu": "5.4.2", "vine": "5.1.0"}
+    hosted.start(tools("5.3", "actions/checkout@v4", old), "chore/bump-dependencies")
+    pull = hosted.propose(tools("5.4", f"actions/checkout@{commit} # v5.0.0", new), "chore: bump the dependencies")
     hosted.judge(pull)
+    pull.comments[0]["body"] = pull.comments[0]["body"].replace(commit[:12], "ACTION_SHA")
     assert_comment_is("bump", pull, github)
 
 

@@ -158,7 +158,7 @@ def test_version_1_evidence_is_judged_with_its_functions_not_measured(hosted, gi
 
     pull = hosted.propose()
     assert hosted.judge(pull).functions == {"total": "tested"}
-    assert r"**Code:** tested\: total" in pull.comments[0]["body"]
+    assert "| Tested | Checked by [`test_total`]" in pull.comments[0]["body"]
     edit_evidence(github, as_version_1)
     verdict = hosted.judge(pull)
     assert (verdict.outcome, verdict.functions) == ("pass", {"total": "not-measured"})

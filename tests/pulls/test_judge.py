@@ -56,7 +56,7 @@ def test_hundreds_of_findings_are_cut_and_the_marker_and_verdict_stay(hosted):
     [body] = ours(pull)
     assert body.startswith(VerdictRecord.marker())
     assert "waiting for a person" in body
-    assert "more findings did not fit" in body
+    assert "more did not fit" in body
 
 
 def test_users_text_stays_text_in_the_comment_and_the_status(hosted, github):

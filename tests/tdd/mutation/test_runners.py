@@ -1,9 +1,12 @@
 """The mutation check against each real runner, with one change that holds a function in each state."""
 
+from unittest import mock
+
 import pytest
 
 from tests.support.repo import kernel
 from tests.support.stacks import STACKS
+from thin_kernel.tdd import decision
 
 
 @pytest.mark.parametrize("name", STACKS)
@@ -14,12 +17,18 @@ def test_each_changed_function_gets_its_own_state(repo, name):
     stack.start(repo).commit(
         "feat: add discounts", stack.tree(functions, [stack.small, ("discount", body)], uses=("total", "tax"))
     )
-    verdict = kernel("check", repo)
+    with mock.patch.object(decision, "judge_functions", wraps=decision.judge_functions) as judging:
+        verdict = kernel("check", repo)
     assert (verdict.outcome, verdict.result) == ("blocked", "proven")
     assert list(verdict.functions.values()) == ["tested", "not-asserted", "not-covered"]
     lines = repo.read(stack.code_path).splitlines()
     assert "amount * 2 + 7" in lines[verdict.finding("tdd-not-asserted")["line"] - 1]
     assert "amount * 3 + 1" in lines[verdict.finding("tdd-not-covered")["line"] - 1]
+    total, tax, large = judging.call_args.args[1]
+    print("SEEN", name, total.killed_by, total.reached_by, tax.reached_by)
+    assert total.killed_by
+    assert tax.killed_by == large.killed_by == large.reached_by == ()
+    assert ["discount" in test.name.lower() for test in tax.reached_by] in ([True], []), "a runner may not tell"
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,9 @@ from thin_kernel.languages.python.dependencies import dependencies_of, normalise
 from thin_kernel.languages.python.detect import source_roots
 from thin_kernel.languages.python.interpreter import Interpreter, find_interpreter, project_venv
 from thin_kernel.languages.python.manifests import pyproject
-from thin_kernel.languages.python.package_lists import LOCKED
 from thin_kernel.languages.python.runners.pytest import applies
 from thin_kernel.languages.shared.environment import TreeContext
-from thin_kernel.languages.shared.locks import outdated
+from thin_kernel.languages.shared.locks import TOML_ENTRY, outdated
 from thin_kernel.languages.shared.manifests import table
 from thin_kernel.languages.shared.runner import prepend
 
@@ -28,6 +27,7 @@ __all__ = ["applies", "native_build", "outdated_packages", "provide_dependencies
 
 _PYTHON_SCRIPT = re.compile(rb"#![^\n]*python[\d.]*\s*\n|#!/bin/sh\n'''exec' ")
 _LOCK = re.compile(r"(?:\.lock|\.txt|pylock[^/]*\.toml)\Z")
+_LOCKED = re.compile(rf"{TOML_ENTRY}|^(\w[\w.-]*)(?:\[.*?\])?==([\w.+!]+)", re.MULTILINE)
 _EXTENSIONS = re.compile(r"\b(?:ext_modules|rust_extensions|cffi_modules)\b")
 _NATIVE_BACKENDS = ("maturin", "mesonpy", "scikit_build_core")
 _INSTALL_IN_PLACE = "pip install --verbose --no-deps --editable ."
@@ -60,7 +60,7 @@ def outdated_packages(context: TreeContext) -> list[str]:
     installed = find_interpreter(context.checkouts, for_pytest="pytest" in context.command).versions if locks else {}
     own = normalised(str(table(pyproject(context.head), "project").get("name")))
     installed.pop(own, None)
-    return outdated(context, locks, LOCKED, lambda name: installed.get(normalised(name)))
+    return outdated(context, locks, _LOCKED, lambda name: installed.get(normalised(name)))
 
 
 def native_build(context: TreeContext) -> str | None:

@@ -9,7 +9,7 @@ from thin_kernel.languages.python.dependencies import normalised
 from thin_kernel.languages.shared.locks import TOML_ENTRY, locked_packages
 from thin_kernel.languages.shared.package_lists import ListedPackage, PackageReaders, in_tables, strings_with_lines
 
-LOCKED = re.compile(rf"{TOML_ENTRY}|^(\w[\w.-]*)(?:\[.*?\])?==([\w.+!]+)", re.MULTILINE)
+_NOT_ITS_OWN = re.compile(rf"{TOML_ENTRY}(?!\r?\nsource = . (?:editable|virtual) )", re.MULTILINE)
 _REQUIREMENT = re.compile(r"\s*(\w[\w.-]*+)(?![+:/])\s*(?:\[[^]]*\])?([^;#\\]*)")
 _LISTS = re.compile(
     r"project/dependencies|project/optional-dependencies/[^/]+|dependency-groups/[^/]+|build-system/requires"
@@ -43,6 +43,6 @@ def _in_requirements(text: str) -> Iterator[ListedPackage]:
 
 READERS = PackageReaders(
     manifests={r"pyproject\.toml": _in_pyproject, REQUIREMENTS_FILE: _in_requirements},
-    locks={r"(?:uv|poetry|pdm)\.lock|pylock(?:\.[^/]+)?\.toml": partial(locked_packages, LOCKED)},
+    locks={r"(?:uv|poetry|pdm)\.lock|pylock(?:\.[^/]+)?\.toml": partial(locked_packages, _NOT_ITS_OWN)},
     identity=normalised,
 )

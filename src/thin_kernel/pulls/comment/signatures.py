@@ -15,7 +15,7 @@ from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.change import Change, parse
 
 _MOST_SIGNATURES = 30
-_MOST_LINES = 16
+_MOST_LINES = 24
 _MOST_LINES_COMPARED = 300
 
 _Reader = Callable[[str], ParsedSource | None]

@@ -11,7 +11,10 @@ from thin_kernel.syntax.source.signatures import Forwarded, Overloads, TypeExpor
 
 
 def written_lines(source: ParsedSource, export: Export, name: str, *, whole: bool = False) -> list[str]:
-    """Give the lines that declare an export. Without `whole`, its body is left out. A constant's value always is."""
+    """Give the lines that declare an export. Without `whole`, its body is left out.
+
+    Comments are always left out, and so is a constant's value, which may be long or secret.
+    """
     if isinstance(export, Overloads):
         return [each for one in export.each for each in written_lines(source, one, name, whole=whole)]
     node = _declaration_at(source, export.line)
@@ -20,7 +23,7 @@ def written_lines(source: ParsedSource, export: Export, name: str, *, whole: boo
     later = walk(node, skip=lambda each: line(each) > export.line or each.type.endswith("parameters"))
     body = None if whole else next(filter(None, (field(each, "body") for each in later)), None)
     start = source.data.rfind(b"\n", 0, node.start_byte) + 1
-    written = source.data[start : _end_of_header(body) if body else node.end_byte].decode(errors="replace")
+    written = _without_comments(source.data, node, start, _end_of_header(body) if body else node.end_byte)
     if isinstance(export, ValueExport):
         written = written.partition("=")[0]
     lines = [each.rstrip().expandtabs(4) for each in dedent(written).splitlines() if each.strip()]
@@ -49,6 +52,15 @@ def _goes_on(node: Node) -> bool:
     if following is None or node.type == "modifiers" or parent.type == "modifiers":
         return True
     return line(following) == end_line(node) and following.type not in (*COMMENTS, ";", ",")
+
+
+def _without_comments(data: bytes, node: Node, start: int, end: int) -> str:
+    kept = []
+    for each in walk(node, skip=lambda each: each.start_byte >= end):
+        if each.type in COMMENTS and each.start_byte >= start:
+            kept += [data[start : each.start_byte], b"\n" * data.count(b"\n", each.start_byte, each.end_byte)]
+            start = each.end_byte
+    return b"".join([*kept, data[start:end]]).decode(errors="replace")
 
 
 def _end_of_header(body: Node) -> int:
