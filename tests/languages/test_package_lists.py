@@ -54,8 +54,22 @@ FILES = {
 }
 
 
+def read(path, text):
+    [reader] = filter(None, (each.reader_of(path) for each in provided(each.package_lists() for each in languages())))
+    return list(reader(text))
+
+
 @pytest.mark.parametrize("path", FILES)
 def test_one_language_reads_the_packages_of_a_file(path):
     text, packages = FILES[path]
-    [read] = filter(None, (each.reader_of(path) for each in provided(each.package_lists() for each in languages())))
-    assert list(read(text)) == packages
+    assert read(path, text) == packages
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [("<a>" * 1000, "nested deeper"), ('<?xml version="1.0" encoding="none"?><a/>', "encoding")],
+    ids=["deep", "encoding"],
+)
+def test_an_odd_pom_is_refused_like_a_broken_one(text, why):
+    with pytest.raises(ValueError, match=why):
+        read("pom.xml", text)

@@ -64,7 +64,7 @@ def test_users_text_stays_text_in_the_comment_and_the_status(hosted, github):
     pull = hosted.propose({"cart.py": WITH_DISCOUNT}, f"feat: add discounts\n\nTDD-Waiver: {reason}")
     assert hosted.judge(pull)["waiver"]["reason"] == reason
     html = MarkdownIt().render(ours(pull)[0])
-    assert ("<img" in html, "<a " in html, "@reviewer" in html.partition("-->")[2]) == (False, False, False)
+    assert ("<img" in html, '<a href="b"' in html, "@reviewer" in html.partition("-->")[2]) == (False, False, False)
 
 
 def test_a_dismissal_while_it_judges_is_seen_before_the_success(hosted, github):

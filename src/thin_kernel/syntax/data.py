@@ -17,6 +17,7 @@ Key = tuple[str, ...]
 """From the root to a value. A position in a list is its number, from 0."""
 
 _PART = re.compile(r"""\.([^.\[\]]+)|\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]""")
+_DEEPEST_XML = 100
 _INI_LINE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[(?P<section>[^]\r\n]+)\]|(?P<key>[\w.-]+)[ \t]*[=:][ \t]*(?P<value>[^\r\n#;]*))",
     re.MULTILINE,
@@ -156,6 +157,8 @@ def _xml(data: bytes) -> Found:
     skipped = len(data) - len(data.removeprefix(codecs.BOM_UTF8).lstrip())
 
     def begin(name: str, _: object) -> None:
+        if len(keys) > _DEEPEST_XML:
+            raise ValueError(f"it is nested deeper than the limit of {_DEEPEST_XML} elements")
         key = (*keys[-1], name)
         keys.append((*key, str(counts[key])) if counts[key] else key)
         counts[key] += 1
@@ -177,6 +180,8 @@ def _xml(data: bytes) -> Found:
         parser.Parse(data[skipped:], True)
     except expat.ExpatError as error:
         raise ValueError(f"line {error.lineno} is not valid XML") from None
+    except LookupError:
+        raise ValueError("it names an encoding that does not exist") from None
     return iter(found)
 
 

@@ -25,10 +25,10 @@ def test_each_changed_function_gets_its_own_state(repo, name):
     assert "amount * 2 + 7" in lines[verdict.finding("tdd-not-asserted")["line"] - 1]
     assert "amount * 3 + 1" in lines[verdict.finding("tdd-not-covered")["line"] - 1]
     total, tax, large = judging.call_args.args[1]
-    print("SEEN", name, total.killed_by, total.reached_by, tax.reached_by)
     assert total.killed_by
     assert tax.killed_by == large.killed_by == large.reached_by == ()
-    assert ["discount" in test.name.lower() for test in tax.reached_by] in ([True], []), "a runner may not tell"
+    knows_the_running_test = name not in ("node-test", "ava")
+    assert ["discount" in test.name.lower() for test in tax.reached_by] == ([True] if knows_the_running_test else [])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from thin_kernel.languages.shared.package_lists import ListedPackage, numbered
 from thin_kernel.tdd.change import Change
 
 _WRITTEN = re.compile(
-    r"""^[^#\n]*?\buses:\s*["']?([\w.-]+/[\w.-]+)[\w./-]*@([\w./+-]+)["']?[ \t]*(?:#[ \t]*(?:tag=)?(v?\d[\w.+-]*))?""",
+    r"""^[^#\n]*?\buses:\s*["']?([\w.-]++/[\w.-]++)[\w./-]*+@([\w./+-]+)["']?"""
+    r"[ \t]*(?:#[ \t]*(?:tag=)?(v?\d[\w.+-]*))?",
     re.MULTILINE,
 )
 

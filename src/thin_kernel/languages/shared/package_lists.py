@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from thin_kernel.syntax.data import Key, scalars
 
+_LONGEST_KEY = 1000  # A longer one names no package, and readers would copy it for each string below it.
+
 
 class ListedPackage(NamedTuple):
     """A file names this package at this line. `version` is as written: a range, or empty when any will do."""
@@ -54,7 +56,8 @@ def strings_with_lines(format: str, text: str) -> Iterator[tuple[Key, str, int]]
     data = text.encode()
     breaks = [found.start() for found in re.finditer(b"\n", data)]
     for key, scalar in scalars(f".{format}", data).items():
-        yield key, scalar.text, bisect_left(breaks, scalar.start) + 1
+        if sum(map(len, key)) <= _LONGEST_KEY:
+            yield key, scalar.text, bisect_left(breaks, scalar.start) + 1
 
 
 def in_tables(text: str, is_a_table_of_packages: Callable[[Key], bool]) -> Iterator[ListedPackage]:

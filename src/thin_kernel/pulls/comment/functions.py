@@ -50,7 +50,9 @@ def _result(function: JudgedFunction) -> str:
         return f"{'Exempt' if state == 'exempt' else 'Not measured'}: {prose(shortened(function.reason or ''))}"
     if not measure.killed:
         return (
-            "Run by tests, but no mutant was caught" if measure.survivors else "Run by tests, but no mutant could be tried"
+            "Run by tests, but no mutant was caught"
+            if measure.survivors
+            else "Run by tests, but no mutant could be tried"
         )
     return f"Tested, but {counted(len(measure.survivors), 'mutant')} survived" if measure.survivors else "Tested"
 

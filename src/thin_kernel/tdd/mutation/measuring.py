@@ -227,7 +227,10 @@ class Measurement:
 
 
 def _named(tests: Iterable[Result]) -> tuple[NamedTest, ...]:
-    names = dict.fromkeys((test.path[:LONGEST_TEST_NAME], (test.name or test.id)[:LONGEST_TEST_NAME]) for test in tests)
+    def storable(text: str) -> str:
+        return text[:LONGEST_TEST_NAME].encode(errors="replace").decode()
+
+    names = dict.fromkeys((storable(test.path), storable(test.name or test.id)) for test in tests)
     return tuple(NamedTest(path=path, name=name) for path, name in list(names)[:MOST_TESTS_NAMED])
 
 
