@@ -111,5 +111,5 @@ def test_what_is_no_flow_is_named(flows, github):
     assert flows.run("flow status", 9).finding_ids == ["usage"]
     forged = github.add_issue("Forged", "outsider", github.issues[flows.draft()].body)
     assert flows.run("flow status", f"#{forged.number}").finding_ids == ["no-flow"]
-    github.issues[1].body = github.issues[1].body.replace('"version": 1', '"version": 2')
+    github.issues[1].body = github.issues[1].body.replace('"version": 1', '"version": 99')
     assert flows.run("flow status", 1).finding_ids == ["record-unreadable"]

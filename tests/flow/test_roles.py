@@ -8,6 +8,7 @@ ARGUMENTS = {
     "task create": ("Cart",),
     "task review": ("--head", "a", "--specification", "pass", "--quality", "pass"),
     "release bump": ("1.0.0",),
+    "flow repair": ("0" * 40,),
     "slug": ("Cart",),
     "explain": ("usage",),
     "assess": ("Cart",),
@@ -17,6 +18,7 @@ ARGUMENTS = {
 READING = {
     *("check", "slug", "profile", "explain", "replay", "doctor", "context", "release plan", "release verify-tag"),
     *("assess", "plan", "review diff", "flow status", "task status", "task next", "tdd status"),
+    *("suite", "toolchain"),
 }
 BEYOND_READING = {
     "developer": {"tdd red", "tdd green", "tdd regression"},

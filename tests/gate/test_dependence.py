@@ -7,11 +7,12 @@ from thin_kernel.profile.kinds import Kinds
 from thin_kernel.tdd.change import Change
 
 RATE = "def rate():\n    return 5\n\n\ndef name():\n    return 'VAT'\n"
+TILL = "class Till:\n    def __init__(self):\n        self.cash = 0\n\n    def open(self):\n        return 1\n"
 BASE = {
     "shop/__init__.py": "from shop.tax import rate\n",
     "shop/tax.py": RATE,
     "shop/cart.py": "from shop import tax\n\n\ndef total(price):\n    return price + tax.rate()\n",
-    "shop/till.py": "class Till:\n    def __init__(self):\n        self.cash = 0\n",
+    "shop/till.py": TILL,
     "lib/tax.js": "export function rate() { return 5 }\n",
     "lib/index.js": "export * from './tax.js'\n",
     "tax/tax.go": "package tax\n\nfunc Rate() int { return 5 }\n\ntype Bill struct{ Net int }\n",
@@ -35,7 +36,7 @@ CASES = {
     "a go-between": (six("shop/tax.py"), python_test("from shop.cart import total", "total(1) == 6"), "rate"),
     "a removal": ({"shop/tax.py": RATE.replace("name", "label")}, {"app.py": "from shop.tax import name\n"}, "name"),
     "a constructor": (
-        {"shop/till.py": BASE["shop/till.py"].replace("(self)", "(self, cash)")},
+        {"shop/till.py": TILL.replace("(self)", "(self, cash)", 1)},
         python_test("from shop.till import Till", "Till()"),
         "Till.__init__",
     ),
@@ -64,6 +65,11 @@ CASES = {
     "another function": (six("shop/tax.py"), python_test("from shop.tax import name", "name()"), None),
     "a comment": ({"shop/tax.py": f"# Taxes.\n{RATE}"}, python_test("from shop.tax import rate", "rate()"), None),
     "a local namesake": (six("shop/tax.py"), {"shop/tip.py": "def tip(rate):\n    return rate * 2\n"}, None),
+    "another class's method": (
+        {"shop/till.py": TILL.replace("return 1", "return 2")},
+        {"shop/door.py": "def enter(door):\n    door.open()\n"},
+        None,
+    ),
     "another language": (six("lib/tax.js"), python_test("from shop.tax import rate", "rate()"), None),
     "a stranger's namesake": (six("shop/tax.py"), python_test("import loans", "loans.rate()"), None),
 }

@@ -67,7 +67,7 @@ def test_a_team_approves_only_when_a_token_can_read_it(hosted, github):
 def test_high_risk_needs_the_required_number_of_approvals(hosted, github):
     pull = hosted.propose(RISKY, base_files=profile(required_approvals=2))
     github.review(pull, "alice")
-    assert "2 approvals for high risk, of which it has 1" in hosted.judge(pull).finding("approval-needed")["message"]
+    assert "2 approvals in all" in hosted.judge(pull).finding("approval-needed")["message"]
     github.review(pull, "bob")
     assert hosted.judge(pull)["approver"] == "alice, bob"
 

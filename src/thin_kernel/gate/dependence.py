@@ -7,7 +7,9 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from thin_kernel.git.trees import Tree
@@ -38,13 +40,17 @@ class Dependence(NamedTuple):
 
 @dataclass(frozen=True)
 class _Piece:
-    """A piece is a function, a value, a declaration or a test. `imported` holds the words of its file's imports."""
+    """A piece is a function, a value, a declaration or a test.
+
+    `imported` holds the words of its file's imports, and `file` that file's content.
+    """
 
     path: str
     name: str  # with the classes around it, as in `Cart.total`
     digest: str
     uses: frozenset[str]
     imported: frozenset[str]
+    file: bytes = field(compare=False)
 
     @property
     def called_as(self) -> str:
@@ -56,9 +62,9 @@ class _Piece:
         language, (owner, is_member, _) = language_of(self.path), other.name.partition(".")
         if language is None or language is not language_of(other.path):
             return False
-        if posixpath.dirname(self.path) == posixpath.dirname(other.path):
-            return True
-        if (is_member or language.paths.names_without_imports) and owner in self.uses:
+        if is_member:  # methods share their names most often, so the file must name the class or its module
+            return owner.encode() in self.file or PurePosixPath(other.path).stem in self.imported
+        if language.paths.names_without_imports or posixpath.dirname(self.path) == posixpath.dirname(other.path):
             return True
         return not self.imported.isdisjoint({owner, *re.findall(r"\w+", posixpath.splitext(other.path)[0])})
 
@@ -99,20 +105,21 @@ def _pieces(source: Source | None) -> Iterator[_Piece]:
         return
     imports = [node for node in walk(source.root) if node != source.root and source.is_import(node)]
     imported = frozenset(word for node in imports for word in re.findall(r"\w+", text(node)))
+    piece = partial(_Piece, source.path, imported=imported, file=source.data)
     functions = outline(source, dialect)
     for function in functions:
         called = {word for pair in _MEMBER_OR_CALL.findall(text(function.node)) for word in pair}
         own = bound_names(function.node, dialect) - called  # its parameters and variables
         digest, uses = source.normaliser.digest([function.node]), identifiers([function.node]) - own
-        yield _Piece(source.path, function.name, digest, uses - {function.name}, imported)
+        yield piece(function.name, digest, uses - {function.name})
     outlined = {function.name.rpartition(".")[2] for function in functions}
     for each in source.definitions:
         if each.name not in outlined and each.signature:
-            yield _Piece(source.path, each.name, each.signature, frozenset(), imported)
+            yield piece(each.name, each.signature, frozenset())
     for case in source.cases if source.inline_tests else ():
-        yield _Piece(source.path, case.name, case.digest, case.uses, imported)
+        yield piece(case.name, case.digest, case.uses)
     # An import names what it needs, even if nothing calls that.
-    yield from (_Piece(source.path, "", name, frozenset([name]), imported) for name in identifiers(imports))
+    yield from (piece("", name, frozenset([name])) for name in identifiers(imports))
 
 
 def _reaches(written: Sequence[_Piece], altered: Iterable[_Piece], tree: Tree) -> Dependence | None:

@@ -13,6 +13,7 @@ from thin_kernel.profile.keys import Profile
 MembersOf = Callable[[str], frozenset[str] | None]
 _Rule = tuple[Callable[[str], bool], tuple[str, ...]]
 
+_MOST_NEEDS = 10
 _CODEOWNERS_PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # GitHub reads the first that exists
 
 
@@ -51,10 +52,11 @@ class ReviewPolicy:
         unmet = self._unmet(logins)
         needs = [f"{' or '.join(names)} for {listed(self.owners[names], 3)}" for names in unmet]
         if self.count > max(len(logins), 1):
-            needs.append(f"{self.count} approvals for high risk, of which it has {len(logins)}")
+            needs.append(f"{self.count} approvals in all, since it is high risk")
         if needs:
             so_far = f" Approved so far by {listed(logins)}." if logins else ""
-            message = f"It still needs {listed(needs, 10)}.{so_far}"
+            more = f"; and {len(needs) - _MOST_NEEDS} more" if len(needs) > _MOST_NEEDS else ""
+            message = f"It still needs {'; and '.join(needs[:_MOST_NEEDS])}{more}.{so_far}"
             yield Finding(catalogue.APPROVAL_NEEDED, Outcome.NOTE, message, "Ask them to review this head.")
         teams = dict.fromkeys(name for names in unmet for name in names if "/" in name)
         if hidden := [team for team in teams if self.members_of(team[1:]) is None]:

@@ -43,6 +43,11 @@ SAME = {
         go("func f() (int) { if (a) { g(0XF) }; return 1 }"),
         go("// F.\nfunc f() int {\nif a {\ng(\n0xF,\n)\n}\nreturn 1\n}"),
     ),
+    "go: an old build tag under a new one": (
+        "a.go",
+        "//go:build linux\n// +build linux\n\n" + go("var a int"),
+        "//go:build linux\n\n" + go("var a int"),
+    ),
     "go: import order": ("a.go", go('import "b"\nimport "a"'), go('import (\n"a"\n"b"\n)')),
     "go: the version": ("a.go", go('const Version = "v1.2.3"'), go('const Version = "v1.3.0"')),
     "go: a comment under a directive": (
@@ -102,6 +107,7 @@ DIFFERENT = {
     ),
     "ts: where a value comes from": ("a.ts", "import {a} from 'b'\nf({a})", "import {a} from 'c'\nf({a})"),
     "go: a build tag": ("a.go", "//go:build linux\n" + go("var a int"), "//go:build darwin\n" + go("var a int")),
+    "go: an old build tag alone": ("a.go", "// +build linux\n\n" + go("var a int"), go("var a int")),
     "go: an embed": ("a.go", go("var (\n//go:embed a\na string\n)"), go("var (\n//go:embed b\na string\n)")),
     "go: a preamble": ("a.go", go('// #define A 1\nimport "C"'), go('// #define A 2\nimport "C"')),
     "go: a slice": ("a.go", go("var a = b[1:]"), go("var a = b[:1]")),
