@@ -63,7 +63,7 @@ jobs:
 
   after-merge:
     needs: merge
-    if: needs.merge.outputs.merged == 'true'
+    if: ${{ !cancelled() && needs.merge.outputs.merged == 'true' }}
     concurrency: kernel-after-merge
     permissions:
       contents: read

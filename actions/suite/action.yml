@@ -15,7 +15,7 @@ outputs:
     description: The commit that was tested.
     value: ${{ steps.kernel.outputs.commit }}
   failure:
-    description: What failed, on one line. It is empty unless the outcome is `blocked`.
+    description: What failed, on one line. It is empty when the outcome is `pass`.
     value: ${{ steps.kernel.outputs.failure }}
   json-path:
     description: A file that holds the whole verdict, for `jq` or an upload.

@@ -13,7 +13,7 @@ QUEUE_RIGHTS = {"actions": "read", "contents": "read", "issues": "read", "pull_r
 @pytest.fixture
 def page(hosted, github):
     """Proposes a document, which needs no evidence, in a repository with a queue."""
-    hosted.start(SUITE | profile(risk_patterns="legal/**"))
+    hosted.start(SUITE | profile(risk_patterns="legal/**", auto_merge="on"))
     github.rules.append(QUEUE_RULE)
     github.require("kernel/main")
 
@@ -90,3 +90,16 @@ def test_with_a_queue_a_pull_request_need_not_be_updated(hosted, github, page):
     assert hosted.judge(pull).outcome == "pass"
     github.rules.remove(QUEUE_RULE)
     assert hosted.judge(pull).finding_ids == ["base-changed"]
+
+
+def test_a_request_for_changes_in_the_queue_drops_it_and_auto_merge_does_not_put_it_back(hosted, github, page):
+    pull = page("totals")
+    github.label(pull, "kernel:auto-merge", "author")
+    hosted.run("merge", pull.number, "--auto")
+    github.review(pull, "admin", "CHANGES_REQUESTED")
+    assert "admin asked for changes" in group_ends(hosted, github.queue[0]).finding("queue-member-failed")["message"]
+    github.review(pull, "admin")
+    assert (
+        "left the merge queue" in hosted.run("merge", pull.number, "--auto").finding("merge-not-automatic")["message"]
+    )
+    assert hosted.run("merge", pull.number)["queued"]

@@ -55,7 +55,9 @@ def test_a_wake_that_changes_nothing_costs_three_even_with_auto_merge(hosted, gi
     posted = len(github.statuses[github.head_of(pull)])
     assert wake(hosted, pull, merging=True)[1] <= 3
     assert (len(github.statuses[github.head_of(pull)]), pull.merged) == (posted, None)
-    github.check_runs[-1].update(status="completed", conclusion="success")
+    github.check_runs[-1].update(status="completed", conclusion="failure")
+    assert wake(hosted, pull, merging=True)[1] <= 3
+    github.check_run(github.head_of(pull), "slow tests", "success")
     assert wake(hosted, pull, merging=True)[0]["merged"] is bool(labels)
 
 
@@ -109,11 +111,12 @@ def test_a_dismissal_on_the_second_page_of_reviews_counts(hosted, github):
     assert hosted.judge(pull).outcome == "waiting"
 
 
-def test_near_the_limit_an_old_success_turns_pending(hosted, github):
+@pytest.mark.parametrize("limit", ["requests_left", "points_left"])
+def test_near_the_limit_an_old_success_turns_pending(hosted, github, limit):
     pull = hosted.propose()
     wake(hosted, pull)
     github.label(pull, "risk:high", "reviewer")
-    github.requests_left = limits.RESERVE
+    setattr(github, limit, limits.RESERVE - 1)
     verdict, _ = wake(hosted, pull)
     assert (verdict.finding_ids, github.status_of(pull)) == (["github-rate-limited"], "pending")
 

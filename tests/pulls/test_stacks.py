@@ -49,11 +49,51 @@ def test_sync_takes_a_merged_parent_in_with_no_conflict(hosted, github, stack, m
     assert [github.bare.git("show", f"main:{name}.md") for name in ("guide", "late")] == ["Three.", "Added in review."]
 
 
-def test_a_long_lived_branch_is_still_a_base_after_it_has_merged(hosted, github, repo):
-    hosted.start(branch="develop")
-    github.merge(hosted.propose({"a.md": "A\n"}, "docs: add a", proven=False), method="merge")
+@pytest.mark.parametrize("name", ["jira-12-guide", "support/1.x"])
+def test_a_person_decides_whether_a_merged_branch_of_another_name_lives_on(hosted, github, repo, name):
+    hosted.start(branch=name)
+    github.merge(hosted.propose({"a.md": "A\n"}, "docs: add a", proven=False))
     repo.git("switch", "--quiet", "--create", CHILD)
-    assert hosted.judge(hosted.propose({"b.md": "B\n"}, "docs: add b", proven=False, base="develop")).outcome == "pass"
+    child = hosted.propose({"b.md": "B\n"}, "docs: add b", proven=False, base=name)
+    assert (hosted.judge(child).outcome, hosted.run("sync")["updated"], child.base) == ("waiting", False, name)
+    github.review(child, "reviewer")
+    hosted.judge(child)
+    assert hosted.merge(child)["merged"]
+    assert hosted.judge(hosted.propose({"c.md": "C\n"}, "docs: add c", proven=False, base=name)).finding_ids == [
+        "base-changed"
+    ]
+
+
+def test_a_parent_that_was_given_up_takes_no_more(hosted, stack):
+    parent, child = stack
+    parent.state = "closed"
+    assert hosted.run("submit").finding_ids == hosted.judge(child).finding_ids == ["base-merged"]
+    assert (hosted.run("sync", "--base", "main").outcome, child.base) == ("pass", "main")
+
+
+@pytest.fixture
+def top(hosted, repo, stack):
+    repo.git("switch", "--quiet", "--create", "docs/grandchild")
+    return hosted.propose({"guide.md": "Four.\n"}, "docs: polish the guide", proven=False, base=CHILD)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)], ids=["from the bottom", "the middle first"])
+def test_sync_takes_two_squashed_parents_in(hosted, github, repo, stack, top, order):
+    github.merge(stack[order[0]])
+    if order[0] == 0:
+        repo.git("switch", "--quiet", CHILD)
+        hosted.run("sync")
+        repo.git("switch", "--quiet", top.branch)
+    github.merge(stack[order[1]])
+    assert (hosted.run("sync").outcome, top.base, repo.read("guide.md")) == ("pass", "main", "Four.\n")
+
+
+def test_the_bottom_layers_verdict_reaches_the_top(hosted, github, stack, top):
+    hosted.judge(stack[0])
+    assert trunk_status(github, top)["state"] == "success"
+    github.label(stack[0], "risk:high", "reviewer")
+    hosted.judge(stack[0])
+    assert trunk_status(github, top)["state"] == "pending"
 
 
 def test_submit_with_another_base_retargets_the_one_pull_request(hosted, github, stack):

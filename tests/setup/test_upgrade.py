@@ -1,5 +1,7 @@
 """The callers that 963727a's set-up wrote."""
 
+import re
+
 import pytest
 import yaml
 
@@ -46,11 +48,23 @@ def test_the_teams_edits_are_kept_and_carried_over(hosted, repo):
     assert yaml.safe_load(repo.read(SUITE))["jobs"]["suite"]["with"] == {"runs-on": "big"}
 
 
-def test_a_caller_that_cannot_take_the_new_jobs_is_left_alone_and_named(hosted, repo):
+def test_quoted_pins_other_refs_wider_indents_and_later_keys_are_no_obstacle(hosted, repo):
     files = released_callers()
-    files[JUDGE] += "\nconcurrency: ours\n"
-    assert "`queue.yml`" in hosted.start(files).run(*UPGRADE).finding("callers-behind")["message"]
-    assert repo.read(JUDGE).endswith("concurrency: ours\n")
+    quoted = re.sub(r"uses: (.*)", r'uses: "\1"', files[JUDGE].replace("merge.yml@v1", "merge.yml@v0"))
+    files[JUDGE] = re.sub(r"(?m)^ +", lambda found: found[0] * 2, quoted) + "\nconcurrency: ours\n"
+    assert "callers-behind" not in hosted.start(files).run(*UPGRADE).finding_ids
+    assert set(re.findall(r"@(\w+)", repo.read(JUDGE))) == {"2" * 40}
+    assert yaml.safe_load(repo.read(JUDGE))["concurrency"] == "ours"
+
+
+def test_what_cannot_be_carried_over_is_named(hosted):
+    files = released_callers()
+    files[JUDGE] += "\n  queue:\n    uses: ./ours.yml\n"
+    steps = [{"run": "login ${{ secrets.REGISTRY }}"}, {"uses": "OWNER/thin-kernel/actions/tdd@v1"}]
+    files[EVIDENCE] = yaml.safe_dump({"on": "pull_request", "jobs": {"proof": {"steps": steps}}})
+    verdict = hosted.start(files).run(*UPGRADE)
+    assert "`queue.yml`" in verdict.finding("callers-behind")["message"]
+    assert "secrets.REGISTRY" in verdict.finding("setup-own-job")["message"]
 
 
 def test_doctor_says_that_they_are_behind_which_matters_most_with_a_queue(hosted, github):

@@ -17,7 +17,7 @@ def open_repair(client: Client, commit: str, failure: str) -> RepairResult:
         if record and record.corrects_commit and (issue.is_open or record.corrects_commit == commit):
             return RepairResult(flow=issue.number, url=issue.html_url, opened=False)
     run = own_run_url(client.access)
-    goal = f"The suite fails on the default branch, at {commit}. Mend the cause, or revert the merge that brought it."
+    goal = f"The suite fails or cannot run on the default branch, at {commit}. Mend the cause, or revert it."
     seen = ["## What failed", block(failure[:_LONGEST_FAILURE])] if failure else []
     body = FlowRecord(version=2, corrects_commit=commit).as_issue(
         goal, ["The suite passes on the default branch"], *seen, *([f"[The run]({run})"] if run else [])

@@ -66,6 +66,11 @@ def check_branch(branch: Branch, team_patterns: Sequence[str], messages: Sequenc
     return [Finding(catalogue.SLUG_MALFORMED, Outcome.BLOCKED, message, remedy)]
 
 
+def is_named_as_work(name: str) -> bool:
+    """Say whether a name is that of a branch which lives for one change, as the kernel or a hosted agent gives it."""
+    return bool(_WELL_FORMED.fullmatch(name) or re.fullmatch(_NAMED_BY["a hosted agent"], name))
+
+
 def _excuse(branch: Branch, name: str, team_patterns: Sequence[str]) -> str | None:
     if branch.from_fork:
         return "it belongs to a fork"

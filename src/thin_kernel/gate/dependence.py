@@ -12,14 +12,17 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages import layout
 from thin_kernel.languages.base import Lacks, language_of
 from thin_kernel.languages.shared.mutation.names import bound_names
 from thin_kernel.languages.shared.mutation.outline import outline
 from thin_kernel.languages.sources import source_suffixes
 from thin_kernel.profile.kinds import Kind
 from thin_kernel.syntax.source import Source
-from thin_kernel.syntax.source.nodes import identifiers, text, walk
+from thin_kernel.syntax.source.nodes import identifiers, line, text, walk
 from thin_kernel.syntax.source.parsed import ParsedSource
 from thin_kernel.tdd.change import Change, parse
 
@@ -64,7 +67,9 @@ class _Piece:
             return False
         if is_member:  # methods share their names most often, so the file must name the class or its module
             return owner.encode() in self.file or PurePosixPath(other.path).stem in self.imported
-        if language.paths.names_without_imports or posixpath.dirname(self.path) == posixpath.dirname(other.path):
+        own_folder, its_folder = (PurePosixPath(each.path).parent for each in (self, other))
+        is_a_fixture = layout.is_test(other.path) and own_folder.is_relative_to(its_folder)
+        if language.paths.names_without_imports or own_folder == its_folder or is_a_fixture:
             return True
         return not self.imported.isdisjoint({owner, *re.findall(r"\w+", posixpath.splitext(other.path)[0])})
 
@@ -109,17 +114,31 @@ def _pieces(source: Source | None) -> Iterator[_Piece]:
     functions = outline(source, dialect)
     for function in functions:
         called = {word for pair in _MEMBER_OR_CALL.findall(text(function.node)) for word in pair}
-        own = bound_names(function.node, dialect) - called  # its parameters and variables
+        # Its parameters and variables are its own, except that a test's parameters name its fixtures.
+        own = set() if layout.is_test(source.path) else bound_names(function.node, dialect) - called
         digest, uses = source.normaliser.digest([function.node]), identifiers([function.node]) - own
         yield piece(function.name, digest, uses - {function.name})
-    outlined = {function.name.rpartition(".")[2] for function in functions}
-    for each in source.definitions:
-        if each.name not in outlined and each.signature:
-            yield piece(each.name, each.signature, frozenset())
+    yield from (piece(*each) for each in _declarations(source, [function.name for function in functions], imports))
     for case in source.cases if source.inline_tests else ():
         yield piece(case.name, case.digest, case.uses)
     # An import names what it needs, even if nothing calls that.
     yield from (piece("", name, frozenset([name])) for name in identifiers(imports))
+
+
+def _declarations(
+    source: ParsedSource, functions: Sequence[str], imports: Sequence[Node]
+) -> Iterator[tuple[str, str, frozenset[str]]]:
+    """Give the name, the digest and the uses of each type, each field, each re-export and each renaming import."""
+    outlined = {name.rpartition(".")[2] for name in functions}
+    with_methods = {owner for name in functions for owner in name.split(".")[:-1]}
+    import_lines, offered = {line(node) for node in imports}, set(source.exports)
+    for each in source.definitions:
+        if each.line in import_lines:
+            if each.name in offered or each.name not in each.uses:
+                yield each.name, " ".join(sorted(each.uses)), each.uses
+        elif each.name not in outlined and (each.signature or each.name in offered):
+            members = () if each.name in with_methods else sorted(each.uses)
+            yield each.name, " ".join([each.signature, *members]), frozenset()
 
 
 def _reaches(written: Sequence[_Piece], altered: Iterable[_Piece], tree: Tree) -> Dependence | None:

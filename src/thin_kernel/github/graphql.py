@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 ACTOR_FIELDS = "{ __typename login }"
 COMMENTS = (
     "comments(first: 100) { pageInfo { hasNextPage } "
-    f"nodes {{ fullDatabaseId author {ACTOR_FIELDS} body url createdAt updatedAt }} }}"
+    f"nodes {{ fullDatabaseId author {ACTOR_FIELDS} body url createdAt lastEditedAt }} }}"
 )
 PULL_FIELDS = f"""
     id number title body url state isDraft mergedAt mergeCommit {{ oid }} author {ACTOR_FIELDS}
@@ -66,10 +66,10 @@ class CommentNode(Node):
     body: str
     url: str
     created_at: datetime
-    updated_at: datetime
+    last_edited_at: datetime | None  # `updatedAt` also moves without an edit
 
     def as_comment(self) -> Comment:
-        times = {"created_at": self.created_at, "updated_at": self.updated_at}
+        times = {"created_at": self.created_at, "updated_at": self.last_edited_at or self.created_at}
         return Comment(id=self.full_database_id, user=as_user(self.author), body=self.body, html_url=self.url, **times)
 
 

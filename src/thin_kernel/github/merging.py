@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from thin_kernel.findings import catalogue
 from thin_kernel.github import rest
+from thin_kernel.github.checks import FAILED
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import RUN_AGAIN, GitHubError
 from thin_kernel.github.graphql import PULL_FIELDS, Connection, Node, PullNode
@@ -22,7 +23,7 @@ query Glance($owner: String!, $name: String!, $number: Int!) {{
       statusCheckRollup {{ contexts(first: 100) {{
         pageInfo {{ hasNextPage }}
         nodes {{
-          ... on CheckRun {{ name status isRequired(pullRequestNumber: $number) }}
+          ... on CheckRun {{ databaseId name conclusion isRequired(pullRequestNumber: $number) }}
           ... on StatusContext {{ name: context state isRequired(pullRequestNumber: $number) }}
         }}
       }} }}
@@ -42,18 +43,24 @@ class MergeCommit:
 
 @dataclass(frozen=True)
 class Glance:
-    """`awaited` names checks that the merge must wait for, and that have not ended. There may be others."""
+    """`awaited` and `failed` name checks that the merge needs, and that are not green. There may be others."""
 
     pull: PullRequest
     is_queued: bool
     awaited: list[str]
+    failed: list[str]
 
 
 class _Check(Node):
     name: str
     is_required: bool
-    state: str = ""  # of a status
-    status: str = "COMPLETED"  # of a check run
+    state: str | None = None  # of a status
+    conclusion: str | None = None  # of a check run, as is the id
+    database_id: int = 0
+
+    @property
+    def result(self) -> str:
+        return (self.state or self.conclusion or "pending").lower()
 
 
 class _Rollup(Node):
@@ -85,17 +92,18 @@ class _BackgroundMerge(BaseModel):
 
 
 def glance_at(client: Client, number: int) -> Glance:
-    """Read a pull request and its running checks in one request.
+    """Read a pull request and its checks in one request.
 
     Where no other check is marked as required, either all are required, or a required one has not started.
     """
     node = rest.query(client, _Reply, _GLANCE, number=number).repository.pull_request
     rollup = node.status_check_rollup
     checks = rollup.contexts.nodes if rollup and rollup.contexts.is_whole else []
-    others = [each for each in checks if not each.name.startswith("kernel/")]
+    latest = {each.name: each for each in sorted(checks, key=lambda check: check.database_id)}
+    others = [each for name, each in latest.items() if not name.startswith("kernel/")]
     needed = [each for each in others if each.is_required] or others
-    running = [each.name for each in needed if each.state == "PENDING" or each.status != "COMPLETED"]
-    return Glance(node.as_pull(), node.is_in_merge_queue, running)
+    running, failed = ([each.name for each in needed if each.result in states] for states in ({"pending"}, FAILED))
+    return Glance(node.as_pull(), node.is_in_merge_queue, running, failed)
 
 
 def merge_head(client: Client, pull: PullRequest, commit: MergeCommit) -> str:

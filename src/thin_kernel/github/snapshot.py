@@ -31,6 +31,7 @@ _EVENTS = {
     "HeadRefForcePushedEvent": "head_ref_force_pushed",
     "BaseRefChangedEvent": "base_ref_changed",
     "AutomaticBaseChangeSucceededEvent": "base_ref_changed",
+    "RemovedFromMergeQueueEvent": "removed_from_merge_queue",
 }
 _EVENT_FIELDS = " ".join(
     f"... on {kind} {{ actor {ACTOR_FIELDS} createdAt {'label { name }' if name.endswith('labeled') else ''} }}"
@@ -52,7 +53,7 @@ query Snapshot($owner: String!, $name: String!, $number: Int!) {{
       }}
       timelineItems(first: 100, itemTypes: [
         LABELED_EVENT UNLABELED_EVENT HEAD_REF_FORCE_PUSHED_EVENT BASE_REF_CHANGED_EVENT
-        AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT
+        AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT REMOVED_FROM_MERGE_QUEUE_EVENT
       ]) {{ pageInfo {{ hasNextPage }} nodes {{ __typename {_EVENT_FIELDS} }} }}
     }}
   }}

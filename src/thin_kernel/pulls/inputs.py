@@ -81,7 +81,7 @@ class JudgeInputs:
     @cached_property
     def digest(self) -> str | None:
         """Sum up all that can change the verdict. There is no digest where other pull requests or tags have a part."""
-        if self.stack.layers or self.stack.merged or self.siblings or self.pull.head.ref.startswith(BRANCH_PREFIX):
+        if self.stack.layers or self.stack.ended or self.siblings or self.pull.head.ref.startswith(BRANCH_PREFIX):
             return None
         states = [(run.id, run.run_attempt, run.status, run.conclusion) for run in self.evidence_runs]
         everything = (_decisive(self.snapshot.activity), self.pull.body, self.snapshot.has_queue, self.tip, states)

@@ -6,7 +6,7 @@ from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalo
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
 from thin_kernel.github.client import Client
-from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.errors import GitHubError, ThrottledError
 from thin_kernel.github.event import own_run_url
 from thin_kernel.github.limits import require_spare_requests
 from thin_kernel.github.model import status_context
@@ -21,10 +21,13 @@ from thin_kernel.results.pulls import JudgeResult
 MOST_ROUNDS = 3
 
 
-def judge(client: Client, number: int, *, is_wake: bool) -> JudgeResult:
-    """Judge a pull request. `is_wake` says that only the end of some run asked for it, and nothing may have changed."""
+def judge(client: Client, number: int, *, is_wake: bool, is_retry: bool = False) -> JudgeResult:
+    """Judge a pull request. `is_wake` says that only the end of some run asked for it, and nothing may have changed.
+
+    `is_retry` says that an earlier try may have stopped among the layers above it.
+    """
     with commits_of(client) as repo:
-        return _judge(client, repo, number, is_wake=is_wake)
+        return _judge(client, repo, number, is_wake=is_wake, under=(number,) if is_retry else ())
 
 
 def keeps_changing() -> Refusal:
@@ -48,11 +51,20 @@ def _judge(client: Client, repo: Repository, number: int, *, is_wake: bool, unde
         raise keeps_changing()
     pull = inputs.pull
     has_turned = (outcome.outcome is Outcome.PASS) != status.may_be_a_success(first.snapshot, pull.status_context)
-    if has_turned and not pull.from_fork:
-        with suppress(Refusal):  # each layer's own status says what went wrong there
-            for layer in (each.number for each in pulls_into(client, pull.head.ref) if each.number not in under):
-                _judge(client, repo, layer, is_wake=False, under=(*under, number))
+    if (has_turned or under) and not pull.from_fork:
+        _judge_layers_above(client, repo, pull.head.ref, (*under, number))
     return outcome
+
+
+def _judge_layers_above(client: Client, repo: Repository, branch: str, under: tuple[int, ...]) -> None:
+    try:
+        for layer in pulls_into(client, branch):
+            if layer.number not in under:
+                _judge(client, repo, layer.number, is_wake=False, under=under)
+    except ThrottledError:
+        raise
+    except Refusal:
+        return  # that layer's own status says what went wrong
 
 
 def _guarded_round(inputs: JudgeInputs, *, is_wake: bool) -> JudgeResult | JudgeInputs:

@@ -50,12 +50,14 @@ def judge_pull(inputs: JudgeInputs) -> Judgement:
     labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
     subject = Subject(inputs.repo, inputs.tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
     checked = check(subject, EvidenceProver(inputs, subject))
+    if (dead_end := inputs.stack.dead_end(inputs.tip)) and dead_end.outcome is Outcome.WAITING:
+        checked = replace(checked, verdict=checked.verdict.with_findings(dead_end))
     verdict = with_consent(with_outsider(checked, pull, client), subject, activity, client)
     is_stale = any(finding.id == catalogue.RELEASE_STALE for finding in verdict.findings)
     if checked.change and not is_stale and (behind := _behind(inputs, checked.change)):
         verdict = verdict.with_findings(behind)
     verdict = with_override(verdict, activity, checked.profile.solo_maintainer, client)
-    if dead_end := inputs.stack.dead_end:
+    if dead_end and dead_end.outcome is Outcome.BLOCKED:  # not even an override helps a change to arrive
         verdict = replace(verdict, findings=(dead_end, *verdict.findings))
     return Judgement(verdict, checked, activity, inputs.tip)
 

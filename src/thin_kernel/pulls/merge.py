@@ -15,7 +15,7 @@ from thin_kernel.github.model import WORKFLOW_LOGIN, Issue, MergeMethod, PullReq
 from thin_kernel.github.pulls import get_pull
 from thin_kernel.github.queue import enqueue
 from thin_kernel.github.repository import get_repository
-from thin_kernel.pulls import plans, tasks
+from thin_kernel.pulls import tasks
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
@@ -113,8 +113,16 @@ def _why_not_now(inputs: JudgeInputs, judgement: Judgement, *, is_task: bool) ->
     client = inputs.client
     if why := why_not_automatic(judgement, client, is_task=is_task):
         return why
+    if _was_dropped_from_the_queue(inputs):
+        return "this head has left the merge queue once, as it does when its group fails"
     release = approved_release(client, judgement.activity.pull.base.ref, judgement.checked.profile)
     return f"the approved release #{release.number} goes first" if release else None
+
+
+def _was_dropped_from_the_queue(inputs: JudgeInputs) -> bool:
+    """Each push and each new label starts an evidence run, so a removal after the last of those is this head's."""
+    removals = [each.created_at for each in inputs.snapshot.activity.events if each.event == "removed_from_merge_queue"]
+    return bool(removals) and all(run.created_at and run.created_at < removals[-1] for run in inputs.evidence_runs)
 
 
 def _closed(pull: PullRequest) -> MergeResult:
@@ -130,8 +138,7 @@ def _hindrances(inputs: JudgeInputs, judgement: Judgement, task: Issue | None, r
     client, pull = inputs.client, inputs.pull
     needs = partial(job_needs, Tree.of(inputs.repo, pull.head.sha))
     return [
-        *obstacles(judgement, client),
-        *(tasks.holds(client, task, pull.head.sha) if task else plans.holds(client, judgement)),
+        *obstacles(judgement, client, task),
         *unmet_checks(pull, rules, check_states(client, pull.head.sha, needs)),
     ]
 

@@ -13,7 +13,9 @@ from thin_kernel.github.queue import queue_of
 from thin_kernel.pulls import status
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
+from thin_kernel.pulls.readiness import obstacles
 from thin_kernel.pulls.releases import is_release
+from thin_kernel.pulls.tasks import task_of
 from thin_kernel.results.pulls import JudgeResult
 from thin_kernel.stack.workflows import SUITE_WORKFLOW
 
@@ -55,12 +57,17 @@ def _objections(client: Client, group: str, members: list[int]) -> Iterator[Find
         seen = f"ended in {suite.conclusion}: {suite.html_url}" if suite else f"was not run by {SUITE_WORKFLOW}."
         yield Finding(catalogue.SUITE_FAILING, Outcome.BLOCKED, f"The group's suite {seen}", _QUEUE_AGAIN)
     for position, judgement in enumerate(judgements):
-        yield from _against(judgement, is_first=position == 0)
+        yield from _against(client, judgement, is_first=position == 0)
 
 
-def _against(judgement: Judgement, *, is_first: bool) -> Iterator[Finding]:
-    """A member that would wait for a person fails the group, which would otherwise hold up the whole queue."""
-    pull, verdict = judgement.activity.pull, judgement.verdict
+def _against(client: Client, judgement: Judgement, *, is_first: bool) -> Iterator[Finding]:
+    """Say what `kernel merge` would now say against a member.
+
+    One that would wait for a person fails the group, which would otherwise hold up the whole queue.
+    """
+    pull = judgement.activity.pull
+    holds = obstacles(judgement, client, task_of(client, pull))
+    verdict = judgement.verdict.with_findings(*(each for each in holds if each.id != catalogue.MERGE_RELEASE))
     if verdict.outcome is not Outcome.PASS:
         message = f"#{pull.number} no longer passes: {status.summary(verdict)}"
         finding = Finding(catalogue.QUEUE_MEMBER_FAILED, Outcome.BLOCKED, message, _QUEUE_AGAIN)

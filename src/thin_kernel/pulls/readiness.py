@@ -7,12 +7,12 @@ from thin_kernel.findings import Finding, Outcome, catalogue, listed
 from thin_kernel.github.checks import FAILED, GREEN, Protection
 from thin_kernel.github.client import Client
 from thin_kernel.github.merging import Glance
-from thin_kernel.github.model import PullRequest
+from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.github.pulls import is_all_verified_as, may_write
+from thin_kernel.pulls import plans, tasks
 from thin_kernel.pulls.consent import objectors
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.pulls.releases import is_release
-from thin_kernel.pulls.tasks import record_of
 
 AUTO_MERGE_LABEL = "kernel:auto-merge"
 
@@ -37,6 +37,9 @@ def too_early(glance: Glance) -> Finding | None:
         return in_the_queue(pull)
     if not is_opted_in(pull) and (pull.draft or not pull.user or pull.user.is_person):
         return not_automatic("it is a draft" if pull.draft else f"it lacks the label `{AUTO_MERGE_LABEL}`")
+    if glance.failed:
+        message = f"{listed(glance.failed)} has failed."
+        return Finding(catalogue.MERGE_CHECK_FAILED, Outcome.BLOCKED, message, "Make it pass.")
     if glance.awaited:
         message = f"{listed(glance.awaited)} has not ended."
         return Finding(catalogue.MERGE_CHECK_PENDING, Outcome.WAITING, message, "Wait for it.")
@@ -44,7 +47,9 @@ def too_early(glance: Glance) -> Finding | None:
 
 
 def is_opted_in(pull: PullRequest) -> bool:
-    return not pull.draft and (any(label.name == AUTO_MERGE_LABEL for label in pull.labels) or bool(record_of(pull)))
+    return not pull.draft and (
+        any(label.name == AUTO_MERGE_LABEL for label in pull.labels) or bool(tasks.record_of(pull))
+    )
 
 
 def why_not_automatic(judgement: Judgement, client: Client, *, is_task: bool) -> str | None:
@@ -70,7 +75,7 @@ def why_not_automatic(judgement: Judgement, client: Client, *, is_task: bool) ->
     return None
 
 
-def obstacles(judgement: Judgement, client: Client) -> Iterator[Finding]:
+def obstacles(judgement: Judgement, client: Client, task: Issue | None) -> Iterator[Finding]:
     pull = judgement.activity.pull
     if is_release(pull, judgement.checked.profile):
         remedy = "Stop and tell a person: they merge it on GitHub."
@@ -80,6 +85,7 @@ def obstacles(judgement: Judgement, client: Client) -> Iterator[Finding]:
     if names := objectors(judgement.activity, partial(may_write, client)):
         remedy = "Make the changes, and ask for another review."
         yield Finding(catalogue.MERGE_CHANGES_REQUESTED, Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)
+    yield from tasks.holds(client, task, pull.head.sha) if task else plans.holds(client, judgement)
 
 
 def unmet_checks(pull: PullRequest, protection: Protection, states: Mapping[str, set[str]]) -> Iterator[Finding]:

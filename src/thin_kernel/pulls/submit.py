@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.gate import PARTS
@@ -19,6 +19,7 @@ from thin_kernel.pulls.clone import Clone
 from thin_kernel.pulls.plans import flow_planned_on
 from thin_kernel.pulls.readiness import AUTO_MERGE_LABEL, not_automatic
 from thin_kernel.pulls.squash import squash_subject
+from thin_kernel.pulls.stack import stack_from
 from thin_kernel.pulls.tasks import record_of, task_on
 from thin_kernel.records.task import PullRecord
 from thin_kernel.results.gate import GateSummary
@@ -69,6 +70,10 @@ def submit(
         return SubmitResult((note,), GateSummary(base=None, head=head), pull.number, pull.html_url)
     base = base or (pull.base.ref if pull else clone.default_branch)
     remote.fetch_branches(repo, base)
+    if base != clone.default_branch:
+        dead_end = stack_from(clone.client, base).dead_end(refs.resolve(repo, f"refs/remotes/origin/{base}"))
+        if dead_end and dead_end.outcome is Outcome.BLOCKED:
+            raise Refusal(dead_end if pull else replace(dead_end, next="Run `kernel sync`, and submit with no --base."))
     verdict = check_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
     )

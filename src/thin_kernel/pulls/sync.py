@@ -18,7 +18,7 @@ def sync(clone: Clone, *, base: str | None) -> SyncResult:
     if changed := repo.records("diff", "--name-only", "-z", "HEAD"):
         message = f"A merge could mix with what is not committed: {listed(changed)}."
         raise blocked(catalogue.UNCOMMITTED_CHANGES, message, "Commit it, then run `kernel sync`.")
-    pull = None if base else clone.pull_of(branch)
+    pull = clone.pull_of(branch)
     base = base.removeprefix("origin/") if base else _living_base(clone, pull)
     remote.fetch_branches(repo, base, branch)
     tip = refs.resolve(repo, f"origin/{base}")
@@ -40,33 +40,37 @@ def sync(clone: Clone, *, base: str | None) -> SyncResult:
 def _living_base(clone: Clone, pull: PullRequest | None) -> str:
     """Give the pull request's base or, if that has merged, the branch in which it has ended up."""
     for _ in range(MOST_LAYERS):
-        if not (pull and (stack := stack_under(clone.client, pull)).dead_end):
+        if not (pull and (parent := stack_under(clone.client, pull).merged_parent)):
             break
-        pull = stack.merged
+        pull = parent
     return pull.base.ref if pull else clone.default_branch
 
 
 def _take_in_landed_parents(clone: Clone, branch: str, tip: str) -> None:
     """Merge in each pull request that the branch was built on, and that the base has since squashed or rebased."""
-    repo = clone.repo
-    for _ in range(MOST_LAYERS):
-        oldest = next(iter(own_commits(repo, tip, refs.resolve(repo, "HEAD"))), None)
-        holders = pulls_holding(clone.client, oldest.sha) if oldest else []
-        landed = (
-            (pull, squash)
-            for pull in holders
-            if pull.merged_at and (squash := pull.merge_commit_sha) and _is_new_in(repo, squash, tip)
-        )
-        if not (found := next(landed, None)):
-            return
-        parent, squash = found
-        remote.fetch_pull(repo, parent.number)
-        joined = bridge(repo, parent.head.sha, squash, f"Record that #{parent.number} has merged")
-        _merge(repo, joined, f"#{parent.number}", "-m", f"Merge #{parent.number}, as it was merged, into {branch}")
+    repo, parents = clone.repo, _merged_parents(clone, tip)
+    while parents:  # the nearest first, since it has often taken in those under it
+        parent = parents.pop()
+        squash = parent.merge_commit_sha or ""
+        has_landed = any(is_ancestor(repo, squash, each) for each in (tip, *(lower.head.sha for lower in parents)))
+        if has_landed and not is_ancestor(repo, squash, "HEAD"):
+            joined = bridge(repo, parent.head.sha, squash, f"Record that #{parent.number} has merged")
+            _merge(repo, joined, f"#{parent.number}", "-m", f"Merge #{parent.number}, as it was merged, into {branch}")
 
 
-def _is_new_in(repo: Repository, commit: str, tip: str) -> bool:
-    return is_ancestor(repo, commit, tip) and not is_ancestor(repo, commit, "HEAD")
+def _merged_parents(clone: Clone, tip: str) -> list[PullRequest]:
+    """List the merged pull requests whose commits lie under the branch's own, the lowest first."""
+    parents: list[PullRequest] = []
+    commits = [commit.sha for commit in own_commits(clone.repo, tip, refs.resolve(clone.repo, "HEAD"))]
+    while commits and len(parents) < MOST_LAYERS:
+        merged = (pull for pull in pulls_holding(clone.client, commits[0]) if pull.merged_at and pull not in parents)
+        if (parent := min(merged, key=lambda pull: pull.number, default=None)) is None:
+            break
+        remote.fetch_pull(clone.repo, parent.number)
+        held = set(clone.repo.text("rev-list", f"{tip}..{parent.head.sha}").split())
+        parents.append(parent)
+        commits = [sha for sha in commits if sha not in held]
+    return parents
 
 
 def _merge(repo: Repository, commit: str, name: str, *options: str) -> None:

@@ -32,16 +32,20 @@ def judge_event(
             raise
         progress(f"{error.finding.message} Waiting {error.seconds:.0f} seconds")
         sleep(min(error.seconds, LONGEST_WAIT_SECONDS) + 1)
-    return _judge_each(Client(client.access), payload, number, only_find=only_find)
+    return _judge_each(Client(client.access), payload, number, only_find=only_find, is_retry=True)
 
 
-def _judge_each(client: Client, payload: Payload, number: int | None, *, only_find: bool) -> JudgeResult:
+def _judge_each(
+    client: Client, payload: Payload, number: int | None, *, only_find: bool, is_retry: bool = False
+) -> JudgeResult:
     run = payload.workflow_run
     if run and run.event == "merge_group" and not number:
         return JudgeResult(pull_requests=[]) if only_find else judge_group(client, run)
     try:
         numbers = [number] if number else _woken_by(client, payload)
-        verdicts = [] if only_find else [judge(client, each, is_wake=run is not None) for each in numbers]
+        verdicts = (
+            [] if only_find else [judge(client, each, is_wake=run is not None, is_retry=is_retry) for each in numbers]
+        )
     except Refusal as refusal:
         _void_old_status(client, payload, refusal)
         raise

@@ -78,7 +78,7 @@ def _outputs(verdict: Verdict) -> dict[str, str]:
 
 
 def _failure(verdict: Verdict) -> str:
-    return " ".join(each.message for each in verdict.findings if each.outcome is Outcome.BLOCKED)[:_LONGEST_FAILURE]
+    return " ".join(each.message for each in verdict.findings if each.outcome is not Outcome.NOTE)[:_LONGEST_FAILURE]
 
 
 def _output(value: object) -> str:

@@ -103,6 +103,12 @@ class _Doctor:
     def settings(self) -> Settings:
         return resolve(block_in_tree(self.tree), self.tree)
 
+    @cached_property
+    def _has_queue(self) -> bool:
+        with suppress(Refusal):  # the check of GitHub says why
+            return queue_of(self.clone.client, self.clone.default_branch) is not None
+        return False
+
     def git(self) -> Iterator[Finding]:
         version = self.repo.text("version")
         if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
@@ -158,6 +164,9 @@ class _Doctor:
             yield _miss(catalogue.DOCTOR_CI, "No workflow of the project's own runs on pull requests.", remedy)
         if self.settings.profile.auto_merge and "private-key" not in self.tree.text(callers.JUDGE_PATH):
             yield from workflows.unstarted_by_auto_merge(own)
+            if self._has_queue:
+                message = "Auto merge cannot use the merge queue, since GITHUB_TOKEN would start no run for it."
+                yield _miss(catalogue.DOCTOR_CI, message, "Give the merge job an App's `client-id` and `private-key`.")
 
     def callers(self) -> Iterator[Finding]:
         if missing := [path for path in (callers.EVIDENCE_PATH, callers.JUDGE_PATH) if path not in self.tree]:
@@ -180,9 +189,8 @@ class _Doctor:
     def _behind(self, lacking: list[str]) -> Finding:
         message = f"The callers are behind this kernel. They lack {listed(lacking)}."
         remedy = "Run `kernel setup --uses OWNER/thin-kernel@REF` with this kernel's release, and merge what it writes."
-        with suppress(Refusal):  # the check of GitHub has said why
-            if queue_of(self.clone.client, self.clone.default_branch) is not None:
-                return _miss(catalogue.CALLERS_BEHIND, f"{message} So nothing answers the merge queue.", remedy)
+        if self._has_queue:
+            return _miss(catalogue.CALLERS_BEHIND, f"{message} So nothing answers the merge queue.", remedy)
         return Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, f"{message} So no suite runs after a merge.", remedy)
 
     def protection(self) -> Iterator[Finding]:

@@ -17,7 +17,9 @@ from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.repository import commit_of
 
 _USES = re.compile(r"([\w.-]+/[\w.-]+)@([\w./+-]+)")
-_IN_A_CALLER = re.compile(r"uses: ([\w.-]+/[\w.-]+)/\.github/workflows/judge\.yml@(\S+)(?: # (\S+))?")
+_IN_A_CALLER = re.compile(
+    r"""uses: +["']?([\w.-]+/[\w.-]+)/\.github/workflows/judge\.yml@([^\s"']+)["']?(?: # (\S+))?"""
+)
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,9 @@ class Pin:
         return f"{self.repository}/{path}@{self.ref}" + (f" # {self.label}" if self.label else "")
 
     def moved_to(self, other: "Pin", workflow: str) -> str:
-        """Turn a workflow's uses of this copy of the kernel to the other copy, and leave every other byte as it was."""
-        mine = rf"(?<=uses: ){re.escape(self.repository)}/(\S+)@{re.escape(self.ref)}(?: # \S+)?"
-        return re.sub(mine, lambda found: other.of(found[1]), workflow)
+        """Turn a workflow's uses of this repository, at any ref, to the other copy. All other bytes stay."""
+        mine = rf"""(uses: +)["']?{re.escape(self.repository)}/(\S+)@[^\s"']+["']?(?: # \S+)?"""
+        return re.sub(mine, lambda found: found[1] + other.of(found[2]), workflow)
 
 
 def pin_in(caller: str) -> Pin | None:

@@ -80,7 +80,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
 
 def _add_suite(
     files: dict[str, bytes], project: Project, pin: Pin, current: Pin | None, evidence_workflow: str | None
-) -> list[Finding]:
+) -> Iterator[Finding]:
     """Add what a merge queue and the suite after a merge need to `files`, and say what could not be added."""
 
     def text(path: str) -> str:
@@ -92,11 +92,13 @@ def _add_suite(
     files[SUITE_WORKFLOW], files[callers.JUDGE_PATH] = (
         each.encode(errors="surrogateescape") for each in (suite, judge)
     )
+    if (misfits := suite_callers.misfits(suite)) and not project.read(SUITE_WORKFLOW):
+        message = f"The suite's job is copied from the proof's, and cannot count on {listed(misfits)}."
+        yield Finding(catalogue.SETUP_OWN_JOB, Outcome.NOTE, message, "Make it run without that.", SUITE_WORKFLOW)
     if lacking := suite_callers.lacks(suite, judge):
         message = f"The callers have been edited, so set-up could not add {listed(lacking)}."
         remedy = "Add that by hand, or delete the file and run `kernel setup` again."
-        return [Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, message, remedy, callers.JUDGE_PATH)]
-    return []
+        yield Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, message, remedy, callers.JUDGE_PATH)
 
 
 def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:

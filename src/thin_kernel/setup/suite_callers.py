@@ -15,14 +15,15 @@ from thin_kernel.languages.shared.manifests import table
 from thin_kernel.setup.callers import JUDGE_PATH, fill
 from thin_kernel.setup.pin import Pin
 from thin_kernel.stack.workflows import FOLDER, SUITE_WORKFLOW, Workflow, steps_of
+from thin_kernel.syntax.yaml_edits import node_at, with_item, with_last_entry
 
 SUITE_NAME = "Kernel suite"
 _PROOF = re.compile(r"/\.github/workflows/evidence\.yml(@|$)|/actions/tdd(@|$)|/thin-kernel@")
 _SURROUNDINGS = ("runs-on", "timeout-minutes", "container", "services", "defaults", "strategy")
 _TESTED = "${{ github.event.merge_group.head_sha || github.event.repository.default_branch }}"
-_LATER_JOBS = {"queue", "after-merge"}
-# The list of the workflows that wake the judge, up to its first name: either on its line, or on the lines below.
-_WAKERS = re.compile(r"^ +workflows:[ \t]*(?:\[|\r?\n(?P<dash> +- ))", re.MULTILINE)
+_ONLY_FOR_PULL_REQUESTS = re.compile(
+    r"secrets\.\w+|github\.event\.pull_request|needs\.[\w-]+|download-artifact|docker/login"
+)
 
 
 def suite_caller(pin: Pin, evidence: str) -> str:
@@ -59,31 +60,27 @@ def _runner(inputs: dict[str, Any]) -> dict[str, Any]:
     return {"runs-on": inputs["runs-on"]} if "runs-on" in inputs else {}
 
 
+def misfits(suite: str) -> list[str]:
+    """Name what a copied job leans on, and the suite's run does not have."""
+    return list(dict.fromkeys(_ONLY_FOR_PULL_REQUESTS.findall(str(_parsed(suite).named_jobs.get("suite")))))
+
+
 def with_later_jobs(judge: str, pin: Pin) -> str:
-    """Add the jobs for a queue and for after a merge. A file in which they would not fit is left as it is."""
+    """Add the jobs for a queue and for after a merge, unless the file has jobs of their names."""
     before = _parsed(judge)
-    jobs = before.named_jobs
-    if not _LATER_JOBS.isdisjoint(jobs) or "merge" not in jobs:
+    jobs, judging = before.named_jobs, before.named_jobs.get("judge", {})
+    if not jobs:
         return judge
-    judging = jobs.get("judge", {})
-    settings = {"with": _runner(table(judging, "with")), "secrets": judging.get("secrets")}
-    added = fill(
-        "later-jobs",
-        name=SUITE_NAME,
-        suite=SUITE_WORKFLOW,
-        queue=pin.of(f"{FOLDER}/queue.yml"),
-        queue_settings=_indented({key: value for key, value in settings.items() if value}, 4),
-    )
-    newline = "\r\n" if "\r\n" in judge else "\n"
-
-    def listed_first(found: re.Match[str]) -> str:
-        return f'{found[0]}"{SUITE_NAME}"' + (newline + found["dash"] if found["dash"] else ", ")
-
-    edited = judge if _hears_the_suite(before) else _WAKERS.sub(listed_first, judge, count=1)
-    edited = edited.rstrip("\r\n") + f"\n{added}".replace("\n", newline)
-    after = _parsed(edited)
-    is_sound = _hears_the_suite(after) and after.named_jobs.keys() == jobs.keys() | _LATER_JOBS
-    return edited if is_sound else judge
+    if "queue" not in jobs:
+        settings = {"with": _runner(table(judging, "with")), "secrets": judging.get("secrets")}
+        stated = _indented({key: value for key, value in settings.items() if value}, 2)
+        job = fill("queue-job", name=SUITE_NAME, queue=pin.of(f"{FOLDER}/queue.yml"), settings=stated)
+        judge = with_last_entry(judge, node_at(judge, "jobs"), job.rstrip().split("\n"))
+    if "after-merge" not in jobs and "merge" in jobs:
+        job = fill("after-merge-job", suite=SUITE_WORKFLOW)
+        judge = with_last_entry(judge, node_at(judge, "jobs"), job.rstrip().split("\n"))
+    wakers = node_at(judge, "on", "workflow_run", "workflows")
+    return judge if _hears_the_suite(before) else with_item(judge, wakers, f'"{SUITE_NAME}"')
 
 
 def lacks(suite: str, judge: str) -> list[str]:

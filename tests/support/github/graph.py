@@ -13,6 +13,7 @@ from tests.support.tools import node_package
 
 MOST_NODES = 500_000
 EVENTS = {
+    "removed_from_merge_queue": ("RemovedFromMergeQueueEvent", "REMOVED_FROM_MERGE_QUEUE_EVENT"),
     "labeled": ("LabeledEvent", "LABELED_EVENT"),
     "unlabeled": ("UnlabeledEvent", "UNLABELED_EVENT"),
     "head_ref_force_pushed": ("HeadRefForcePushedEvent", "HEAD_REF_FORCE_PUSHED_EVENT"),
@@ -128,7 +129,8 @@ class Graph:
         return {"mergeQueueEntry": {"position": len(self.github.queue)}}
 
     def comment(self, comment):
-        times = {"createdAt": comment["created_at"], "updatedAt": comment["updated_at"]}
+        edited = comment["updated_at"] if comment["updated_at"] != comment["created_at"] else None
+        times = {"createdAt": comment["created_at"], "lastEditedAt": edited}
         said = {"author": account(comment["user"]), "body": comment["body"], "url": ""}
         return {"fullDatabaseId": str(comment["id"]), **said, **times}
 

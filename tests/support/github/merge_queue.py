@@ -72,6 +72,7 @@ class MergeQueue:
                 vars(first.pull).update(merged=first.group, state="closed", merged_by=first.enqueuer)
                 first.pull.merged_at = self.now()
             else:
+                self.event(first.pull, "removed_from_merge_queue", "github-merge-queue[bot]")
                 behind, self.queue = self.queue, []
                 for entry in behind:
                     self.enqueue(entry.pull, entry.enqueuer)

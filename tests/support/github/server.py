@@ -95,7 +95,12 @@ class Handler(BaseHTTPRequestHandler):
         self.server.state.requests.append(" ".join(self.called))
         actor = self.actor or refuse(401, "Bad credentials")
         self.let_things_happen(*self.called)
-        return 200, {}, json.dumps(graph.answer(self.server.state, actor, json.loads(self.body))).encode()
+        state = self.server.state
+        limit = {"limit": 1000, "remaining": state.points_left, "reset": state.reset, "resource": "graphql"}
+        answer = {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}
+        if state.points_left:
+            answer = graph.answer(state, actor, json.loads(self.body))
+        return 200, {f"X-RateLimit-{name}": value for name, value in limit.items()}, json.dumps(answer).encode()
 
     def let_things_happen(self, verb, path):
         before = self.server.state.before

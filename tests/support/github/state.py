@@ -79,7 +79,7 @@ class State(MergeQueue):
     `mishaps` holds, by the same key, a list of what goes wrong with the next such requests.
     `writes_left` counts down with each write, and at 0 the client hears nothing more, as if it had been killed.
     `on_run` is given each run that a request starts or starts again.
-    `requests_left` counts down with each REST request, and is renewed at the time `reset`.
+    `requests_left` counts down with each REST request, and is renewed at the time `reset`. `points_left` is GraphQL's.
     """
 
     def __init__(self, folder):
@@ -91,7 +91,7 @@ class State(MergeQueue):
         self.tokens, self.pulls, self.statuses, self.before, self.other_commits = {}, {}, {}, {}, {}
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
         self.mishaps, self.default_token, self.queue = {}, "read", []
-        self.requests_left, self.reset = 10**6, 2**31
+        self.requests_left, self.points_left, self.reset = 10**6, 1000, 2**31
         self.action = None  # the repository of every action that a workflow uses
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None

@@ -97,9 +97,9 @@ BASE_CHANGED = MERGING_AREA.declare(
 )
 BASE_MERGED = MERGING_AREA.declare(
     "base-merged",
-    (Outcome.BLOCKED,),
-    explanation="The pull request is stacked on a branch that has merged already. A merge into that branch would "
-    "reach no other.",
+    (Outcome.BLOCKED, Outcome.WAITING, Outcome.NOTE),
+    explanation="The pull request is stacked on a branch that has merged already, or that was given up. A merge into "
+    "that branch would reach no other. It only waits if the branch may be meant to live on.",
     remedy="Run `kernel sync` on the branch. It takes the merged parent in, and gives the pull request its new base.",
 )
 VERDICT_UNCHANGED = MERGING_AREA.declare(

@@ -79,7 +79,8 @@ DOCTOR_TESTS = SETUP_AREA.declare(
 DOCTOR_CI = SETUP_AREA.declare(
     "doctor-ci",
     (Outcome.BLOCKED,),
-    explanation="No workflow of the project's own runs on pull requests.",
+    explanation="No workflow of the project's own runs on pull requests, or auto merge has no App with which "
+    "to use the merge queue.",
     remedy="Add `pull_request` to the events of your CI. If there is no CI, the first `kernel setup` drafts one.",
 )
 DOCTOR_WORKFLOWS = SETUP_AREA.declare(

@@ -16,10 +16,12 @@ jobs:
 
   repair:
     needs: suite
-    if: github.event_name != 'merge_group' && needs.suite.outputs.failure != ''
+    if: >-
+      !cancelled() && github.event_name != 'merge_group' &&
+      (needs.suite.outputs.failure != '' || needs.suite.result == 'failure')
     permissions:
       issues: write
     uses: %repair
     with:
-      commit: ${{ needs.suite.outputs.commit }}
+      commit: ${{ needs.suite.outputs.commit || github.sha }}
       failure: ${{ needs.suite.outputs.failure }}%repair_settings
