@@ -18,15 +18,35 @@ KERNEL = [*COMMAND, "release", "plan", "--format", "json"]
 OTHERS = {"git-cliff": ["git-cliff", "--bumped-version"], "commitizen": ["cz", "bump", "--get-next", "--yes"]}
 TYPES = ("fix", "feat(cart)", "docs", "chore", "refactor")
 CONFIG = '[tool.commitizen]\nversion_provider = "scm"\ntag_format = "v$version"\n'
+PYPROJECT = '[project]\nname = "shop"\nversion = "1.0.{}"\n'
+MODULES, FUNCTIONS, UNTYPED = 20, 10, 20
+
+
+def module(rate: int) -> str:
+    return "".join(
+        f"def rule_{each}(total, rate):\n    return total * rate + {rate}\n\n\n" for each in range(FUNCTIONS)
+    )
+
+
+def files_of(number: int, tags: int) -> dict[str, str]:
+    """The release edits every module once, and a document in each of its commits that have no type."""
+    if number == 0:
+        modules = {f"shop/rules_{each}.py": module(0) for each in range(MODULES)}
+        return {".cz.toml": CONFIG, "pyproject.toml": PYPROJECT.format(tags - 1), **modules}
+    if 0 <= number - tags < MODULES:
+        return {f"shop/rules_{number - tags}.py": module(1)}
+    return {"README.md": f"Rule {number}\n"} if 0 <= number - tags - MODULES < UNTYPED else {}
 
 
 def history(commits: int, tags: int) -> Iterator[str]:
     """For git fast-import: a commit for each tag, and then the unreleased ones."""
     for number in range(tags + commits):
-        message = f"{TYPES[number % len(TYPES)]}: adjust rule {number}\n\nIt was off by one.\n"
+        files = files_of(number, tags)
+        subject = "Update README.md" if "README.md" in files else f"{TYPES[number % len(TYPES)]}: adjust rule {number}"
+        message = f"{subject}\n\nIt was off by one.\n"
         yield f"commit refs/heads/main\nmark :{number + 1}\n"
         yield f"committer Test <test@example.invalid> {1_600_000_000 + number} +0000\ndata {len(message)}\n{message}"
-        yield "" if number else f"M 100644 inline .cz.toml\ndata {len(CONFIG)}\n{CONFIG}\n"
+        yield from (f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
         yield f"reset refs/tags/v1.0.{number}\nfrom :{number + 1}\n" if number < tags else ""
 
 

@@ -1,4 +1,5 @@
-# The kernel starts this at each release's tag. It moves the floating major tag, such as v1, that callers may use.
+# The kernel starts this at each release's tag. It creates the GitHub release, and moves the floating major tag, such
+# as v1, that callers may use.
 name: Publish
 
 on:
@@ -15,9 +16,28 @@ jobs:
       pull-requests: read
     uses: $/.github/workflows/verify-tag.yml
 
+  announce:
+    needs: verify-tag
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - name: Create the GitHub release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          TAG: ${{ needs.verify-tag.outputs.tag }}
+          PRERELEASE: ${{ needs.verify-tag.outputs.prerelease }}
+          LATEST: ${{ needs.verify-tag.outputs.latest }}
+          NOTES: ${{ needs.verify-tag.outputs.notes }}
+        run: >-
+          gh release view "$TAG" ||
+          gh release create "$TAG" --verify-tag --prerelease="$PRERELEASE" --latest="$LATEST" --notes "$NOTES"
+
   major-tag:
     needs: verify-tag
-    if: needs.verify-tag.outputs.prerelease == 'false'
+    if: needs.verify-tag.outputs.floating-tags != '[]'
     concurrency: major-tag
     runs-on: ubuntu-latest
     timeout-minutes: 10
@@ -30,9 +50,9 @@ jobs:
           fetch-depth: 0
       - name: Move it, unless a later release has it already
         env:
-          VERSION: ${{ needs.verify-tag.outputs.version }}
+          WIDEST: ${{ fromJSON(needs.verify-tag.outputs.floating-tags)[0] }}
         run: |
-          major="refs/tags/v${VERSION%%.*}"
-          if ! git merge-base --is-ancestor HEAD "$major" 2>/dev/null; then
+          major="refs/tags/$WIDEST"
+          if [[ $WIDEST != *.* ]] && ! git merge-base --is-ancestor HEAD "$major" 2>/dev/null; then
             git push --force origin "HEAD:$major"
           fi

@@ -12,6 +12,14 @@ on:
         description: A version other than the proposed one.
         type: string
         default: ""
+      prerelease:
+        description: A kind of prerelease, such as `rc`, whose next number is then proposed.
+        type: string
+        default: ""
+      branch:
+        description: A maintenance branch to release. By default, the branch that the workflow runs on.
+        type: string
+        default: ""
       classify:
         description: "`SHA=TYPE` for each unclassified commit."
         type: string
@@ -87,6 +95,9 @@ jobs:
         with:
           command: ${{ inputs.command }}
           version: ${{ inputs.version }}
+          prerelease: ${{ inputs.prerelease }}
+          branch: ${{ inputs.branch }}
+          all: ${{ github.event_name == 'schedule' }}
           classify: ${{ inputs.classify }}
           dry-run: ${{ inputs.dry-run }}
           tag: ${{ inputs.tag }}

@@ -22,6 +22,21 @@ on:
       prerelease:
         description: "`true` for a version such as `2.0.0-rc.1`."
         value: ${{ jobs.verify.outputs.prerelease }}
+      latest:
+        description: "`true` unless it is a prerelease, or a higher version has been released."
+        value: ${{ jobs.verify.outputs.latest }}
+      floating-tags:
+        description: "A JSON list of the tags, such as `v2` and `v2.1`, that may move to this release."
+        value: ${{ jobs.verify.outputs.floating-tags }}
+      package:
+        description: "The package that the tag is for. It is empty in a repository with one version."
+        value: ${{ jobs.verify.outputs.package }}
+      folder:
+        description: "That package's folder."
+        value: ${{ jobs.verify.outputs.folder }}
+      notes:
+        description: The tagged commit's section of the changelog, as Markdown. Pass it to a script through `env`.
+        value: ${{ jobs.verify.outputs.notes }}
 
 permissions: {}
 
@@ -36,6 +51,11 @@ jobs:
       version: ${{ steps.verify.outputs.version }}
       tag: ${{ steps.verify.outputs.tag }}
       prerelease: ${{ steps.verify.outputs.prerelease }}
+      latest: ${{ steps.verify.outputs.latest }}
+      floating-tags: ${{ steps.verify.outputs.floating-tags }}
+      package: ${{ steps.verify.outputs.package }}
+      folder: ${{ steps.verify.outputs.folder }}
+      notes: ${{ steps.verify.outputs.notes }}
     steps:
       - id: verify
         uses: $/actions/verify-tag

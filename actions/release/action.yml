@@ -9,6 +9,12 @@ inputs:
   version:
     description: For `prepare`, a version other than the proposed one, such as `2.0.0-rc.1`.
     required: false
+  prerelease:
+    description: For `prepare`, a kind of prerelease, such as `rc`, whose next number is then proposed.
+    required: false
+  branch:
+    description: For `prepare`, a maintenance branch to release. By default, the branch that the workflow runs on.
+    required: false
   classify:
     description: For `prepare`, `SHA=TYPE` for each unclassified commit, between spaces or commas. SHA may be `*`.
     required: false
@@ -17,6 +23,9 @@ inputs:
     required: false
   tag:
     description: For `finish`, the tag or its release branch. By default, the latest release PR that merged.
+    required: false
+  all:
+    description: For `finish`, `true` takes up whatever is unfinished, on any branch.
     required: false
   wait:
     description: Seconds to follow CI and the release workflow. By default, an hour.
@@ -58,6 +67,9 @@ runs:
       env:
         KERNEL_COMMAND: ${{ inputs.command }}
         KERNEL_VERSION: ${{ inputs.version }}
+        KERNEL_PRERELEASE: ${{ inputs.prerelease }}
+        KERNEL_BRANCH: ${{ inputs.branch }}
+        KERNEL_ALL: ${{ inputs.all }}
         KERNEL_CLASSIFY: ${{ inputs.classify }}
         KERNEL_DRY_RUN: ${{ inputs.dry-run }}
         KERNEL_TAG: ${{ inputs.tag }}

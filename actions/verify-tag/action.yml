@@ -29,6 +29,21 @@ outputs:
   prerelease:
     description: "`true` for a version such as `2.0.0-rc.1`."
     value: ${{ steps.kernel.outputs.prerelease }}
+  latest:
+    description: "`true` unless it is a prerelease, or a higher version has been released."
+    value: ${{ steps.kernel.outputs.latest }}
+  floating-tags:
+    description: "A JSON list of the tags, such as `v2` and `v2.1`, that may move to this release."
+    value: ${{ steps.kernel.outputs.floating-tags }}
+  package:
+    description: "The package that the tag is for. It is empty in a repository with one version."
+    value: ${{ steps.kernel.outputs.package }}
+  folder:
+    description: "That package's folder."
+    value: ${{ steps.kernel.outputs.folder }}
+  notes:
+    description: The tagged commit's section of the changelog, as Markdown. Pass it to a script through `env`.
+    value: ${{ steps.kernel.outputs.notes }}
   json-path:
     description: A file that holds the whole verdict, for `jq` or an upload.
     value: ${{ steps.kernel.outputs.json-path }}

@@ -13,7 +13,7 @@ ROLES = {
 }
 _COMMANDS = {
     "read": "check, slug, profile, toolchain, explain, replay, doctor, demo, context, assess, plan, review diff, "
-    "suite, release plan, release verify-tag, flow status, task status, task next, tdd status",
+    "suite, release plan, release notes, release verify-tag, flow status, task status, task next, tdd status",
     "checkpoint": "tdd red, tdd green, tdd regression",
     "plan": "flow plan start, flow plan submit",
     "review": "task review",

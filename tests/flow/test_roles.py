@@ -18,7 +18,7 @@ ARGUMENTS = {
 READING = {
     *("check", "slug", "profile", "explain", "replay", "doctor", "context", "release plan", "release verify-tag"),
     *("assess", "plan", "review diff", "flow status", "task status", "task next", "tdd status"),
-    *("suite", "toolchain"),
+    *("suite", "toolchain", "release notes"),
 }
 BEYOND_READING = {
     "developer": {"tdd red", "tdd green", "tdd regression"},

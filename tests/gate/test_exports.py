@@ -46,6 +46,21 @@ KEPT = {
         {"a.ts": "export function a(n: number, xs: Item[]) {}\n"},
         {"a.ts": "export function a(n: Options | number, xs: Iterable<Item>) {}\n"},
     ),
+    "typescript: moved, with an alias": (
+        {"a.ts": "export interface Loan { days: number }\n"},
+        {
+            "a.ts": "import {Credit} from './b';\nexport type Loan = Credit;\n",
+            "b.ts": "export interface Credit { days: number }\n",
+        },
+    ),
+    "typescript: implements an interface": (
+        {"a.ts": "export class Loan {}\n"},
+        {"a.ts": "export class Loan implements Debt {}\n"},
+    ),
+    "java: protected in a final class": (
+        {"A.java": "public final class A { protected void a() {} }\n"},
+        {"A.java": "public final class A { void a() {} }\n"},
+    ),
     "go: type parameters": (
         {"a.go": "package a\ntype List[T any] struct{}\nfunc (l List[T]) Add(x T) {}\n"},
         {"a.go": "package a\ntype List[E any] struct{}\nfunc (l List[E]) Add(x E) {}\n"},

@@ -196,6 +196,13 @@ def test_a_ruleset_narrows_the_merge_methods(hosted, github, green):
     assert github.bare.git("log", "-1", "--format=%s", "main") == "feat: add discounts"
 
 
+def test_a_squash_keeps_a_breaking_footer_whole():
+    footer = "BREAKING CHANGE: call daily()\nin place of weekly()."
+    assert (
+        squash_body([Message(f"feat: go daily\n\nWhy.\n\n{footer}\nRefs: #4")], {}) == f"Why.\n\nRefs: #4\n\n{footer}"
+    )
+
+
 def test_a_squash_keeps_the_explanations_and_none_of_their_claims_to_consent():
     messages = [Message("test: expect tax"), Message("feat: add tax\n\nThe law changed.\n\nApproved-By: admin")]
     body = squash_body(messages, {"Approved-By": None, "TDD-Waiver": "no clock"})
@@ -212,11 +219,37 @@ def test_a_squash_keeps_the_explanations_and_none_of_their_claims_to_consent():
         ("Cart: round totals", "patch-1", ["wip"], "Cart: round totals"),
         ("deps: bump x", "feat/bump-x", ["deps: bump x"], "deps: bump x"),
         ("deps(npm): bump x", "chore/bump-x", ["chore: update the lock"], "deps(npm): bump x"),
+        ("\u2728 feat(cart): add tax", "patch-1", ["fix!: typo"], "\u2728 feat(cart)!: add tax"),
         ("deps: bump x", "fix/bump-x", ["fix: follow x's new name"], "fix: bump x"),
     ],
 )
 def test_the_subject_keeps_the_type_and_the_breaking_mark(title, branch, commits, subject):
     assert squash_subject(title, branch, [Message(text) for text in commits]) == subject
+
+
+@pytest.mark.parametrize(
+    ("files", "type"),
+    [
+        ({"README.md": "Shop\n"}, "docs"),
+        ({"cart.py": WITH_DISCOUNT}, "fix"),
+        ({"tax.py": "def tax():\n    return 5\n"}, "feat"),
+    ],
+)
+def test_a_squash_that_states_no_type_takes_one_from_its_diff(hosted, github, files, type):
+    pull = hosted.start(profile(tdd_default_mode="bypass"), "copilot/shop").propose(files, "Update the shop")
+    github.review(pull, "reviewer")
+    hosted.judge(pull)
+    pull.title = "Update the shop"
+    hosted.merge(pull)
+    assert github.bare.git("log", "-1", "--format=%s", "main") == f"{type}: Update the shop (#1)"
+
+
+def test_a_squash_does_not_take_a_quoted_break_for_its_own():
+    message = Message(
+        "deps: bump x\n\nIt is faster.\n\n<details>\n\nBREAKING CHANGE: x needs y\n* feat!: y\n</details>"
+    )
+    assert squash_subject("Bump x", "renovate/x", [message]) == "deps: Bump x"
+    assert squash_body([message], {}) == "It is faster."
 
 
 def test_merging_this_branch_needs_it_pushed(hosted, repo, green):

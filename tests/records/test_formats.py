@@ -11,7 +11,7 @@ from thin_kernel.pulls.envelope import open_envelope
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.flow import FlowRecord, GraphRecord, RequirementsRecord, VerificationRecord
 from thin_kernel.records.log import TaskLog
-from thin_kernel.records.release import find_record
+from thin_kernel.records.release import find_release_commit
 from thin_kernel.records.task import PullRecord, TaskRecord
 from thin_kernel.records.thread import AnswerRecord
 from thin_kernel.records.verdict import VerdictRecord
@@ -88,7 +88,8 @@ def test_release_record_version_1_opens_whole(repo):
     stored = {"version": 1, "release": "2.0.0", "tag": "v2.0.0", "previous_tag": None, "head": "2b"}
     stored |= {"proposed": "1.1.0", "chosen": True}
     head = repo.commit(f"chore(release): 2.0.0\n\nKernel-Release: {json.dumps(stored)}\n")
-    assert find_record(Repository(repo.path), head, "v2.0.0")[1].model_dump() == stored
+    [record] = find_release_commit(Repository(repo.path), head, "release/v2.0.0").records
+    assert json.loads(record.trailer.removeprefix("Kernel-Release:")) == stored
 
 
 ROW = {"phase": "red", "criteria": [1], "cycle": 1, "command": "pytest", "exit_code": 1, "kind": "assertion"}

@@ -1,10 +1,10 @@
-import itertools
 import re
 
 import pytest
 
 from tests.support.github.rest import refuse
 from tests.support.github.state import ACTIONS
+from tests.support.releasing import interrupted
 from tests.support.repo import profile
 from thin_kernel.records.flow import FlowRecord
 
@@ -30,7 +30,8 @@ def test_the_merged_commit_is_tagged_and_its_workflow_followed(project, github, 
     assert (answer.finding_ids, answer["step"], project.tags) == ([], "released", {"v1.1.0": commit})
     assert project.run("finish", pull.branch)["step"] == project.run("finish")["step"] == "released"
     assert project.runs == [("workflow_dispatch", 1)]
-    assert project.run("verify-tag", "v1.1.0").finding_ids == []
+    verified = project.run("verify-tag", "v1.1.0")
+    assert (verified.finding_ids, verified["notes"].startswith("### Features\n\n- add coupons")) == ([], True)
     assert project.prepare().branch == "release/v1.1.1"
 
 
@@ -73,7 +74,7 @@ def test_a_merge_without_a_persons_consent_is_not_tagged_and_is_prepared_again(p
     assert (project.run("finish").finding_ids[-1], project.tags) == ("release-unapproved", {})
     commit = project.accept(project.prepare())
     assert (project.run("finish")["step"], project.tags) == ("released", {"v1.0.1": commit})
-    assert project.file("main").count("## [1.0.1]") == 1
+    assert project.file("main").count("## 1.0.1") == 1
 
 
 def test_a_solo_maintainer_prepares_approves_by_comment_and_merges(project, github):
@@ -128,7 +129,7 @@ def test_a_release_that_merged_over_another_change_is_not_tagged_and_the_next_re
     assert project.tags == {}
     commit = project.accept(project.prepare("--classify", "*=chore"))
     assert (project.run("finish")["step"], project.tags) == ("released", {"v1.1.0": commit})
-    assert re.findall(r"## \[(.*?)\]", project.file("main")) == ["1.1.0"]
+    assert re.findall(r"## (\d.*)", project.file("main")) == ["1.1.0", "1.0.0"]
 
 
 def test_a_release_pr_that_was_merged_with_other_work_in_it_is_not_tagged(project):
@@ -216,20 +217,6 @@ def test_verify_tag_needs_only_to_read_and_is_for_the_runs_own_tag_and_commit(pr
     assert verify("refs/heads/main", pull.merged).finding_ids == ["tag-not-a-release"]
     pull.reviews[0]["state"] = "DISMISSED"
     assert verify("refs/tags/v1.1.0", pull.merged).finding_ids == ["release-unapproved"]
-
-
-def interrupted(project, *command, login=ACTIONS):
-    """Runs it again and again, cut off after its first write each time. Returns how often, and its last answer."""
-    for cuts in itertools.count():
-        tags = project.github.requests.count("POST /repos/acme/shop/git/tags")
-        # A tag object that no ref holds leaves no trace, so a later run makes another before it goes on.
-        project.github.writes_left = 2 if tags and not project.tags else 1
-        answer = project.run(*command, login=login)
-        was_cut, project.github.writes_left = project.github.writes_left == 0, None
-        if not was_cut:
-            return cuts, answer
-        assert cuts < 10
-    raise AssertionError
 
 
 @pytest.mark.parametrize(("login", "event", "cuts"), [(ACTIONS, "workflow_dispatch", 4), ("admin", "push", 3)])

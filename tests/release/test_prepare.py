@@ -23,10 +23,10 @@ def test_it_opens_a_release_pr_with_the_version_and_grouped_linked_notes(project
     assert (answer.finding_ids, answer["step"], pull.branch) == (["release-approval"], "pull-request", "release/v2.0.0")
     assert github.bare.git("diff", "--name-only", "main", pull.branch).split() == ["CHANGELOG.md", "package.json"]
     assert project.file(pull.branch, "package.json") == '{"version": "2.0.0"}\n'
-    notes = re.sub(r"\d{4}-\d\d-\d\d", "DAY", project.file(pull.branch).replace(f"{github.url}/acme/shop", ""))
+    notes = project.file(pull.branch).replace(f"{github.url}/acme/shop", "")
     assert notes == OLD_NOTES.replace(
         "## 1.0.0",
-        f"## [2.0.0](/compare/v1.0.0...v2.0.0) - DAY\n\n"
+        "## 2.0.0\n\n"
         f"### Breaking changes\n\n- drop v1 ([{breaking[:7]}](/commit/{breaking}))\n\n"
         f"### Features\n\n- add coupons ([{feat[:7]}](/commit/{feat}))\n\n"
         f"### Fixes\n\n- **cart:** keep `a_b` and \\<b>\\*bold\\*\\</b> as text "
@@ -42,7 +42,7 @@ def test_it_opens_a_release_pr_with_the_version_and_grouped_linked_notes(project
 def test_a_changelog_is_begun_or_keeps_its_bytes(project, repo, before):
     project.land("fix: a", {"CHANGELOG.md": before})
     project.commit_on(project.prepare().branch, "docs: only to check it out")
-    top, _, rest = (repo.path / "CHANGELOG.md").read_bytes().partition(b"## [1.0.1]")
+    top, _, rest = (repo.path / "CHANGELOG.md").read_bytes().partition(b"v1.0.1\r\n------" if before else b"## [1.0.1]")
     assert top == (before.partition(b"v1.0.0")[0] if before else b"# Changelog\n\n")
     assert not before or (rest.endswith(b"\r\n\r\nv1.0.0\r\n------\r\n") and rest.count(b"\n") == rest.count(b"\r\n"))
 
@@ -79,7 +79,7 @@ def test_a_prereleases_answers_are_not_asked_for_again(project):
     )
     assert project.run("finish")["step"] == "released"
     pull = project.prepare()
-    assert re.findall(r"## \[(.*?)\]", project.file(pull.branch)) == ["1.1.0", "1.1.0-rc.1"]
+    assert re.findall(r"## (\d.*)", project.file(pull.branch)) == ["1.1.0", "1.1.0-rc.1", "1.0.0"]
 
 
 def test_a_persons_edits_survive_a_refresh_and_a_change_of_version(project, github):
@@ -87,15 +87,15 @@ def test_a_persons_edits_survive_a_refresh_and_a_change_of_version(project, gith
     project.land("chore: noise")
     first = project.prepare()
     edit_notes(project, first, "- typo", "- Totals are right again")
-    edit_notes(project, first, r"\n### Maintenance\n\n- noise.*\n", "\nThanks, all.\n")
+    edit_notes(project, first, r"\n<details>.*\n\n- noise.*\n\n</details>\n", "\nThanks, all.\n")
     edit_notes(project, first, "The first", "The very first")
     project.land("fix: rounding")
     assert project.prepare() is first
     project.land("feat: add coupons")
     second = project.prepare()
     assert (first.state, second.branch) == ("closed", "release/v1.1.0")
-    words = re.findall(r"\[1\.\d\.\d\]|coupons|Totals|typo|rounding|noise|Thanks|very", project.file(second.branch))
-    assert words == ["[1.1.0]", "coupons", "Totals", "rounding", "Thanks", "very"]
+    words = re.findall(r"## 1\.\d\.\d|coupons|Totals|typo|rounding|noise|Thanks|very", project.file(second.branch))
+    assert words == ["## 1.1.0", "coupons", "Totals", "rounding", "Thanks", "## 1.0.0", "very"]
 
 
 def test_a_refresh_never_drops_other_work_from_the_release_branch(project, github):
@@ -265,7 +265,7 @@ def test_the_summary_shows_the_proposal_its_driver_the_step_and_the_runs_that_wa
 
 def test_version_files_that_are_ahead_of_the_tags_are_called_out(project, github):
     project.land("fix: a", {"package.json": '{"version": "2.0.0"}\n'})
-    assert "release-out-of-step" in project.run("prepare").finding_ids
+    assert project.run("prepare").finding_ids.count("release-out-of-step") == 1
     assert "The version files say" in github.pulls[1].body
 
 
@@ -275,6 +275,14 @@ def test_a_release_that_replaces_another_keeps_its_chosen_version(project, githu
     project.land("fix: b")
     github.merge(github.pulls[1])
     assert project.run("prepare")["version"] == "2.0.0-rc.1"
+
+
+def test_the_version_of_a_spoiled_release_is_not_called_out(project, github):
+    project.land("fix: a")
+    project.run("prepare", "--version", "2.0.0")
+    project.land("fix: b")
+    github.merge(github.pulls[1])
+    assert project.run("prepare", "--version", "1.0.1").finding_ids == ["release-replaces", "release-approval"]
 
 
 def test_a_changelog_in_utf_16_is_not_written_over(project):

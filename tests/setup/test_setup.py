@@ -209,3 +209,10 @@ def test_a_project_with_no_tests_is_set_up_and_told_so(repo):
 def test_the_status_is_not_required_before_the_judge_has_posted_it(hosted, github):
     answer = hosted.start().run("setup", "--apply-ruleset", login="admin")
     assert (answer.finding_ids, github.rules) == (["ruleset-too-early"], [])
+
+
+def test_a_setup_pr_holds_the_patch_that_the_release_workflow_needs(hosted, github):
+    own = "on:\n  push:\n    tags: ['v*']\njobs:\n  publish:\n    steps:\n      - run: npm publish\n"
+    assert hosted.start({PUBLISH_PATH: own}).run("setup", "--yes", "--pr", *USES).finding_ids == []
+    patched = yaml.safe_load(github.bare.git("show", f"{github.pulls[1].branch}:{PUBLISH_PATH}"))
+    assert ("workflow_dispatch" in patched[True], patched["jobs"]["publish"]["needs"]) == (True, "verify-tag")

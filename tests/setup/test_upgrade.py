@@ -7,9 +7,12 @@ import yaml
 
 from tests.support.github.merge_queue import QUEUE_RULE
 from tests.support.released import released_callers
+from tests.support.releasing import PUBLISH, PUBLISH_PATH
+from tests.support.repo import profile
 from tests.support.tools import PROJECT
 
 EVIDENCE, JUDGE, SUITE = (f".github/workflows/kernel-{name}.yml" for name in ("evidence", "judge", "suite"))
+RELEASE = ".github/workflows/kernel-release.yml"
 UPGRADE = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v2")
 LEVELS = [None, "read", "write"]
 
@@ -28,12 +31,13 @@ def test_no_workflow_asks_for_more_than_the_released_callers_give():
 
 
 def test_setup_brings_them_to_what_it_would_write_today(hosted, repo):
-    hosted.start(released_callers()).run(*UPGRADE)
-    upgraded = [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE)]
+    stated = profile(release_workflow=PUBLISH_PATH) | {PUBLISH_PATH: f"name: Publish the release\n{PUBLISH}"}
+    hosted.start(released_callers() | stated).run(*UPGRADE)
+    upgraded = [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE, RELEASE)]
     assert hosted.run(*UPGRADE)["files"] == []
-    repo.write({JUDGE: None, SUITE: None})
+    repo.write({JUDGE: None, SUITE: None, RELEASE: None})
     hosted.run(*UPGRADE)
-    assert upgraded == [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE)]
+    assert upgraded == [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE, RELEASE)]
 
 
 def test_the_teams_edits_are_kept_and_carried_over(hosted, repo):
@@ -68,10 +72,13 @@ def test_what_cannot_be_carried_over_is_named(hosted):
 
 
 def test_doctor_says_that_they_are_behind_which_matters_most_with_a_queue(hosted, github):
+    def behind():
+        return [each["outcome"] for each in hosted.run("doctor")["findings"] if each["id"] == "callers-behind"]
+
     hosted.start(released_callers())
-    assert hosted.run("doctor").finding("callers-behind")["outcome"] == "note"
+    assert behind() == ["note", "note"]
     github.rules.append(QUEUE_RULE)
-    assert hosted.run("doctor").finding("callers-behind")["outcome"] == "blocked"
+    assert behind() == ["blocked", "note"]
 
 
 def test_the_ruleset_does_not_lock_a_queue_that_nothing_answers(hosted, github):

@@ -82,7 +82,8 @@ class Act:
             *(f"--env={name}={value}" for name, value in env.items()),
             *(f"--local-repository={name}={path}" for name, path in local.items()),
         ]
-        own = {"PATH": os.environ["PATH"], "HOME": str(folder), "ACT_DISABLE_VERSION_CHECK": "1"}
+        path = f"{STAND_INS / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        own = {"PATH": path, "HOME": str(folder), "ACT_DISABLE_VERSION_CHECK": "1"}
         done = subprocess.run(command, cwd=project.path, env=own, capture_output=True, text=True, timeout=300)
         lines = [json.loads(line) if line[:1] == "{" else {"msg": line} for line in done.stdout.splitlines()]
         jobs = {line["jobID"]: line["jobResult"] for line in lines if "jobResult" in line}

@@ -53,6 +53,13 @@ class Actions:
         self._run(run, self.github.workflows(sha)[file], {"inputs": inputs}, sha, "refs/heads/main")
         return run
 
+    def schedule(self):
+        self.log = ""
+        sha = self.github.bare.git("rev-parse", "main")
+        for file, workflow in self.github.workflows(sha).items():
+            if "schedule" in workflow["on"]:
+                self._run(self.github.start_run(file, "schedule", sha, "main"), workflow, {}, sha, "refs/heads/main")
+
     def join(self):
         while self.threads:
             self.threads.pop().join()

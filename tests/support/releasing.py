@@ -1,5 +1,8 @@
 """A released project on the fake GitHub, whose release workflow ends as a test says."""
 
+import itertools
+import json
+
 from tests.support.github.state import ACTIONS
 from tests.support.repo import profile
 
@@ -30,6 +33,20 @@ FILES = {
     ".github/workflows/ci.yml": "name: CI\non: {pull_request: }\njobs: {}\n",
     **profile(test_command="false"),
 }
+PROTECTED = [{"type": "update"}]
+
+
+def manifest(name, version, **dependencies):
+    return json.dumps({"name": name, "version": version, "dependencies": dependencies}, indent=2) + "\n"
+
+
+WORKSPACE = {
+    "package.json": '{"private": true, "workspaces": ["packages/*"]}\n',
+    "packages/core/package.json": manifest("core", "1.0.0"),
+    "packages/cli/package.json": manifest("cli", "0.3.0", core="^1.0.0"),
+    "packages/docs/package.json": manifest("docs", "2.0.0"),
+}
+WORKSPACE_TAGS = ("core-v1.0.0", "cli-v0.3.0", "docs-v2.0.0")
 
 
 class Releasing:
@@ -96,4 +113,18 @@ class Releasing:
 
     @property
     def writes(self):
-        return [request for request in self.github.requests if not request.startswith("GET")]
+        return [request for request in self.github.requests if not request.startswith(("GET", "QUERY"))]
+
+
+def interrupted(project, *command, login=ACTIONS):
+    """Runs it again and again, cut off after its first write each time. Returns how often, and its last answer."""
+    for cuts in itertools.count():
+        writes = project.writes
+        # A tag object that no ref holds leaves no trace, so a later run makes another before it goes on.
+        project.github.writes_left = 2 if writes and writes[-1].endswith("/git/tags") else 1
+        answer = project.run(*command, login=login)
+        was_cut, project.github.writes_left = project.github.writes_left == 0, None
+        if not was_cut:
+            return cuts, answer
+        assert cuts < 10
+    raise AssertionError

@@ -55,13 +55,19 @@ def fetch(repo: Repository, urls: Sequence[str], refspecs: Sequence[str]) -> Non
 
 def pull_heads(repo: Repository, url: str) -> dict[int, str]:
     """Give every pull request's head, by number. GitHub's API lists no closed pull request by its commit."""
-    done = attempt_read(repo, "ls-remote", "--", url, "refs/pull/*/head")
+    found = re.findall(r"(\w+)\trefs/pull/(\d+)/head$", _listing(repo, url, "refs/pull/*/head"), re.M)
+    return {int(number): sha for sha, number in found}
+
+
+def branch_names(repo: Repository, url: str) -> list[str]:
+    return re.findall(r"\trefs/heads/(.+)", _listing(repo, url, "refs/heads/*"))
+
+
+def _listing(repo: Repository, url: str, pattern: str) -> str:
+    done = attempt_read(repo, "ls-remote", "--", url, pattern)
     if done.returncode:
-        message = f"The pull requests' heads cannot be listed at {url}."
+        said = done.stderr.decode(errors="replace")
         raise cannot_judge(
-            catalogue.FETCH_FAILED, message, "Run this again.", output=done.stderr.decode(errors="replace")
+            catalogue.FETCH_FAILED, f"{pattern} cannot be listed at {url}.", "Run this again.", output=said
         )
-    return {
-        int(number): sha
-        for sha, number in re.findall(r"(\w+)\trefs/pull/(\d+)/head$", done.stdout.decode(errors="replace"), re.M)
-    }
+    return done.stdout.decode(errors="replace")

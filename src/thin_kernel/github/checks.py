@@ -19,6 +19,7 @@ GREEN = frozenset({"success", "skipped", "neutral"})
 JobNeeds = Callable[[str, str, str], bool]
 """Given a workflow's path and the names of two of its checks, says whether the first one's job needs the second's."""
 _LONGEST_DESCRIPTION = 140
+_LIMITING_RULES = ("pull_request", "required_status_checks", "update", "merge_queue")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Protection:
     required: frozenset[str]
     hidden: bool = False
     forbidden_methods: frozenset[str] = frozenset()  # of merging
+    limits_pushes: bool = False  # whether a writer is kept from pushing whatever they like
 
 
 class _CheckSuite(BaseModel):
@@ -148,13 +150,14 @@ def protection(client: Client, branch: str) -> Protection:
         method for rule in rules for method in MERGE_METHODS if method not in rule.parameters.allowed_merge_methods
     }
     forbidden |= {"merge" for rule in rules if rule.type == "required_linear_history"}
-    classic, hidden = _classic_checks(client, name)
-    return Protection(required | classic, hidden, frozenset(forbidden))
+    about = rest.get(client, _Branch, f"branches/{name}")
+    classic, hidden = _classic_checks(client, name, about)
+    limits_pushes = about.has_classic_protection or any(rule.type in _LIMITING_RULES for rule in rules)
+    return Protection(required | classic, hidden, frozenset(forbidden), limits_pushes)
 
 
-def _classic_checks(client: Client, quoted_branch: str) -> tuple[frozenset[str], bool]:
+def _classic_checks(client: Client, quoted_branch: str, about: _Branch) -> tuple[frozenset[str], bool]:
     """Give the checks that classic protection requires, and whether they are hidden from this token."""
-    about = rest.get(client, _Branch, f"branches/{quoted_branch}")
     if not about.has_classic_protection:
         return frozenset(), False
     if shown := about.protection.required_status_checks.contexts:

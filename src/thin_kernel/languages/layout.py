@@ -37,6 +37,12 @@ _ABOUT_THE_PROJECT = re.compile(
 )
 _ORDINARY_WORD = re.compile(r"(?i)notice|authors|contributors|changes|history|news|maintainers|security|context|todo")
 _MANIFEST = re.compile(rf"(?:^|/){_any_of(lambda each: each.manifests)}\Z")
+_DEPENDENCY_LIST = re.compile(rf"(?:^|/){_any_of(lambda each: each.dependency_lists)}\Z")
+_CI_SETTING = re.compile(
+    r"\.(?:github|gitlab|circleci|buildkite|ci)/.*|Jenkinsfile|CODEOWNERS|\.?renovate(?:rc)?\.json5?"
+    r"|\.?(?:gitlab-ci|travis|appveyor|azure-pipelines|cirrus|drone|codecov|pre-commit-config|readthedocs)\.ya?ml"
+    rf"|{_any_of(lambda each: each.ci_settings)}"
+)
 _TOOL_SETTING = re.compile(
     r"^\.[^/]+/|(?:^|/)\.[^/]+\Z|^(?:docs?|documentation|examples?|bench|benches|benchmarks?)/"
     r"|^(?:bench|benchmarks?)\.\w+\Z"
@@ -68,6 +74,15 @@ def is_named_as_test(path: str) -> bool:
 def is_manifest(path: str) -> bool:
     """Say whether a path is a manifest or a lock file."""
     return bool(_MANIFEST.search(path))
+
+
+def is_dependency_list(path: str) -> bool:
+    """Say whether a path is a lock file, or another manifest that holds nothing but dependencies."""
+    return bool(_DEPENDENCY_LIST.search(path))
+
+
+def is_ci_setting(path: str) -> bool:
+    return bool(_CI_SETTING.fullmatch(path))
 
 
 def is_about_the_project(path: str) -> bool:

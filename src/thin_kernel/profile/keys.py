@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from thin_kernel.profile import values
 from thin_kernel.profile.approvers import read_approvers, read_bots
 from thin_kernel.profile.exemptions import read_exemptions
+from thin_kernel.profile.maintenance import USUAL_BRANCHES
 
 Command = Annotated[str | None, BeforeValidator(values.command)]
 Globs = Annotated[tuple[str, ...], BeforeValidator(values.globs)]
@@ -21,6 +22,9 @@ _ADDED_IN_EVIDENCE_VERSION = {
     "approvers": 3,
     "required_approvals": 3,
     "trusted_bots": 3,
+    "packages": 3,
+    "changelog_file": 3,
+    "release_branches": 3,
 }
 
 
@@ -44,6 +48,9 @@ class Profile(BaseModel):
     parallel_test_runs: Switch = True
     version_file: Annotated[tuple[str, ...], BeforeValidator(values.version_files)] = ()
     tag_format: Annotated[str, BeforeValidator(values.tag_format)] = "v{version}"
+    packages: Globs = ()
+    changelog_file: Text = None
+    release_branches: Globs = USUAL_BRANCHES
     release_workflow: Text = None
     version_bump_rule: str | None = None
     auto_merge: Switch = False

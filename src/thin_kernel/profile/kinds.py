@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
+from typing import Protocol
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
 from thin_kernel.languages.base import languages
 from thin_kernel.languages.sources import has_grammar, read_source, source_suffixes
 from thin_kernel.profile.globs import only_exclude, path_matcher
-from thin_kernel.profile.keys import Profile
 from thin_kernel.syntax.source.parsed import template_folder
 
 _WORD = re.compile(rb"\w+")
@@ -25,10 +25,20 @@ class Kind(StrEnum):
     IMPLEMENTATION = "implementation"
 
 
+class FilePatterns(Protocol):
+    """These are the keys of a Profile that decide kinds. A release plan reads them without the rest, which is slow."""
+
+    @property
+    def test_file_patterns(self) -> Sequence[str]: ...
+
+    @property
+    def implementation_file_patterns(self) -> Sequence[str]: ...
+
+
 class Kinds:
     """This tells the kind of each path under one Profile."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: FilePatterns) -> None:
         tests, patterns = profile.test_file_patterns, profile.implementation_file_patterns
         self._is_test = _matcher(tests, layout.is_test) if tests else layout.is_test
         self._is_implementation = _matcher(patterns, _is_implementation_by_name) if patterns else None

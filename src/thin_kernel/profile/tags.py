@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from semver import Version
 
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile import lines, values
+from thin_kernel.profile import values
+from thin_kernel.profile.stated import stated
 
 BRANCH_PREFIX = "release/"
-_KEY = "tag format"
+PACKAGES_BRANCH = f"{BRANCH_PREFIX}packages"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class TagFormat:
         return Version.parse(inner) if self.tag(inner) == tag and Version.is_valid(inner) else None
 
     def versions(self, tags: Iterable[str]) -> dict[str, Version]:
-        return {tag: version for tag in tags if (version := self.version(tag))}
+        before = self.text.partition("{version}")[0]
+        return {tag: version for tag in tags if tag.startswith(before) and (version := self.version(tag))}
 
     def released_by(self, branch: str | None) -> Version | None:
         """Read the version in the name of a release branch."""
@@ -42,10 +45,15 @@ def tag_names(repo: Repository, *filters: str) -> list[str]:
 
 def tag_format(tree: Tree, tags: Collection[str]) -> TagFormat:
     """Give the stated format, or else the default. Where every version tag lacks its `v`, the format does too."""
-    if stated := _stated(tree):
-        return stated
+    if (text := _stated(tree)) and "{package}" not in text:
+        return TagFormat(text)
     bare = TagFormat("{version}")
     return bare if not any(map(TagFormat().version, tags)) and any(map(bare.version, tags)) else TagFormat()
+
+
+def package_format(tree: Tree, name: str, usual_prefix: str) -> TagFormat:
+    text = _stated(tree) or ""
+    return TagFormat(text.replace("{package}", name) if "{package}" in text else f"{usual_prefix}{{version}}")
 
 
 def commonest_format(tags: Collection[str]) -> TagFormat:
@@ -55,14 +63,11 @@ def commonest_format(tags: Collection[str]) -> TagFormat:
     return TagFormat(f"{best}{{version}}")
 
 
-def _stated(tree: Tree) -> TagFormat | None:
-    """Read `tag format` alone, so that a plan does not wait for the whole Profile to load."""
-    section = lines.section_in(lines.document_in_tree(tree), lines.PROFILE_PATH)
-    settings = list(lines.settings_in(section.items, (_KEY,))) if section else []
-    setting = lines.by_key(settings, (_KEY,), lines.PROFILE_PATH).get(_KEY)
-    if setting is None:
-        return None
-    try:
-        return TagFormat(values.tag_format(setting.value))
-    except ValueError as error:
-        raise lines.bad_value(setting, str(error), lines.PROFILE_PATH) from None
+def is_packages_branch(name: str | None) -> bool:
+    """Say whether a branch is named as the one that releases packages, from the default or a maintenance branch."""
+    return name == PACKAGES_BRANCH or (name or "").startswith(f"{PACKAGES_BRANCH}-")
+
+
+@lru_cache(maxsize=2)
+def _stated(tree: Tree) -> str | None:
+    return stated(tree, "tag format", values.tag_format)

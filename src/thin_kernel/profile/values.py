@@ -122,7 +122,9 @@ def globs(typed: str) -> tuple[str, ...]:
 def tag_format(typed: str) -> str:
     if word(typed).count("{version}") != 1:
         raise ValueError("it must hold {version} once")
-    if not re.fullmatch(r"(?![-./])(?!.*(?:\.\.|//))[\w./@+-]+(?<![./])", word(typed).replace("{version}", "0")):
+    if not re.fullmatch(
+        r"(?![-./])(?!.*(?:\.\.|//))[\w./@+-]+(?<![./])", re.sub("{version}|{package}", "0", word(typed))
+    ):
         raise ValueError("git would not take it for a tag's name")
     return word(typed)
 

@@ -42,7 +42,10 @@ def with_outsider(checked: Checked, pull: PullRequest, client: Client) -> Checke
     return replace(checked, verdict=checked.verdict.with_findings(finding))
 
 
-def with_consent(checked: Checked, subject: Subject, activity: Activity, client: Client) -> CheckWithConsent:
+def with_consent(
+    checked: Checked, subject: Subject, activity: Activity, client: Client, owners: Tree | None = None
+) -> CheckWithConsent:
+    """Count people's consent. CODEOWNERS is read from `owners`, or else from the base's tip."""
     verdict = checked.verdict
     if not needs_consent(verdict):
         return CheckWithConsent(verdict.findings, verdict.gate)
@@ -50,7 +53,8 @@ def with_consent(checked: Checked, subject: Subject, activity: Activity, client:
     consent = read_consent(activity, heads, checked.profile.solo_maintainer, partial(may_write, client))
 
     def policy_for(is_settled: Callable[[Finding], bool], *, is_high: bool) -> ReviewPolicy:
-        paths, tip = _paths_at_stake(checked, filter(is_settled, verdict.findings)), Tree.of(subject.repo, subject.tip)
+        paths = _paths_at_stake(checked, filter(is_settled, verdict.findings))
+        tip = owners or Tree.of(subject.repo, subject.tip)
         return ReviewPolicy.of(checked.profile, tip, paths, partial(members_of, client), is_high=is_high)
 
     approving = policy_for(is_approvable, is_high=bool(checked.risk and checked.risk.hazards))

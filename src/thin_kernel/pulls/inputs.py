@@ -18,6 +18,7 @@ from thin_kernel.github.pulls import Activity, siblings_of
 from thin_kernel.github.snapshot import Snapshot, take_snapshot
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.keys import Profile
+from thin_kernel.profile.maintenance import maintenance_branch
 from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.pulls.stack import Stack, stack_under
 from thin_kernel.stack.workflows import EVIDENCE_WORKFLOW
@@ -57,6 +58,17 @@ class JudgeInputs:
             return block_in_tree(tip).profile
         return Profile()
 
+    @cached_property
+    def approval_rules(self) -> Tree | None:
+        """Give the default branch's tree if the base is a maintenance branch, since that says who approves there."""
+        base = self.pull.base
+        if self.pull.is_for_default_branch or not base.repo:
+            return None
+        wanted = [f"+refs/heads/{base.repo.default_branch}:refs/heads/default"]
+        mirror.fetch(self.repo, [self.client.access.clone_url], wanted)
+        tree = Tree.of(self.repo, "refs/heads/default")
+        return tree if maintenance_branch(base.ref, tree) else None
+
     @property
     def evidence_workflow(self) -> str:
         return posixpath.basename(self.profile.evidence_workflow or EVIDENCE_WORKFLOW)
@@ -80,8 +92,8 @@ class JudgeInputs:
 
     @cached_property
     def digest(self) -> str | None:
-        """Sum up all that can change the verdict. There is no digest where other pull requests or tags have a part."""
-        if self.stack.layers or self.stack.ended or self.siblings or self.pull.head.ref.startswith(BRANCH_PREFIX):
+        """Sum up all that can change the verdict. There is no digest where other branches or tags have a part."""
+        if not self.pull.is_for_default_branch or self.siblings or self.pull.head.ref.startswith(BRANCH_PREFIX):
             return None
         states = [(run.id, run.run_attempt, run.status, run.conclusion) for run in self.evidence_runs]
         everything = (_decisive(self.snapshot.activity), self.pull.body, self.snapshot.has_queue, self.tip, states)

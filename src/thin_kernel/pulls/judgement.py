@@ -17,6 +17,7 @@ from thin_kernel.github.actions import owns_ref
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import Activity, get_events, may_write
+from thin_kernel.profile.block import block_in_tree
 from thin_kernel.pulls.approvals import with_consent, with_outsider, with_override
 from thin_kernel.pulls.consent import labels_in_force
 from thin_kernel.pulls.evidence import EvidenceProver
@@ -24,6 +25,8 @@ from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.results.pulls import CheckWithConsent
 from thin_kernel.stack.workflows import SUITE_WORKFLOW
 from thin_kernel.tdd.change import Change
+
+_WHO_APPROVES = {"approvers", "required_approvals", "solo_maintainer", "trusted_bots"}
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,12 @@ def judge_pull(inputs: JudgeInputs) -> Judgement:
     labels = tuple(name for each in (activity, *others) for name in labels_in_force(each, partial(may_write, client)))
     subject = Subject(inputs.repo, inputs.tip, pull.head.sha, branch_of(pull), labels, cache(partial(owns_ref, client)))
     checked = check(subject, EvidenceProver(inputs, subject))
+    if rules := inputs.approval_rules:
+        who = block_in_tree(rules).profile.model_dump(include=_WHO_APPROVES)
+        checked = replace(checked, profile=checked.profile.model_copy(update=who))
     if (dead_end := inputs.stack.dead_end(inputs.tip)) and dead_end.outcome is Outcome.WAITING:
         checked = replace(checked, verdict=checked.verdict.with_findings(dead_end))
-    verdict = with_consent(with_outsider(checked, pull, client), subject, activity, client)
+    verdict = with_consent(with_outsider(checked, pull, client), subject, activity, client, rules)
     is_stale = any(finding.id == catalogue.RELEASE_STALE for finding in verdict.findings)
     if checked.change and not is_stale and (behind := _behind(inputs, checked.change)):
         verdict = verdict.with_findings(behind)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thin_kernel.gate.release import released_by
+from thin_kernel.gate.release import is_release_branch
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import get_activity, may_write, open_pulls
@@ -17,7 +17,7 @@ def is_on_release_branch(pull: PullRequest) -> bool:
 
 
 def is_release(pull: PullRequest, profile: Profile) -> bool:
-    return released_by(branch_of(pull), profile) is not None
+    return is_release_branch(branch_of(pull), profile)
 
 
 def approved_release(client: Client, base: str, profile: Profile) -> PullRequest | None:

@@ -1,22 +1,21 @@
 """The release branch: one commit with the version and the notes, and another with what people wrote in them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue
-from thin_kernel.gate.release import PREPARE_AGAIN, changelog_of, changelog_path, holds_more, unplanned
+from thin_kernel.findings import Refusal, cannot_judge, catalogue
+from thin_kernel.gate.release import holds_more, unplanned, versions_in
 from thin_kernel.git import fresh, refs
 from thin_kernel.git.history import Commit
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
-from thin_kernel.profile.tags import BRANCH_PREFIX
-from thin_kernel.records.release import ReleaseRecord, find_record
-from thin_kernel.release import notes
+from thin_kernel.records.release import ReleaseRecord, find_release_commit, release_message
+from thin_kernel.release.changelog_edits import with_peoples_edits, written_changelog
 from thin_kernel.release.changes import kept_answers
 from thin_kernel.release.context import ACTIONS_BOT, ReleaseContext
 from thin_kernel.release.plan import ReleasePlan
-from thin_kernel.syntax.changelog import Changelog
 
 _EDITS = "docs: keep the edits to the release notes"
 
@@ -27,12 +26,12 @@ class ReleaseBranch:
 
     head: str
     commit: Commit
-    record: ReleaseRecord
+    records: tuple[ReleaseRecord, ...]
 
     @classmethod
     def on(cls, context: ReleaseContext, branch: str) -> Self | None:
         head = context.branch(branch)
-        found = head and find_record(context.repo, head, branch.removeprefix(BRANCH_PREFIX))
+        found = head and find_release_commit(context.repo, head, branch)
         return cls(head, *found) if head and found else None
 
     @property
@@ -40,34 +39,59 @@ class ReleaseBranch:
         return kept_answers([self.commit])
 
 
-def commit_release(
-    context: ReleaseContext,
-    plan: ReleasePlan,
-    record: ReleaseRecord,
-    bumped: dict[str, bytes],
-    *,
-    draft: ReleaseBranch | None,
-    replaced: str | None,
-    author: dict[str, str] | None,
-) -> str:
-    """Commit the version and the notes.
+@dataclass(frozen=True)
+class ReleaseDraft:
+    """This is what a release commit is to hold. `bumped` is the new content of the version files.
 
-    `replaced` is a version that merged and was never released, whose notes give way.
+    `replaced` has, by package, each version that merged and was never released, whose notes give way.
     """
-    repo = replace(context.repo, variables={**context.repo.variables, **_identity(author or ACTIONS_BOT)})
-    path, version = changelog_path(context.tree), record.release
-    if path.startswith(("../", "/")) or b"\0" in context.tree.read(path):
-        raise cannot_judge(
-            catalogue.CHANGELOG_UNUSABLE, f"{path} is not UTF-8 text in this repository.", "Save it as that."
+
+    plans: Sequence[ReleasePlan]
+    bumped: dict[str, bytes]
+    replaced: Mapping[str, str]
+
+    @property
+    def records(self) -> tuple[ReleaseRecord, ...]:
+        return tuple(
+            ReleaseRecord(
+                version=2 if plan.package else 1,
+                release=str(plan.version),
+                tag=plan.tag or "",
+                previous_tag=plan.previous_tag,
+                head=plan.head,
+                proposed=str(plan.proposed),
+                chosen=plan.version != plan.proposed,
+                package=plan.package or "",
+                folder=plan.folder,
+                after=plan.after,
+            )
+            for plan in self.plans
         )
-    current = changelog_of(context.tree).without(replaced or "")
-    generated = notes.section(plan, context.client.access.clone_url, datetime.now(UTC).date())
-    section = notes.with_edits([], current.section(version), generated)
-    written = current.without(version).with_section(section)
-    head = _commit(repo, context.tip, record.as_message(plan.changes.answers), bumped | {path: written.data})
-    if draft and (edited := _with_edits(context, draft, current.without(version), section)).data != written.data:
-        return _commit(repo, head, _EDITS, {path: edited.data})
-    return head
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {sha: answer for plan in self.plans for sha, answer in plan.changes.answers.items()}
+
+
+def commit_release(
+    context: ReleaseContext, draft: ReleaseDraft, *, earlier: ReleaseBranch | None, author: dict[str, str] | None
+) -> str:
+    """Commit the versions and the notes, and then what people wrote in the notes of the `earlier` branch."""
+    repo = replace(context.repo, variables={**context.repo.variables, **_identity(author or ACTIONS_BOT)})
+    url, today = context.client.access.clone_url, datetime.now(UTC).date()
+    drafted = versions_in(earlier.records) if earlier else {}
+    if earlier:
+        _refuse_other_work(context, earlier)
+    notes: dict[str, bytes] = {}
+    edits: dict[str, bytes] = {}
+    for plan in draft.plans:
+        written = written_changelog(repo, context.tree, plan, url, today, draft.replaced.get(plan.package or ""))
+        notes[written.path] = written.data
+        if earlier and (version := drafted.get(plan.package or "")):
+            edited = with_peoples_edits(repo, context.tree, plan, written, earlier.commit.sha, earlier.head, version)
+            edits |= {edited.path: edited.data} if edited.data != written.data else {}
+    head = _commit(repo, context.tip, release_message(draft.records, draft.answers), draft.bumped | notes)
+    return _commit(repo, head, _EDITS, edits) if edits else head
 
 
 def push(context: ReleaseContext, head: str, branch: str) -> None:
@@ -87,21 +111,12 @@ def author_in(clone: Repository) -> dict[str, str] | None:
     return {"name": name, "email": email} if name and email else None
 
 
-def _with_edits(context: ReleaseContext, draft: ReleaseBranch, rest: Changelog, section: list[str]) -> Changelog:
-    """Carry people's edits over to the new notes. `rest` is the default branch's changelog, less the section."""
-    repo, version = context.repo, draft.record.release
+def _refuse_other_work(context: ReleaseContext, draft: ReleaseBranch) -> None:
+    repo = context.repo
     base, head = Tree.of(repo, refs.merge_base(repo, context.tip, draft.head)), Tree.of(repo, draft.head)
-    if paths := unplanned(base, head, version):
+    if paths := unplanned(base, head, versions_in(draft.records)):
         finding = holds_more(paths)
         raise Refusal(replace(finding, next=f"Preparing again would lose that. {finding.next}"))
-    written, edited = changelog_of(Tree.of(repo, draft.commit.sha)), changelog_of(head)
-    before, theirs, ours = (each.data.rstrip() for each in (written.without(version), edited.without(version), rest))
-    if theirs not in (before, ours) and ours != before:
-        message = "The older notes were edited both on the release branch and on the default branch."
-        remedy = f"Make the release branch's the same as the default branch's. {PREPARE_AGAIN}"
-        raise blocked(catalogue.RELEASE_NOTES_CONFLICT, message, remedy, path=changelog_path(head))
-    kept = rest if theirs == before else edited.without(version)
-    return kept.with_section(notes.with_edits(written.section(version), edited.section(version), section))
 
 
 def _commit(repo: Repository, parent: str, message: str, files: dict[str, bytes]) -> str:

@@ -1,9 +1,10 @@
 """`kernel release bump`: the version, in the working tree. All files change or none does."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue
+from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue, listed
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
 from thin_kernel.languages.shared.versions import NAME_IT, ProjectFiles
@@ -11,10 +12,11 @@ from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH, document_in_file
 from thin_kernel.release.version import parse_version
 from thin_kernel.results.release import BumpResult
+from thin_kernel.stack.packages import bumped_packages, find_packages
 from thin_kernel.stack.versions import VersionFiles
 
 
-def bump(repo: Repository, version: str, trial: Path | None) -> BumpResult:
+def bump(repo: Repository, version: str, trial: Path | None, package: str | None) -> BumpResult:
     wanted = str(parse_version(version))
     if repo.bare:
         raise cannot_judge(catalogue.NOT_A_REPOSITORY, f"{repo.root} has no working tree.", "Run this in a clone.")
@@ -25,14 +27,27 @@ def bump(repo: Repository, version: str, trial: Path | None) -> BumpResult:
     else:
         document = document_in_file(own) if own.exists() else b""
         block = parse_block(document, PROFILE_PATH)
+    if block.profile.packages or package:
+        edited = _of_a_package(files_on_disk(repo), block.profile.packages, package, wanted)
+        replace_files(repo, edited)
+        return BumpResult(tuple(block.notes), wanted, list(dict.fromkeys([*finished, *edited])))
     found = VersionFiles.find(files_on_disk(repo), block.profile.version_file)
     edited = found.bumped(wanted)
+    remarks = found.remarks(wanted)
     replace_files(repo, edited)
-    notes = list(block.notes)
-    if not found.locations:
+    notes = [*block.notes, *remarks]
+    if not (found.locations or remarks):
         message = "No file holds the version, so the tag alone does."
         notes.append(Finding(catalogue.RELEASE_NO_VERSION_FILE, Outcome.NOTE, message, f"If one should: {NAME_IT}"))
     return BumpResult(tuple(notes), wanted, list(dict.fromkeys([*finished, *edited])))
+
+
+def _of_a_package(files: ProjectFiles, globs: Sequence[str], name: str | None, version: str) -> dict[str, bytes]:
+    packages = find_packages(files, globs) if globs else []
+    if name is None or all(each.name != name for each in packages):
+        message = f"The Profile's `packages` are {listed((each.name for each in packages), 50) or 'none'}."
+        raise cannot_judge(catalogue.USAGE, message, "Name one of them with --package.")
+    return bumped_packages(files, packages, {name: version})
 
 
 def files_on_disk(repo: Repository) -> ProjectFiles:

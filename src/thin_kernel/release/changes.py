@@ -1,15 +1,15 @@
 """What became of each commit since the last release. None vanishes: it is a change, omitted, or unclassified."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from thin_kernel.git.history import Commit
 from thin_kernel.languages.base import languages
 from thin_kernel.results.release import OmittedCommit, ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
-from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message
+from thin_kernel.syntax.commits import ANSWER_TRAILER, RELEASE_TRAILER, Message, without_emoji
 
 BREAKING = "breaking"
 _TRAILER = f"\n{RELEASE_TRAILER}:"
@@ -24,25 +24,39 @@ _RELEASE = re.compile(
 _REVERT = re.compile(r'(?:Revert|Reapply) "(?P<quoted>.*)".*|(?i:revert)(?:\([^()]*\))?:? +(?P<bare>.*)')
 _PULL_NUMBER = re.compile(r"(?: \(#\d+\))+\Z")
 _MISPLACED_MARK = re.compile(r"[^\s:]*![^\s:]*:")
+MOST_DIFFS = 1000
+
+TypesByDiff = Callable[[Sequence[Commit]], Mapping[str, str]]
+"""Gives a type, by commit id, to those of the commits whose diffs show one."""
 
 
 @dataclass
 class Changes:
     """These are the commits since the last release, by what became of them.
 
-    Each list is newest first. `answers` are the classes that people gave, by commit.
+    Each list is newest first. `answers` are the classes that people gave, by commit. `undiffed` counts the
+    unclassified commits whose diffs were not read, because there were too many. `disputed` holds, by commit, the
+    breaking commit that a squash lists under a subject that is not breaking.
     """
 
     listed: list[ReleaseChange] = field(default_factory=list)
     unclassified: list[Commit] = field(default_factory=list)
     omitted: list[OmittedCommit] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
+    undiffed: int = 0
+    disputed: dict[str, str] = field(default_factory=dict)
 
 
-def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released: Callable[[str], bool]) -> Changes:
+def sort_out(
+    commits: Sequence[Commit],
+    answers: Mapping[str, str],
+    is_released: Callable[[str], bool],
+    by_diff: TypesByDiff | None = None,
+) -> Changes:
     """Classify commits.
 
     `commits` are in topological order, head first. `answers` are by full id, or by `*` for all the unclassified.
+    `by_diff` is asked once, about the commits that neither their messages nor an answer by id classify.
     """
     history = _History(commits)
     cancelled = history.cancellations(is_released)
@@ -50,6 +64,7 @@ def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released:
     repeated = history.repeated(titles, cancelled)
     raised = {twin for merge, twin in repeated.items() if history.by_sha[merge].message.breaking}
     changes = Changes()
+    untyped: list[Commit] = []
     for commit in commits:
         sha, message = commit.sha, titles.get(commit.sha, commit.message)
         subject, type, breaking = message.subject, _type_of(message), message.breaking or sha in raised
@@ -59,21 +74,60 @@ def sort_out(commits: Sequence[Commit], answers: Mapping[str, str], is_released:
             changes.omitted.append(OmittedCommit(sha, commit.message.subject, "merge", repeated.get(sha)))
         elif sha not in answers and not breaking and is_release_commit(message):
             changes.omitted.append(OmittedCommit(sha, subject, "release"))
+        elif not breaking and sha not in titles and (listed_break := message.disputed_break):
+            changes.disputed[sha] = listed_break
+            untyped.append(commit)
         elif (type or sha in titles) and sha not in answers:
             changes.listed.append(ReleaseChange(sha, type or "feat", breaking, subject))
         elif sha not in answers and not _may_break(message) and (merge := history.within(sha, titles)):
             changes.omitted.append(OmittedCommit(sha, subject, "folded", merge))
-        elif answer := answers.get(sha) or answers.get("*"):
+        elif answer := answers.get(sha):
             changes.answers[sha] = answer
-            named = (type or "feat") if answer == BREAKING else answer
-            changes.listed.append(ReleaseChange(sha, named, breaking or answer == BREAKING, subject))
+            changes.listed.append(_as_answered(ReleaseChange(sha, type or "feat", breaking, subject), answer))
         else:
-            changes.unclassified.append(commit)
+            untyped.append(commit)
+    if untyped:
+        _settle(changes, untyped, raised, answers, by_diff)
+        position = {sha: at for at, sha in enumerate(history.by_sha)}
+        changes.listed.sort(key=lambda change: position[change.sha])
     return changes
 
 
+def _settle(
+    changes: Changes,
+    untyped: Sequence[Commit],
+    raised: Set[str],
+    answers: Mapping[str, str],
+    by_diff: TypesByDiff | None,
+) -> None:
+    """Type commits by their diffs, or else by an answer. No diff speaks for a commit that may be breaking."""
+    doubtful = raised | changes.disputed.keys()
+    harmless = [commit for commit in untyped if not (_may_break(commit.message) or commit.sha in doubtful)]
+    types = by_diff(harmless[:MOST_DIFFS]) if by_diff and harmless else {}
+    changes.undiffed = 0 if "*" in answers else len(harmless[MOST_DIFFS:])
+    for commit in untyped:
+        sha, message = commit.sha, commit.message
+        type = types.get(sha) or _type_of(message)
+        change = ReleaseChange(sha, type or "feat", message.breaking or sha in raised, message.subject)
+        if sha in types:
+            changes.listed.append(change)
+        elif answer := answers.get(sha) or answers.get("*"):
+            if type and sha not in answers and answer != BREAKING:
+                answer = (
+                    type  # an answer for all settles whether a squash breaks, and leaves it the type that it states
+                )
+            changes.answers[sha] = answer
+            changes.listed.append(_as_answered(change, answer))
+        else:
+            changes.unclassified.append(commit)
+
+
+def _as_answered(change: ReleaseChange, answer: str) -> ReleaseChange:
+    return replace(change, breaking=True) if answer == BREAKING else replace(change, type=answer)
+
+
 def is_release_commit(message: Message) -> bool:
-    return _TRAILER in message.text or bool(_RELEASE.fullmatch(message.subject))
+    return _TRAILER in message.text or bool(_RELEASE.fullmatch(without_emoji(message.subject)))
 
 
 def kept_answers(commits: Sequence[Commit]) -> dict[str, str]:
@@ -91,7 +145,7 @@ def _type_of(message: Message) -> str | None:
 
 
 def _may_break(message: Message) -> bool:
-    return message.breaking or bool(_MISPLACED_MARK.match(message.subject))
+    return message.breaking or bool(_MISPLACED_MARK.match(without_emoji(message.subject)))
 
 
 def _title(merge: Message) -> Message | None:

@@ -1,76 +1,100 @@
-"""A release's section of the changelog: grouped, linked, breaking first."""
+"""The entries of a release's notes: grouped, linked, breaking first, and with maintenance folded away."""
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 
-from thin_kernel.github.links import changes_url
-from thin_kernel.release.plan import ReleasePlan
-from thin_kernel.render.text import plain
-from thin_kernel.results.release import ReleaseChange
-from thin_kernel.syntax.commit_types import COMMIT_TYPES, CommitType
+from thin_kernel.release.notes_history import NotedChange
+from thin_kernel.render.text import block, plain
+from thin_kernel.syntax.changelog_groups import BREAKING, DEPENDENCIES, DOCUMENTATION, KINDS, MAINTENANCE, Block, Group
+from thin_kernel.syntax.changelog_markup import from_markdown
+from thin_kernel.syntax.changelog_style import Style
+from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
-_BREAKING, _OTHER = "### Breaking changes", f"### {CommitType().heading}"
-_GROUPS = {name: f"### {row.heading}" for name, row in COMMIT_TYPES.items()}
-_ORDER = (_BREAKING, *(heading for heading in _GROUPS.values() if heading != _OTHER), _OTHER)
-_SUBJECT = re.compile(r"(?:(?P<type>\w+)(?:\((?P<scope>[^()]*)\))?!?:\s*)?(?P<text>.*?)(?: \(#(?P<pull>\d+)\))?")
-_COMMIT = re.compile(r"/commit/([0-9a-f]{40,})\)")
-
-
-def section(plan: ReleasePlan, url: str, today: date) -> list[str]:
-    """Write a release's section of the changelog. `url` is the repository's address."""
-    link = changes_url(url, plan.previous_tag, plan.tag or "")
-    groups: dict[str, list[str]] = {heading: [] for heading in _ORDER}
-    for change in reversed(plan.changes.listed):
-        groups[_BREAKING if change.breaking else _GROUPS[change.type]].append(_entry(change, url))
-    lines = [f"## [{plan.version}]({link}) - {today}"]
-    for heading, entries in groups.items():
-        lines += ["", heading, "", *entries] if entries else []
-    return lines
+BREAKING_LABEL = "Breaking:"
+MAINTENANCE_LINE = "Maintenance, which the commits describe"
+_SUBJECT = re.compile(
+    r"(?:(?::\w+:|[^\x00-\x7f\w])+ ?(?=\w+(?:\([^()]*\))?!?:))?"
+    r"(?:(?P<type>\w+)(?:\((?P<scope>[^()]*)\))?!?:\s+)?(?P<text>.*?)(?: \(#(?P<pull>\d+)\))?"
+)
+_CODE_OR_MENTION = re.compile(r"(`[^`]+`)|(?<![\w/`])(@[A-Za-z\d][\w/-]*(?:\.\w+)*)")
+_FENCED = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *``` *$")
+_LIST_ITEM = re.compile(r"(?m)^ *(?:[-*+]|\d+\.) +")
 
 
-def with_edits(written: Sequence[str], edited: Sequence[str], fresh: Sequence[str]) -> list[str]:
-    """Bring a section that a person edited up to date. Their lines stay, and what they took out stays out."""
-    if list(edited) == list(written) or not edited:
-        return list(fresh)
-    was, now = set(_grouped(written)), set(_grouped(fresh))
-    outdated = {entry for _, entry in was - now}
-    is_same_release = written and written[0].partition(" - ")[0] == fresh[0].partition(" - ")[0]
-    heading = edited[0] if is_same_release and edited[0] != written[0] else fresh[0]
-    lines = [heading, *(line for line in edited[1:] if line not in outdated)]
-    known = {sha for line in lines for sha in _COMMIT.findall(line)}
-    for group, entry in _grouped(fresh):
-        if (group, entry) not in was and known.isdisjoint(_COMMIT.findall(entry)):
-            _insert(lines, group, entry)
-    return lines
+def entries(changes: Sequence[NotedChange], style: Style, url: str, changes_url: str) -> list[Group]:
+    """Write the changes in a changelog's style. Without `url`, the repository's address, nothing is linked."""
+    by_kind: dict[str, list[NotedChange]] = {kind: [] for kind in KINDS}
+    for noted in changes:
+        by_kind[_kind(noted, style)].append(noted)
+    is_all_maintenance = len(by_kind[MAINTENANCE]) == len(changes)
+    groups = [Group()]
+    for kind, members in by_kind.items():
+        if not members:
+            continue
+        if kind == MAINTENANCE and style.markup != "markdown" and not is_all_maintenance:
+            # Only Markdown can fold, so one line stands for them all.
+            link = f" ([all changes]({changes_url}))" if changes_url else ""
+            blocks = [styled([f"- {MAINTENANCE_LINE}{link}"], style)]
+        else:
+            blocks = [styled(list(_entry(noted, url, is_flat=style.is_flat)), style) for noted in members]
+        is_folded = kind == MAINTENANCE and style.markup == "markdown"
+        if is_folded or not style.is_flat:
+            groups.append(style.group(kind))
+        groups[-1].blocks += blocks
+    return groups
 
 
-def _entry(change: ReleaseChange, url: str) -> str:
+def styled(markdown: Sequence[str], style: Style) -> Block:
+    """Turn an entry or a paragraph in Markdown into the changelog's markup, with the changelog's bullet."""
+    first, *rest = from_markdown(markdown, style.markup)
+    if not first.startswith("- "):
+        return Block((first, *rest))
+    indent = " " * (len(style.bullet) - 2)
+    return Block((style.bullet + first[2:], *(line and indent + line for line in rest)))
+
+
+def _kind(noted: NotedChange, style: Style) -> str:
+    if noted.change.breaking or noted.is_pin:
+        return DEPENDENCIES if noted.is_pin else BREAKING
+    kind = COMMIT_TYPES[noted.change.type].heading
+    if kind == DOCUMENTATION and not any(group.kind == kind for group in style.groups):
+        return MAINTENANCE if style.is_flat or style.groups else kind
+    return "Changed" if style.keeps_a_changelog and kind in ("Performance", "Reverts") else kind
+
+
+def _entry(noted: NotedChange, url: str, *, is_flat: bool) -> Iterator[str]:
+    change = noted.change
     found = _SUBJECT.fullmatch(change.subject)
     parts = found.groupdict() if found else {"text": change.subject}
     # In `parser: handle tabs`, which a person classified, the first word is no type.
-    scope = parts.get("scope") or ((parts.get("type") or "").lower() != change.type and parts.get("type"))
-    pull = f"[#{parts['pull']}]({url}/pull/{parts['pull']}), " if parts.get("pull") else ""
-    label = f"**{plain(scope)}:** " if scope else ""
-    return f"- {label}{plain(parts['text'])} ({pull}[{change.sha[:7]}]({url}/commit/{change.sha}))"
+    first_word = parts.get("type") or ""
+    scope = parts.get("scope") or ("" if first_word.lower() in COMMIT_TYPES else first_word)
+    labels = [*[BREAKING_LABEL] * (is_flat and change.breaking), *([f"{_text(scope)}:"] if scope else [])]
+    pull = parts.get("pull") or noted.pull
+    places = [*([(f"#{pull}", f"pull/{pull}")] if pull else []), (change.sha[:7], f"commit/{change.sha}")]
+    links = ", ".join(f"[{name}]({url}/{page})" if url else name for name, page in places)
+    label = "".join(f"**{each}** " for each in labels)
+    yield f"- {label}{_text(parts['text'])}" + ("" if noted.is_pin else f" ({links})")
+    for paragraph in _paragraphs(noted.migration):
+        yield from ("", *(line and f"  {line}" for line in paragraph.split("\n")))
 
 
-def _grouped(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
-    group = ""
-    for line in lines:
-        if line in _ORDER:
-            group = line
-        elif line.startswith("- "):
-            yield group, line
+def _paragraphs(migration: str) -> Iterator[str]:
+    """Write migration text as Markdown in which lists and code keep their shape, and all else is text."""
+    parts = _FENCED.split(migration)
+    for at in range(0, len(parts), 3):
+        for paragraph in filter(str.strip, re.split(r"\n\s*\n", parts[at].strip("\n"))):
+            if all(line.startswith(("    ", "\t")) for line in paragraph.split("\n")):
+                yield block(re.sub(r"(?m)^(?:    |\t)", "", paragraph), "")
+                continue
+            lead, *items = (_text(" ".join(each.split())) for each in _LIST_ITEM.split(paragraph))
+            marks = (mark.strip() if mark.strip().endswith(".") else "-" for mark in _LIST_ITEM.findall(paragraph))
+            listed = "\n".join(f"{mark} {item}" for mark, item in zip(marks, items, strict=True))
+            yield from filter(None, (lead, listed))
+        if at + 2 < len(parts):
+            yield block(parts[at + 2], parts[at + 1])
 
 
-def _insert(lines: list[str], group: str, entry: str) -> None:
-    if group not in lines:
-        later = [lines.index(each) - 1 for each in _ORDER[_ORDER.index(group) :] if each in lines]
-        at = max(min(later, default=len(lines)), 1)
-        lines[at:at] = ["", group, "", entry]
-        return
-    start = lines.index(group) + 1
-    end = next((at for at in range(start, len(lines)) if lines[at].startswith("#")), len(lines))
-    listed = [at for at in range(start, end) if lines[at].startswith(("- ", "* ", "  ")) and lines[at].strip()]
-    lines.insert(listed[-1] + 1 if listed else min(start + 1, end), entry)
+def _text(words: str) -> str:
+    """Keep a commit's words as text. A name after `@` becomes code, so that a GitHub release notifies nobody."""
+    return plain(_CODE_OR_MENTION.sub(lambda found: found[1] or f"`{found[2]}`", words))

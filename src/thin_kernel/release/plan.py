@@ -1,13 +1,14 @@
 """The proposal for the next release, from git alone."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from semver import Version
 
-from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
+from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue, listed
 from thin_kernel.git import refs
 from thin_kernel.git.history import Commit
 from thin_kernel.git.merges import is_ancestor
@@ -16,25 +17,46 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.tags import TagFormat, tag_format, tag_names
 from thin_kernel.release import version as versions
 from thin_kernel.release.changes import BREAKING, Changes, kept_answers, sort_out
+from thin_kernel.release.claims import doubts
+from thin_kernel.release.diff_types import types_by_diff
 from thin_kernel.release.previous import commits_since, last_release, named_release
-from thin_kernel.results.release import Bump, ReleaseChange, ReleasePlanResult, ReleaseProposal, UnclassifiedCommit
+from thin_kernel.results.release import Bump, ReleaseChange, ReleaseProposal, UnclassifiedCommit
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
+
+if TYPE_CHECKING:
+    from thin_kernel.profile.maintenance import MaintenanceBranch
 
 Ask = Callable[[Commit], str]
 """Has a person classify a commit."""
 
+FINAL = "none"  # as the kind of prerelease, it ends the prereleases of an open release PR
 _SHORTEST_SHA = 4
 
 
 @dataclass(frozen=True)
 class Choices:
-    """This is what a person has decided. `classify` holds `SHA=TYPE`, and `kept` the answers of an earlier run."""
+    """This is what a person has decided. `classify` holds `SHA=TYPE`, and `kept` the answers of an earlier run.
+
+    `kept_versions` are those that were chosen in an earlier run, by package. The whole repository's has an empty name.
+    """
 
     classify: Sequence[str] = ()
     version: str | None = None
     since: str | None = None
     kept: Mapping[str, str] = field(default_factory=dict)
     ask: Ask | None = None
+    prerelease: str | None = None
+    package: str | None = None
+    kept_versions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ReleaseSource:
+    """This commit is to be released. `maintained` is set when it is that of a maintenance branch."""
+
+    repo: Repository
+    head: str
+    maintained: "MaintenanceBranch | None" = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +64,7 @@ class ReleasePlan:
     """This is the proposal for the next release.
 
     `version` is the one to release: `proposed`, unless a person chose. Both are None when there is no proposal.
+    `folder` is that of a package with a version of its own, and is empty for the whole repository.
     """
 
     head: str
@@ -53,6 +76,9 @@ class ReleasePlan:
     driver: ReleaseChange | None = None
     proposed: Version | None = None
     version: Version | None = None
+    folder: str = ""
+    package: str | None = None
+    after: tuple[str, ...] = ()  # the new tags of the siblings that it pins
 
     @property
     def tag(self) -> str | None:
@@ -74,51 +100,92 @@ class ReleasePlan:
         )
 
 
-def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> ReleasePlanResult:
-    """Plan a release of the default branch. Work on another branch is not planned unless `head` names it."""
-    commit, notes = refs.resolve(repo, head or "HEAD"), []
-    with suppress(Refusal):
-        default = refs.default_branch(repo)
-        name, tip = refs.short_name(default), refs.resolve(repo, default)
-        if tip != commit and not head and refs.branch_of(repo, "HEAD") not in (None, name):
-            commit = commit if is_ancestor(repo, commit, tip) else tip
-        if tip != commit:
-            message = f"This plan is for {commit[:12]}, and a release would take {default}, at {tip[:12]}."
-            notes.append(
-                Finding(catalogue.RELEASE_PREVIEW, Outcome.NOTE, message, f"Pass `--head {default}` to plan that.")
-            )
-    plan = plan_release(repo, commit, choices)
-    return ReleasePlanResult((*notes, *plan.findings), plan.proposal)
-
-
-def plan_release(repo: Repository, head: str, choices: Choices) -> ReleasePlan:
-    chosen = versions.parse_version(choices.version) if choices.version else None
+def plan_release(source: ReleaseSource, choices: Choices) -> ReleasePlan:
+    """Plan a repository that has one version."""
+    repo, head = source.repo, source.head
     tree, names = Tree.of(repo, head), tag_names(repo)
     format = tag_format(tree, names)
     held = format.versions(names)
     since = choices.since and named_release(repo, head, held, choices.since)
     previous, commits = (since, commits_since(repo, head, since)) if since else last_release(repo, head, held)
-    changes = _changes(repo, head, commits, choices)
-    plan = ReleasePlan(head, format, previous, changes, ())
-    if changes.unclassified:
-        return replace(plan, findings=(_unclassified(changes.unclassified),))
-    bump, driver = versions.driver_of(reversed(changes.listed))
+    plan = ReleasePlan(head, format, previous, classified(repo, head, commits, choices), ())
+    choices = replace(choices, version=choices.version or choices.kept_versions.get(""))
+    return proposed(source, plan, choices, names, partial(_version_in_files, tree))
+
+
+def proposed(
+    source: ReleaseSource, plan: ReleasePlan, choices: Choices, tags: Sequence[str], in_files: Callable[[], str | None]
+) -> ReleasePlan:
+    """Give a plan, which holds only its changes so far, its version. `in_files` reads what the version files say."""
+    plan = _with_version(source, plan, choices, tags, in_files)
+    return replace(plan, findings=(*plan.findings, *doubts(source.repo, plan, in_files() if plan.package else None)))
+
+
+def _with_version(
+    source: ReleaseSource, plan: ReleasePlan, choices: Choices, tags: Sequence[str], in_files: Callable[[], str | None]
+) -> ReleasePlan:
+    chosen, previous = versions.parse_version(choices.version) if choices.version else None, plan.previous_tag
+    if plan.changes.unclassified:
+        return replace(plan, findings=(_unclassified(plan.changes.unclassified),))
+    bump, driver = versions.driver_of(reversed(plan.changes.listed))
     if driver is None:
-        note = Finding(
-            catalogue.RELEASE_NOTHING, Outcome.NOTE, f"Nothing has changed since {previous}.", "Nothing to do."
+        return _nothing(plan, previous)
+    held = plan.format.versions(tags)
+    last, taken = (held.get(previous) or versions.first_version(in_files())) if previous else None, set(held.values())
+    natural = last.replace(build=None).next_version(bump) if last else versions.first_version(in_files())
+    proposal = versions.first_free(natural, bump, taken)
+    notes = [*_remarks(natural, proposal, chosen, driver)]
+    notes += () if plan.package else _other_tags([*{*tags} - {*held}], proposal, previous)
+    if choices.prerelease and choices.prerelease != FINAL:
+        earlier = versions.prereleases(proposal.finalize_version(), choices.prerelease, tags, plan.format)
+        if earlier and not chosen and _holds_all(source, earlier[max(earlier)], plan):
+            return _nothing(plan, earlier[max(earlier)])
+        proposal = _next_prerelease(proposal, choices.prerelease, tags, plan.format)
+        chosen = (
+            _next_prerelease(chosen, choices.prerelease, tags, plan.format)
+            if chosen and not chosen.prerelease
+            else chosen
         )
-        return replace(plan, bump=bump, findings=(note,))
-    last = held[previous] if previous else None
-    taken = set(held.values())
-    natural = last.replace(build=None).next_version(bump) if last else versions.first_version(_version_in_files(tree))
-    proposed = versions.first_free(natural, bump, taken)
     if chosen:
         versions.check_choice(chosen, last, taken)
-    notes = (*_remarks(natural, proposed, chosen, driver), *_other_tags([*{*names} - {*held}], proposed, previous))
-    return replace(plan, findings=notes, bump=bump, driver=driver, proposed=proposed, version=chosen or proposed)
+    plan = replace(plan, findings=tuple(notes), bump=bump, driver=driver, proposed=proposal, version=chosen or proposal)
+    return _within_its_line(source, plan, last)
 
 
-def _changes(repo: Repository, head: str, commits: Sequence[Commit], choices: Choices) -> Changes:
+def _nothing(plan: ReleasePlan, since: str | None) -> ReleasePlan:
+    message = f"Nothing has changed since {since or 'the start'}."
+    return replace(
+        plan, bump="none", findings=(Finding(catalogue.RELEASE_NOTHING, Outcome.NOTE, message, "Nothing to do."),)
+    )
+
+
+def _next_prerelease(version: Version, id: str, tags: Sequence[str], format: TagFormat) -> Version:
+    final = version.finalize_version()
+    return final.replace(prerelease=f"{id}.{max(versions.prereleases(final, id, tags, format), default=0) + 1}")
+
+
+def _holds_all(source: ReleaseSource, tag: str, plan: ReleasePlan) -> bool:
+    """Say whether a prerelease has every change of a plan already."""
+    later = set(source.repo.text("rev-list", source.head, f"^refs/tags/{tag}", "--").split())
+    return not plan.after and later.isdisjoint(change.sha for change in plan.changes.listed)
+
+
+def _within_its_line(source: ReleaseSource, plan: ReleasePlan, last: Version | None) -> ReleasePlan:
+    branch, version = source.maintained, plan.version
+    line = branch.line(last, of_a_package=bool(plan.package)) if branch else ()
+    if not (branch and version and plan.driver) or version.to_tuple()[: len(line)] == line:
+        return plan
+    why = f", which {plan.driver.sha[:12]} ({plan.driver.subject}) calls for," if version == plan.proposed else ""
+    message = f"{branch.name} releases only {'.'.join(map(str, line))}.x, and {plan.tag}{why} is outside that."
+    remedy = "Revert what does not belong on this branch, or have a person choose a version within the line."
+    finding = Finding(catalogue.RELEASE_OUTSIDE_LINE, Outcome.BLOCKED, message, remedy)
+    return replace(plan, findings=(*plan.findings, finding), version=None)
+
+
+def classified(
+    repo: Repository, head: str, commits: Sequence[Commit], choices: Choices, only: Container[str] | None = None
+) -> Changes:
+    """Sort the commits out. If a person is there, ask about the unclassified ones, or about those among `only`."""
     if any(not commit.parents for commit in commits) and refs.is_shallow(repo):
         message = "This clone is shallow, so the last release and the commits since it cannot all be seen."
         raise cannot_judge(
@@ -129,10 +196,12 @@ def _changes(repo: Repository, head: str, commits: Sequence[Commit], choices: Ch
     def is_released(sha: str) -> bool:
         return is_ancestor(repo, sha, head)
 
-    changes = sort_out(commits, answers, is_released)
+    by_diff = partial(types_by_diff, repo, head)
+    changes = sort_out(commits, answers, is_released, by_diff)
     if changes.unclassified and choices.ask:
-        answers |= {commit.sha: choices.ask(commit) for commit in reversed(changes.unclassified)}
-        return sort_out(commits, answers, is_released)
+        asked = (commit for commit in reversed(changes.unclassified) if only is None or commit.sha in only)
+        answers |= {commit.sha: choices.ask(commit) for commit in asked}
+        return sort_out(commits, answers, is_released, by_diff)
     return changes
 
 

@@ -27,8 +27,11 @@ _OR_A_DISPATCH = re.compile(
 _PINNED = re.compile(r"uses: (\S+)/\.github/workflows/(?:release|judge)\.yml(@.*\S)?")
 
 
-def stalls(tree: Tree, profile: Profile, client: Client | None) -> Iterator[Finding]:
-    """Find what would stall a release. With no client, find only what the files show."""
+def stalls(tree: Tree, profile: Profile, client: Client | None, *, is_older: bool = False) -> Iterator[Finding]:
+    """Find what would stall a release. With no client, find only what the files show.
+
+    `is_older` says that it comes from a maintenance branch.
+    """
     if client and actions_may_open_pulls(client) is False:
         yield PULLS_FORBIDDEN
     try:
@@ -37,6 +40,12 @@ def stalls(tree: Tree, profile: Profile, client: Client | None) -> Iterator[Find
         yield refusal.finding
     else:
         yield from workflow_stalls(workflow, tree.text(workflow.path), _verify_job(tree))
+        if is_older and not re.search(r"outputs\.(?:latest|floating-tags)", tree.text(workflow.path)):
+            message = "The release workflow does not ask whether its tag is the latest, so it may publish it as that."
+            remedy = (
+                "Have it read `latest` and `floating-tags` of `verify-tag`, before it moves a tag or npm's `latest`."
+            )
+            yield Finding(catalogue.RELEASE_NOT_LATEST, Outcome.NOTE, message, remedy, workflow.path)
 
 
 def stated_workflow(profile: Profile) -> str | None:
@@ -74,19 +83,29 @@ def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Findin
     for part in _skipped_in_a_dispatch(workflow):
         message = f"{part} would be skipped in a dispatch, and the run would succeed without it."
         yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Make its condition `github.ref_type == 'tag'`.")
-    patched = text
     if "workflow_dispatch" not in workflow.events:
-        patched = patches.with_dispatch(patched)
+        patched = patches.with_dispatch(text)
         message = "It has no `workflow_dispatch` trigger, and a tag that GITHUB_TOKEN makes starts no workflow."
         yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Add the trigger, as in this patch.", patched)
-    jobs, verified = workflow.named_jobs, workflow.verified_jobs
-    needed = [name for job in jobs.values() for name in needs_of(job)]
-    loose = [name for name in jobs if name not in (*verified, *needed) and not workflow.is_mixed]
-    if loose or not any("steps" in jobs[name] or name in needed for name in workflow.verifiers):
-        which = f"{listed(loose)} does not wait" if loose else "No job of it waits"
+    if which := _unverified(workflow):
         message = f"{which} for `verify-tag`, so anyone who can push a tag can publish."
         remedy = "Apply this patch, which holds any earlier one for this file too."
-        yield stall(catalogue.RELEASE_UNVERIFIED, message, remedy, patches.with_verification(patched, workflow, uses))
+        yield stall(catalogue.RELEASE_UNVERIFIED, message, remedy, mended(workflow, text, uses))
+
+
+def mended(workflow: Workflow, text: str, uses: str) -> str:
+    """Give a workflow's text with the patch that `workflow_stalls` prints, if it prints any."""
+    text = text if "workflow_dispatch" in workflow.events else patches.with_dispatch(text)
+    return patches.with_verification(text, workflow, uses) if _unverified(workflow) else text
+
+
+def _unverified(workflow: Workflow) -> str | None:
+    """Say which jobs do not wait for the tag's verification."""
+    jobs, verified = workflow.named_jobs, workflow.verified_jobs
+    needed = [name for job in jobs.values() for name in needs_of(job)]
+    if loose := [name for name in jobs if name not in (*verified, *needed) and not workflow.is_mixed]:
+        return f"{listed(loose)} does not wait"
+    return None if any("steps" in jobs[name] or name in needed for name in workflow.verifiers) else "No job of it waits"
 
 
 def _skipped_in_a_dispatch(workflow: Workflow) -> Iterator[str]:

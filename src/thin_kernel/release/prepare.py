@@ -1,10 +1,13 @@
-"""`kernel release prepare`: from the default branch to an open release PR. An unfinished release is resumed first."""
+"""`kernel release prepare`: from a branch to an open release PR. An unfinished release is resumed first."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from semver import Version
+
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue, worst
+from thin_kernel.gate.release import planned_files
 from thin_kernel.git.history import log
+from thin_kernel.git.trees import Tree
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import open_pulls
 from thin_kernel.profile.tags import BRANCH_PREFIX
@@ -18,18 +21,20 @@ from thin_kernel.release.context import ReleaseContext
 from thin_kernel.release.finish import finish, status_of
 from thin_kernel.release.follow import Polling
 from thin_kernel.release.merged import Merged, latest_merged
-from thin_kernel.release.plan import Choices, ReleasePlan, plan_release
+from thin_kernel.release.plan import FINAL, Choices, ReleasePlan
+from thin_kernel.release.planning import findings_of, plan_all, proposals_of
 from thin_kernel.release.pull import held_runs, keep_pull, waits_for_a_person
-from thin_kernel.release.version import first_version
 from thin_kernel.results.release import PrepareResult, ReleaseLinks, ReleaseProgress
 from thin_kernel.stack.versions import VersionFiles, files_of
+
+Draft = tuple[PullRequest, ReleaseBranch]
 
 
 @dataclass(frozen=True)
 class PrepareRequest:
     """This holds what `release prepare` was asked for.
 
-    `started_on` is the ref that the workflow was dispatched at, or that the clone has checked out.
+    `started_on` is the ref that was named, that the workflow was dispatched at, or that the clone has checked out.
     """
 
     choices: Choices
@@ -39,23 +44,24 @@ class PrepareRequest:
 
 
 def prepare(context: ReleaseContext, request: PrepareRequest, polling: Polling) -> PrepareResult:
-    if request.started_on not in (None, f"refs/heads/{context.default}"):
-        message = f"Releases come from {context.default}, and this was started on {request.started_on}."
-        raise blocked(catalogue.RELEASE_OFF_BRANCH, message, f"Start it on {context.default}.")
+    context = context.on(request.started_on.removeprefix("refs/heads/")) if request.started_on else context
     last = latest_merged(context)
     standing = last and status_of(context, last)
     if last and standing and standing.state == "unfinished":
-        message = f"{last.tag} is not finished, so it is resumed and no new release is prepared."
+        message = f"{last.name} is not finished, so it is resumed and no new release is prepared."
         note = Finding(
             catalogue.RELEASE_RESUMED, Outcome.NOTE, message, "For a new release, run this again once it is over."
         )
         resumed = standing.verdict if request.dry_run else finish(context, last, polling)
-        return PrepareResult((note, *resumed.findings), resumed.progress, resumed.links)
-    verdict = _prepare_next(context, request, last, spoiled=bool(standing and standing.state == "spoiled"))
-    if last and standing and standing.verdict.findings:
-        if verdict.proposal and verdict.proposal.bump == "none":
+        return PrepareResult((note, *resumed.findings), resumed.progress, resumed.links, resumed.releases)
+    is_cut_short = bool(standing and standing.verdict.findings)
+    untagged = [each for each in last.records if not context.tagged(each.tag)] if last and is_cut_short else []
+    spoiled = bool(standing and standing.state == "spoiled")
+    verdict = _prepare_next(context, request, last, (list(last.records) if last and spoiled else untagged))
+    if last and standing and is_cut_short:
+        if any(finding.id == catalogue.RELEASE_NOTHING for finding in verdict.findings):
             return PrepareResult(**vars(standing.verdict))
-        message = f"{last.tag} was not released. {standing.verdict.findings[-1].message}"
+        message = f"{last.name} was not released. {standing.verdict.findings[-1].message}"
         note = Finding(
             catalogue.RELEASE_REPLACES, Outcome.NOTE, message, "Nothing to do: this release takes its place."
         )
@@ -64,27 +70,35 @@ def prepare(context: ReleaseContext, request: PrepareRequest, polling: Polling) 
 
 
 def _prepare_next(
-    context: ReleaseContext, request: PrepareRequest, last: Merged | None, *, spoiled: bool
+    context: ReleaseContext, request: PrepareRequest, last: Merged | None, unreleased: list[ReleaseRecord]
 ) -> PrepareResult:
+    """`unreleased` holds what the last release PR merged and never released, which the next one replaces."""
     found = ((pull, _draft_of(context, pull)) for pull in open_pulls(context.client))
     drafts = [(pull, draft) for pull, draft in found if draft]
-    choices = _with_earlier(context, request.choices, [each for _, each in drafts], last)
-    if last and spoiled and last.record.chosen and not context.tagged(last.tag):
-        choices = replace(choices, version=choices.version or last.record.release)
-    plan = plan_release(context.repo, context.tip, choices)
-    findings, proposal = list(plan.findings), plan.proposal
-    progress = ReleaseProgress("planned", proposal.version, proposal.tag)
-    result = PrepareResult(progress=progress, proposal=proposal)
+    earlier = [
+        *(each for each in unreleased if not context.tagged(each.tag)),
+        *(drafts[0][1].records if drafts else ()),
+    ]
+    choices = _with_earlier(context, request.choices, [each for _, each in drafts], last, earlier)
+    plans = plan_all(context.source, choices)
+    if unreleased:  # the version files are ahead of the tag for a known reason
+        plans = [_without(plan, catalogue.RELEASE_OUT_OF_STEP) for plan in plans]
+    findings, (proposal, packages) = findings_of(plans), proposals_of(plans, choices)
+    progress = ReleaseProgress("planned", proposal.version, proposal.tag) if proposal else ReleaseProgress("planned")
+    result = PrepareResult(progress=progress, proposal=proposal, packages=packages)
+    plans = [plan for plan in plans if plan.version]
     try:
-        findings += preflight.stalls(context.tree, context.profile, context.client)
-        files = VersionFiles.find(files_of(context.tree), context.profile.version_file)
-        bumped = files.bumped(str(plan.version)) if plan.version else {}
+        findings += preflight.stalls(context.tree, context.profile, context.client, is_older=bool(context.maintained))
+        if not context.packages:
+            files = VersionFiles.find(files_of(context.tree), context.profile.version_file)
+            files.require_one()
+            plans = [replace(each, findings=(*each.findings, *files.remarks(str(each.version)))) for each in plans]
+            findings = list(dict.fromkeys([*findings, *findings_of(plans)]))
+        bumped = planned_files(context.tree, {plan.package or "": str(plan.version) for plan in plans})
         result = replace(result, files=list(bumped))
-        remarks = () if spoiled else tuple(_out_of_step(plan, files.current))
-        plan, findings = replace(plan, findings=(*plan.findings, *remarks)), [*findings, *remarks]
-        if plan.version and worst(findings) is Outcome.PASS and not request.dry_run:
-            replaced = last.record.release if last and spoiled else None
-            pull, held = _propose(context, plan, bumped, drafts, request, last, replaced)
+        if plans and worst(findings) is Outcome.PASS and not request.dry_run:
+            commit = branches.ReleaseDraft(plans, bumped, {each.package: each.release for each in unreleased})
+            pull, held = _propose(context, commit, drafts, request, last)
             progress = replace(progress, step="pull-request", pull_request=pull.number, url=pull.html_url)
             result = replace(result, progress=progress, links=ReleaseLinks(held_runs=held))
             findings.append(waits_for_a_person(pull, held))
@@ -93,55 +107,48 @@ def _prepare_next(
     return result.with_findings(*findings)
 
 
-def _out_of_step(plan: ReleasePlan, in_files: str | None) -> Iterator[Finding]:
-    """Report a tag that someone pushed by hand, or a version that someone raised by hand."""
-    last = plan.format.version(plan.previous_tag or "")
-    if not (last and in_files):
-        return
-    stated = first_version(in_files).finalize_version()
-    if stated < last or (plan.version and stated > plan.version.finalize_version()):
-        message = f"The version files say {in_files}, and the last release is taken to be {plan.previous_tag}."
-        remedy = "If that tag was never released, have a person delete it. If the files are right, choose the version."
-        yield Finding(catalogue.RELEASE_OUT_OF_STEP, Outcome.NOTE, message, remedy)
+def _without(plan: ReleasePlan, id: str) -> ReleasePlan:
+    return replace(plan, findings=tuple(finding for finding in plan.findings if finding.id != id))
 
 
 def _draft_of(context: ReleaseContext, pull: PullRequest) -> ReleaseBranch | None:
-    is_ours = is_on_release_branch(pull) and pull.base.ref == context.default
+    is_ours = is_on_release_branch(pull) and pull.base.ref == context.base
     return ReleaseBranch.on(context, pull.head.ref) if is_ours else None
 
 
 def _with_earlier(
-    context: ReleaseContext, choices: Choices, drafts: list[ReleaseBranch], last: Merged | None
+    context: ReleaseContext,
+    choices: Choices,
+    drafts: list[ReleaseBranch],
+    last: Merged | None,
+    earlier: list[ReleaseRecord],
 ) -> Choices:
     """Add what a person decided earlier, which holds until they decide otherwise.
 
     A squash may have dropped it from the history.
     """
-    kept = kept_answers(log(context.repo, f"{last.record.head}..{last.pull.head.sha}")) if last else {}
+    kept = kept_answers(log(context.repo, f"{last.records[0].head}..{last.pull.head.sha}")) if last else {}
     for draft in reversed(drafts):
         kept |= draft.answers
-    chosen = drafts[0].record.release if drafts and drafts[0].record.chosen else None
-    return replace(choices, kept=kept, version=choices.version or chosen)
+    chosen = {each.package: each.release for each in earlier if each.chosen}
+    if choices.prerelease:  # a chosen prerelease keeps only its numbers
+        chosen = {name: str(Version.parse(version).finalize_version()) for name, version in chosen.items()}
+    marks = (Version.parse(each.proposed).prerelease for each in earlier if each.previous_tag)
+    kind = next(filter(None, marks), FINAL).partition(".")[0]
+    return replace(
+        choices, kept=kept, kept_versions=chosen, prerelease=choices.prerelease or (None if choices.version else kind)
+    )
 
 
 def _propose(
     context: ReleaseContext,
-    plan: ReleasePlan,
-    bumped: dict[str, bytes],
-    drafts: list[tuple[PullRequest, ReleaseBranch]],
+    wanted: branches.ReleaseDraft,
+    drafts: list[Draft],
     request: PrepareRequest,
     last: Merged | None,
-    replaced: str | None,
 ) -> tuple[PullRequest, list[str]]:
-    record = ReleaseRecord(
-        release=str(plan.version),
-        tag=plan.tag or "",
-        previous_tag=plan.previous_tag,
-        head=context.tip,
-        proposed=str(plan.proposed),
-        chosen=plan.version != plan.proposed,
-    )
-    branch = BRANCH_PREFIX + record.tag
+    records = wanted.records
+    branch = context.packages_branch if records[0].package else BRANCH_PREFIX + records[0].tag
     own = ReleaseBranch.on(context, branch)
     if own is None and context.branch(branch):
         message = f"The branch {branch} is there already, and the kernel did not make it."
@@ -150,12 +157,12 @@ def _propose(
         own = None  # what a merge left behind
     # An open pull request has the latest edits, and a branch without one may have those of a run that was cut short.
     source = next((draft for _, draft in drafts if draft == own), drafts[0][1] if drafts else own)
-    if own and own == source and (own.record, own.answers) == (record, plan.changes.answers):
-        head = own.head
+    current = own.head if own and (own.records, own.answers) == (records, wanted.answers) else None
+    head = current if own == source else None
+    head = head or branches.commit_release(context, wanted, earlier=source, author=request.author)
+    if current and Tree.of(context.repo, current) == Tree.of(context.repo, head):
+        head = current
     else:
-        head = branches.commit_release(
-            context, plan, record, bumped, draft=source, replaced=replaced, author=request.author
-        )
         branches.push(context, head, branch)
-    pull = keep_pull(context, plan, record, branch, [pull for pull, _ in drafts])
+    pull = keep_pull(context, wanted, branch, [pull for pull, _ in drafts])
     return pull, held_runs(context, head, just_pushed=head != context.branch(branch))

@@ -7,6 +7,7 @@ from thin_kernel.findings import Finding, Outcome, catalogue, waiting
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import Identity
 from thin_kernel.github.repository import create_tag
+from thin_kernel.records.release import ReleaseRecord
 from thin_kernel.release.context import ACTIONS_BOT, ReleaseContext, has_workflow_token
 from thin_kernel.release.merged import Merged
 
@@ -29,10 +30,10 @@ def read_tag(context: ReleaseContext, name: str) -> Tag | None:
     return Tag(commit, tagger == ACTIONS_BOT["name"], time.time() - int(made or 0))
 
 
-def make_tag(context: ReleaseContext, merged: Merged) -> None:
-    client, name = context.client, merged.tag
+def make_tag(context: ReleaseContext, merged: Merged, record: ReleaseRecord) -> None:
+    client, name = context.client, record.tag
     tagger = Identity(**ACTIONS_BOT) if has_workflow_token() else None
-    message = f"Release {merged.record.release}\n\nApproved in {merged.pull.html_url}\n"
+    message = f"Release {record.release}\n\nApproved in {merged.pull.html_url}\n"
     try:
         create_tag(client, name, merged.commit, message, tagger)
     except GitHubError as error:
@@ -47,7 +48,7 @@ def make_tag(context: ReleaseContext, merged: Merged) -> None:
     context.fetch(f"refs/tags/{name}:refs/tags/{name}")
 
 
-def elsewhere(merged: Merged, tag: Tag) -> Finding:
-    message = f"{merged.tag} is on {tag.commit[:12]}, and the approved release is {merged.commit[:12]}."
+def elsewhere(merged: Merged, record: ReleaseRecord, tag: Tag) -> Finding:
+    message = f"{record.tag} is on {tag.commit[:12]}, and the approved release is {merged.commit[:12]}."
     remedy = "A tag is never moved. Dispatch the release again, for the next version."
     return Finding(catalogue.RELEASE_TAG_ELSEWHERE, Outcome.BLOCKED, message, remedy)

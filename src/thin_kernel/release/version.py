@@ -6,18 +6,34 @@ from collections.abc import Collection, Iterable
 from semver import Version
 
 from thin_kernel.findings import blocked, cannot_judge, catalogue
+from thin_kernel.profile.tags import TagFormat
 from thin_kernel.results.release import Bump, ReleaseChange
 from thin_kernel.syntax.commit_types import COMMIT_TYPES
 
 FIRST = Version(0, 1, 0)
+_PYTHONS_PRERELEASE = re.compile(r"\A(\d+\.\d+\.\d+)(a|b|rc)(\d+)\Z")
 _BUMPS: tuple[Bump, ...] = ("patch", "minor", "major")
 
 
 def parse_version(text: str) -> Version:
-    bare = text.strip().removeprefix("v")
+    bare = _PYTHONS_PRERELEASE.sub(lambda found: _as_semantic(*found.groups()), text.strip().removeprefix("v"))
     if not (bare.isascii() and Version.is_valid(bare)):
         raise cannot_judge(catalogue.USAGE, f"'{text}' is not a semantic version.", "Write it as 1.2.0, or 1.2.0-rc.1.")
     return Version.parse(bare)
+
+
+def _as_semantic(release: str, kind: str, number: str) -> str:
+    return f"{release}-{ {'a': 'alpha', 'b': 'beta'}.get(kind, kind) }.{int(number)}"
+
+
+def prereleases(final: Version, id: str, tags: Iterable[str], format: TagFormat) -> dict[int, str]:
+    """Give the tags of a version's prereleases of one kind, by number. Python's spelling counts too."""
+    if not re.fullmatch(r"[A-Za-z][0-9A-Za-z-]*", id):
+        raise cannot_judge(catalogue.USAGE, f"'{id}' does not name a kind of prerelease.", "Write one such as `rc`.")
+    spellings = "|".join({id, {"alpha": "a", "beta": "b"}.get(id, id)})
+    before, _, after = map(re.escape, format.text.partition("{version}"))
+    shape = re.compile(rf"{before}{re.escape(str(final))}-?(?:{spellings})\.?(\d+){after}")
+    return {int(found[1]): tag for tag in tags if (found := shape.fullmatch(tag))}
 
 
 def driver_of(changes: Iterable[ReleaseChange]) -> tuple[Bump, ReleaseChange | None]:
@@ -43,7 +59,7 @@ def first_free(version: Version, bump: Bump, taken: Collection[Version]) -> Vers
 
 def check_choice(chosen: Version, previous: Version | None, taken: Collection[Version]) -> None:
     if previous and chosen <= previous:
-        why = f"{chosen} is not above the last release, {previous}. Only the default branch's next version is released."
+        why = f"{chosen} is not above the last release, {previous}. An older line is released from its own branch."
     elif chosen in taken:
         why = f"A tag holds {chosen} already, and a tag is never moved."
     else:

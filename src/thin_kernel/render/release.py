@@ -8,6 +8,7 @@ from thin_kernel.results.release import (
     BumpResult,
     FinishResult,
     PrepareResult,
+    ReleaseNotesResult,
     ReleasePlanResult,
     ReleaseProgress,
     ReleaseProposal,
@@ -28,12 +29,17 @@ _STEPS = {
 def release_facts(result: Verdict) -> Iterator[tuple[str, str]]:
     if proposal := _proposal_in(result):
         yield from proposal_facts(proposal)
-    if (progress := _progress_in(result)) and progress.step:
-        step = _STEPS[progress.step]
-        yield "Step", f"{progress.tag}: {step}" if progress.tag else step
+    for name, proposal in _by_package(result):
+        yield from proposal_facts(proposal, name)
+    releases = result.releases if isinstance(result, FinishResult) else None
+    for progress in releases or filter(None, [_progress_in(result)]):
+        if progress.step:
+            yield "Step", f"{progress.tag}: {_STEPS[progress.step]}" if progress.tag else _STEPS[progress.step]
 
 
-def proposal_facts(proposal: ReleaseProposal) -> Iterator[tuple[str, str]]:
+def proposal_facts(proposal: ReleaseProposal, package: str | None = None) -> Iterator[tuple[str, str]]:
+    if package:
+        yield "Package", package
     if proposal.bump and proposal.version:
         chosen = "" if proposal.version == proposal.proposed else f"; {proposal.version} was chosen"
         since = f"a {proposal.bump} release after {proposal.previous_tag}" if proposal.previous_tag else "the first"
@@ -46,7 +52,7 @@ def proposal_facts(proposal: ReleaseProposal) -> Iterator[tuple[str, str]]:
 
 
 def file_facts(result: Verdict) -> Iterator[tuple[str, str]]:
-    if isinstance(result, BumpResult | PrepareResult):
+    if isinstance(result, BumpResult | PrepareResult | ReleaseNotesResult):
         yield from (("File", path) for path in result.files or ())
 
 
@@ -63,13 +69,20 @@ def release_links(result: Verdict) -> Iterator[tuple[str, str]]:
 
 def commit_rows(result: Verdict) -> Iterator[tuple[str, str, str]]:
     """Give each commit's short id, what the commit counts as, and its subject."""
-    if proposal := _proposal_in(result):
+    for name, proposal in [("", whole)] if (whole := _proposal_in(result)) else _by_package(result):
+        lead = f"[{name}] " if name else ""
         for commit in proposal.unclassified:
-            yield commit.sha[:12], "?", commit.subject
+            yield commit.sha[:12], "?", lead + commit.subject
         for change in proposal.changes:
-            yield change.sha[:12], f"{change.type}!" if change.breaking else change.type, change.subject
+            yield change.sha[:12], f"{change.type}!" if change.breaking else change.type, lead + change.subject
         for omitted in proposal.omitted:
-            yield omitted.sha[:12], omitted.reason, omitted.subject
+            yield omitted.sha[:12], omitted.reason, lead + omitted.subject
+
+
+def _by_package(result: Verdict) -> list[tuple[str, ReleaseProposal]]:
+    """List the packages that have something to release."""
+    packages = result.packages if isinstance(result, ReleasePlanResult | PrepareResult) else None
+    return [(each.name, each.proposal) for each in packages or () if each.proposal and each.proposal.bump != "none"]
 
 
 def _proposal_in(result: Verdict) -> ReleaseProposal | None:

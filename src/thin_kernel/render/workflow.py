@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import sys
 import tempfile
 
@@ -11,6 +12,7 @@ from thin_kernel.render.markdown import as_markdown
 from thin_kernel.render.text import one_line
 from thin_kernel.results.gate import CheckResult, SuiteResult
 from thin_kernel.results.layout import members_of
+from thin_kernel.results.release import VerifyTagResult
 
 MAX_SUMMARY_BYTES = 2**20
 _MOST_ANNOTATIONS = 10
@@ -26,6 +28,10 @@ _PASSED_ON = (
     "version",
     "tag",
     "prerelease",
+    "latest",
+    "floating_tags",
+    "package",
+    "folder",
     "url",
     "matrix",
     "waves",
@@ -47,6 +53,14 @@ def publish(verdict: Verdict) -> None:
     if outputs := os.environ.get("GITHUB_OUTPUT"):
         with open(outputs, "a", encoding="utf-8") as file:
             file.writelines(f"{name}={one_line(value)}\n" for name, value in _outputs(verdict).items())
+            if isinstance(verdict, VerifyTagResult):
+                file.write(_multiline_output("notes", verdict.notes or ""))
+
+
+def _multiline_output(name: str, text: str) -> str:
+    """Write an output between random delimiters, so that no line of the text can end it and set another."""
+    delimiter = secrets.token_hex(16)
+    return f"{name}<<{delimiter}\n{text}\n{delimiter}\n"
 
 
 def _annotate(verdict: Verdict) -> None:

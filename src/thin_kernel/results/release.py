@@ -57,6 +57,15 @@ class ReleaseProposal:
 
 
 @dataclass(frozen=True)
+class PackageProposal:
+    """The package in this folder has a version of its own. Its `bump` is `none` when it has nothing to release."""
+
+    name: str
+    folder: str
+    proposal: ReleaseProposal | None = inline()
+
+
+@dataclass(frozen=True)
 class ReleaseProgress:
     """A release has come as far as `step`. `commit` is what its pull request's merge made."""
 
@@ -79,9 +88,19 @@ class ReleaseLinks:
 
 @dataclass(frozen=True)
 class ReleasePlanResult(Verdict):
-    """The next release was planned, and nothing was written."""
+    """The next release was planned, and nothing was written. With several packages, only `packages` has proposals."""
 
     proposal: ReleaseProposal | None = inline()
+    packages: Sequence[PackageProposal] | None = None
+
+
+@dataclass(frozen=True)
+class ReleaseNotesResult(Verdict):
+    """These are the proposed release's notes, as its changelog will hold them. `files` names that changelog."""
+
+    version: str | None = None
+    notes: str | None = None
+    files: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -94,10 +113,14 @@ class BumpResult(Verdict):
 
 @dataclass(frozen=True)
 class FinishResult(Verdict):
-    """A merged release was taken as far as it could go."""
+    """A merged release was taken as far as it could go.
+
+    A release of packages lists each tag in `releases`. The other fields are then those of the first that is not done.
+    """
 
     progress: ReleaseProgress | None = inline()
     links: ReleaseLinks | None = inline()
+    releases: Sequence[ReleaseProgress] | None = None
 
 
 @dataclass(frozen=True)
@@ -105,12 +128,22 @@ class PrepareResult(FinishResult):
     """A release was prepared, with its version in `files`. An unfinished one that was resumed has no proposal."""
 
     proposal: ReleaseProposal | None = inline()
+    packages: Sequence[PackageProposal] | None = None
     files: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
 class VerifyTagResult(Verdict):
-    """A tag was checked. Its `step` is `verified` only for an approved release."""
+    """A tag was checked. Its `step` is `verified` only for an approved release.
+
+    `latest` says that no final version is higher. `floating_tags` are those, such as `v2`, that may move to it.
+    `notes` is then the tagged commit's section of the changelog, as Markdown.
+    """
 
     progress: ReleaseProgress | None = inline()
     prerelease: bool | None = None
+    latest: bool | None = None
+    floating_tags: Sequence[str] | None = None
+    package: str | None = None
+    folder: str | None = None
+    notes: str | None = None

@@ -61,7 +61,7 @@ def set_up(folder: Path, options: Options, confirm: Callable[[SetupPlan], bool])
     project = Project(tree, read, default, _recent_branches(repo, clone), _only_writer(clone) if clone else None)
     client = clone.client if clone else None
     pin = pin_for(options.uses, client) if options.uses else None
-    plan = plan_setup(project, pin, auto_merge=options.auto_merge)
+    plan = plan_setup(project, pin, auto_merge=options.auto_merge, for_review=options.as_pull_request)
     result = replace(result, findings=(*notes, *plan.notes, *_suggestions(repo, start, read)), profile=plan.profile)
     if plan.files and not confirm(plan):
         message = f"Nothing was written, since the Profile is not confirmed. It would write {listed(plan.files)}."

@@ -24,6 +24,7 @@ from thin_kernel.pulls.clone import Clone
 from thin_kernel.release import preflight
 from thin_kernel.results.setup import DoctorResult
 from thin_kernel.setup import callers, releases, suite_callers, workflows
+from thin_kernel.stack.packages import find_packages
 from thin_kernel.stack.versions import VersionFiles, files_of
 from thin_kernel.stack.workflows import own_workflows, pull_request_ci
 from thin_kernel.tdd import explain
@@ -210,12 +211,18 @@ class _Doctor:
         return False
 
     def version(self) -> Iterable[Finding]:
-        VersionFiles.find(files_of(self.tree), self.settings.profile.version_file).require_one()
+        if globs := self.settings.profile.packages:
+            find_packages(files_of(self.tree), globs)
+        else:
+            VersionFiles.find(files_of(self.tree), self.settings.profile.version_file).require_one()
         return ()
 
     def release(self) -> Iterator[Finding]:
         if releases.CALLER_PATH not in self.tree:
             yield _miss(catalogue.DOCTOR_RELEASE, f"The default branch lacks {releases.CALLER_PATH}.", _SET_UP)
+        if releases.is_behind(self.tree.text(releases.CALLER_PATH)):
+            message = "The release caller has no `prerelease` or `branch`, and never looks again at a slow publish."
+            yield Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, message, _SET_UP, releases.CALLER_PATH)
         try:
             client = self.clone.client
         except Refusal:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
 from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import ProfileBlock, parse_block
+from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.profile.resolve import resolve
 from thin_kernel.pulls.readiness import not_automatic
+from thin_kernel.release.preflight import stated_workflow
 from thin_kernel.setup import callers, releases, suite_callers, workflows
 from thin_kernel.setup.pin import Pin, own_origin, pin_in
 from thin_kernel.setup.proposal import branch_patterns, with_settings
@@ -42,7 +44,8 @@ class SetupPlan:
     notes: tuple[Finding, ...]
 
 
-def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupPlan:
+def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool, for_review: bool) -> SetupPlan:
+    """`for_review` says that the files go into a pull request, which may then patch the team's release workflow."""
     own = own_workflows(project.tree)
     surroundings = workflows.surroundings(own)
     judge = project.read(callers.JUDGE_PATH).decode(errors="surrogateescape")
@@ -60,7 +63,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
         fresh = {
             callers.EVIDENCE_PATH: callers.evidence_caller(pin, surroundings),
             callers.JUDGE_PATH: callers.judge_caller(pin, wakers, project.default_branch),
-            **dict(releases.release_files(project.tree, project.read, block.profile, pin, project.default_branch)),
+            **dict(releases.release_files(project.tree, project.read, block.profile, pin)),
         }
         for path, text in fresh.items():
             theirs = project.read(path).decode(errors="surrogateescape")
@@ -69,7 +72,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool) -> SetupP
             )
         notes += _add_suite(files, project, pin, current, block.profile.evidence_workflow)
         notes += _caveats(pin, has_tests=bool(settings.whole_suite), own_job=None if judge else surroundings)
-        notes += releases.remarks(project.tree, block.profile, pin)
+        notes += _mend_releases(files, project, block.profile, pin, may_patch=for_review)
     if settings.profile.auto_merge:
         notes += workflows.unstarted_by_auto_merge(own)
     elif auto_merge:
@@ -99,6 +102,19 @@ def _add_suite(
         message = f"The callers have been edited, so set-up could not add {listed(lacking)}."
         remedy = "Add that by hand, or delete the file and run `kernel setup` again."
         yield Finding(catalogue.CALLERS_BEHIND, Outcome.NOTE, message, remedy, callers.JUDGE_PATH)
+
+
+def _mend_releases(
+    files: dict[str, bytes], project: Project, profile: Profile, pin: Pin, *, may_patch: bool
+) -> Iterator[Finding]:
+    if caller := files.get(releases.CALLER_PATH, b"").decode(errors="surrogateescape"):
+        files[releases.CALLER_PATH] = releases.brought_up_to_date(caller).encode(errors="surrogateescape")
+    if (path := stated_workflow(profile)) and path in project.tree:
+        text = project.tree.text(path)
+        if may_patch:
+            text = releases.mended_workflow(project.tree, files[path].decode(errors="surrogateescape"), profile, pin)
+            files[path] = text.encode(errors="surrogateescape")
+        yield from releases.remarks(project.tree, text, profile, pin)
 
 
 def _profile(project: Project, *, auto_merge: bool, has_services: bool) -> tuple[bytes, ProfileBlock, list[Finding]]:

@@ -2,80 +2,130 @@
 
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
+from thin_kernel.syntax.changelog_groups import Group, kind_of, read_groups
+from thin_kernel.syntax.changelog_headings import DATE, UNRELEASED, Heading, markup_of, outline
 
 NAME = "CHANGELOG.md"
-_VERSION = re.compile(r"\d+(?:\.\d+)+(?:-[0-9A-Za-z.-]*[0-9A-Za-z])?(?:\+[0-9A-Za-z.-]+)?")
+DEFINITION = re.compile(r"(?:\[(?P<label>[^\]]+)\]|\.\. _`?(?P<target>[^:`]+)`?): +(?P<url>\S+).*")
 _BOM = "\ufeff"
+_ANCHOR = re.compile(r"<a (?:name|id)=[^>]*>\s*</a>|\.\. _[^:]+:")
+_BYLINE = re.compile(
+    rf"[*_(:]*(?i:released?(?: on| date)?|date)?[*_: ]*(?:{DATE}|{UNRELEASED})[*_).]*"
+    r"|\[[\w ]+\]\(\S+/compare/\S+\)|Full Changelog: \[\S+\]\(\S+/compare/\S+\)"
+)
+_TITLES = {"markdown": ["# Changelog"], "rst": ["Changelog", "========="], "text": ["Changelog", "========="]}
 
 
-class _Heading(NamedTuple):
-    line: int
-    level: str
-    version: str | None
+class Section(NamedTuple):
+    """A section's `head` is its heading, and any line under it such as `Released 2024-04-16`. `body` is the rest."""
 
+    heading: Heading
+    head: list[str]
+    body: list[str]
+    end: int
 
-def path_among(paths: Collection[str]) -> str:
-    return NAME if NAME in paths else next((path for path in paths if path.lower() == NAME.lower()), NAME)
+    @property
+    def is_pending(self) -> bool:
+        """Say whether the section calls itself unreleased, with or without a version."""
+        return self.heading.is_unreleased or bool(re.search(rf"(?<![\w/]){UNRELEASED}(?!\w)", "\n".join(self.head)))
 
 
 class Changelog:
     """A changelog can be read and edited by section. An edit keeps every other byte."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+    def __init__(self, data: bytes, path: str = NAME) -> None:
+        self.data, self.path = data, path
         text = data.decode(errors="surrogateescape")
         self._mark = _BOM if text.startswith(_BOM) else ""
-        self._lines = list(io.StringIO(text.removeprefix(_BOM), newline=""))
-        tokens = MarkdownIt().disable("inline").parse("".join(self._lines))
-        self._headings = [
-            _Heading(token.map[0], token.tag, _version_in(tokens[position + 1].content))
-            for position, token in enumerate(tokens)
-            if token.type == "heading_open" and token.map and not token.level
-        ]
+        self._whole_lines = list(io.StringIO(text.removeprefix(_BOM), newline=""))
+        self.lines = [line.rstrip("\r\n") for line in self._whole_lines]
+        self.markup = markup_of(path, text)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """List the sections from the top, with the one that is headed `Unreleased`."""
+        headings = outline(self.lines, self.markup)
+        sections: list[Section] = []
+        own = None
+        for heading in headings:
+            is_nested = own and heading.level > own.level
+            opens = heading.version or (heading.is_unreleased and not is_nested)
+            if own and (opens or not (is_nested or kind_of(heading.text))):
+                sections.append(self._section(own, self._above_anchors(heading.start)))
+                own = None
+            own = heading if opens else own
+        return [*sections, self._section(own, self._foot)] if own else sections
 
     @property
     def versions(self) -> list[str]:
-        """List the versions that have a section, from the top."""
-        return [heading.version for heading in self._headings if heading.version]
+        """List the versions that have a section, from the top, as semantic-version text."""
+        return [each.heading.version for each in self.sections if each.heading.version]
+
+    def find(self, version: str) -> Section | None:
+        return next((each for each in self.sections if each.heading.version == version), None)
 
     def section(self, version: str) -> list[str]:
-        start, end = self._span(version)
-        return re.split(r"\r\n|\r|\n", text) if (text := "".join(self._lines[start:end]).rstrip()) else []
+        """Give the lines of a version's section with its heading, or none if it has no section."""
+        found = self.find(version)
+        return _trimmed(self.lines[found.heading.start : found.end]) if found else []
+
+    def groups(self, section: Section | None) -> list[Group]:
+        return read_groups(section.body if section else [], self.markup)
 
     def without(self, version: str) -> "Changelog":
-        start, end = self._span(version)
-        return self._of([*self._lines[:start], *self._lines[end:]]) if end else self
+        found = self.find(version)
+        return self.spliced(found.heading.start, found.end, []) if found else self
 
     def with_section(self, section: Sequence[str]) -> "Changelog":
         """Give the text with a new section above that of every other version."""
-        newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
-        at = next((heading.line for heading in self._headings if heading.version), len(self._lines))
-        before, after = "".join(self._lines[:at]), self._lines[at:]
-        if not (before.strip() or after):
-            before = f"# Changelog{newline}"
-        while before and not before.endswith(newline * 2):
-            before += newline
-        return self._of([before, *(line + newline for line in section), newline if after else "", *after])
+        if not any(map(str.strip, self.lines)):
+            return self.spliced(0, len(self.lines), [*_TITLES[self.markup], "", *section])
+        top = next((each for each in self.sections if each.heading.version), None)
+        at = self._above_anchors(top.heading.start) if top else self.sections[-1].end if self.sections else self._foot
+        above = [""] if at and self.lines[at - 1].strip() else []
+        gap = 2 if top and self.lines[max(top.end - 2, 0) : top.end] == ["", ""] else 1
+        return self.spliced(at, at, [*above, *section, *[""] * (gap if at < len(self.lines) else 0)])
 
-    def _span(self, version: str) -> tuple[int, int]:
-        own = next((heading for heading in self._headings if heading.version == version), None)
-        if own is None:
-            return 0, 0
-        ends = (
-            each.line for each in self._headings if each.line > own.line and (each.version or each.level <= own.level)
-        )
-        return own.line, next(ends, len(self._lines))
+    def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Changelog":
+        """Give the text with other lines in place of those from `start` up to `end`, in the file's line ending."""
+        newline = "\r\n" if self._whole_lines and self._whole_lines[0].endswith("\r\n") else "\n"
+        before = "".join(self._whole_lines[:start])
+        before += newline if before and not before.endswith(("\n", "\r")) else ""
+        text = "".join([self._mark, before, *(line + newline for line in lines), *self._whole_lines[end:]])
+        return Changelog(text.encode(errors="surrogateescape"), self.path)
 
-    def _of(self, lines: Sequence[str]) -> "Changelog":
-        return Changelog("".join([self._mark, *lines]).encode(errors="surrogateescape"))
+    @cached_property
+    def _foot(self) -> int:
+        """Find where the link definitions and comments that end the file begin."""
+        foot = len(self.lines)
+        for at in reversed(range(len(self.lines))):
+            if DEFINITION.fullmatch(self.lines[at]) or re.fullmatch("<!--.*-->", self.lines[at]):
+                foot = at
+            elif self.lines[at].strip():
+                break
+        return foot
+
+    def _above_anchors(self, start: int) -> int:
+        """Find where a heading begins, with the anchors that belong to it."""
+        for at in reversed(range(start)):
+            if _ANCHOR.fullmatch(self.lines[at].strip()):
+                start = at
+            elif self.lines[at].strip():
+                break
+        return start
+
+    def _section(self, heading: Heading, end: int) -> Section:
+        first = next((at for at in range(heading.end, end) if self.lines[at].strip()), None)
+        has_byline = first is not None and heading.version and _BYLINE.fullmatch(self.lines[first].strip())
+        body = first + 1 if first is not None and has_byline else heading.end
+        return Section(heading, self.lines[heading.start : body], self.lines[body:end], end)
 
 
-def _version_in(heading: str) -> str | None:
-    """Read a version that starts a heading or follows a name. `### Upgrading from 1.0` has no such version."""
-    words = re.sub(r"\]\([^)]*\)|<[^>]*>|\d{4}-\d\d-\d\d", " ", heading)
-    found = _VERSION.search(words)
-    return found[0] if found and len(re.findall(r"[^\W\d]{2,}\S*", words[: found.start()])) < 2 else None
+def _trimmed(lines: list[str]) -> list[str]:
+    while lines and not lines[-1].strip():
+        lines.pop()
+    return lines

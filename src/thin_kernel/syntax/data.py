@@ -17,6 +17,8 @@ Key = tuple[str, ...]
 """From the root to a value. A position in a list is its number, from 0."""
 
 _PART = re.compile(r"""\.([^.\[\]]+)|\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]""")
+_TRAILING_COMMA = re.compile(rb'("(?:[^"\\\n]|\\.)*+")|,(?=\s*[]}])')  # or a string, which stays as it is
+_LOCKS_OF_THEIR_OWN_FORMAT = ("Gemfile.lock", "Podfile.lock", "mix.lock", "yarn.lock")
 _DEEPEST_XML = 100
 _INI_LINE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[(?P<section>[^]\r\n]+)\]|(?P<key>[\w.-]+)[ \t]*[=:][ \t]*(?P<value>[^\r\n#;]*))",
@@ -45,7 +47,10 @@ def scalars(path: str, data: bytes, source_reader: ScalarReader | None = None) -
     """Read a file by its suffix, keeping the first of two strings with one key. A broken file raises ValueError."""
     if b"\0" in data:
         raise ValueError("it is not UTF-8 text, and may have been saved as UTF-16")
-    suffix = path.rpartition(".")[2].lower()
+    name = path.rpartition("/")[2]
+    suffix = "" if name in _LOCKS_OF_THEIR_OWN_FORMAT else path.rpartition(".")[2].lower()
+    if name == "bun.lock":
+        suffix, data = "json", _TRAILING_COMMA.sub(lambda found: found[1] or b" ", data)
     read = next(
         (read for suffixes, read in _READERS.items() if suffix in suffixes.split()), source_reader or _assignments
     )

@@ -247,7 +247,7 @@ def check_runs(r, sha):
 
 @route("GET rules/branches/{branch}", "metadata")
 def rules(r, branch):
-    return r.github.rules if branch == "main" else []
+    return r.github.rules if branch == "main" else r.github.other_rules.get(branch, [])
 
 
 @route("POST rulesets", "administration", 201)
@@ -264,8 +264,31 @@ def classic_protection(r, branch):
 
 @route("GET branches/{branch}", "contents")
 def get_branch(r, branch):
-    classic = r.github.classic_checks is not None
-    return {"protected": bool(r.github.rules) or classic, "protection": {"enabled": classic}}
+    classic = r.github.classic_checks is not None and branch == "main"
+    has_rules = r.github.rules if branch == "main" else r.github.other_rules.get(branch)
+    return {"protected": bool(has_rules) or classic, "protection": {"enabled": classic}}
+
+
+@route("GET releases/latest", "contents")
+def latest_release(r):
+    return _release(r, r.github.latest_release)
+
+
+@route("GET releases/tags/{tag}", "contents")
+def release_of_tag(r, tag):
+    return _release(r, tag)
+
+
+@route("PATCH releases/{release_id}", "contents")
+def edit_release(r, id):
+    r.github.latest_release = r.github.releases[int(id)] if r.body["make_latest"] == "true" else None
+    return _release(r, r.github.releases[int(id)])
+
+
+def _release(r, tag):
+    return (
+        {"id": r.github.releases.index(tag), "tag_name": tag} if tag in r.github.releases else refuse(404, "Not Found")
+    )
 
 
 @route("POST git/tags", "contents", 201)

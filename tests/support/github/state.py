@@ -92,6 +92,7 @@ class State(MergeQueue):
         self.runs, self.artifacts, self.check_runs, self.rules, self.requests, self.faults = [], [], [], [], [], []
         self.mishaps, self.default_token, self.queue = {}, "read", []
         self.requests_left, self.points_left, self.reset = 10**6, 1000, 2**31
+        self.other_rules, self.releases, self.latest_release = {}, [], None  # by branch; by tag
         self.action = None  # the repository of every action that a workflow uses
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None

@@ -49,6 +49,34 @@ RELEASE_OUT_OF_STEP = RELEASES_AREA.declare(
     remedy="If that tag was never released, have a person delete it. If the files are right, choose the version "
     "yourself.",
 )
+RELEASE_API_BREAK = RELEASES_AREA.declare(
+    "release-api-break",
+    (Outcome.NOTE,),
+    explanation="An exported name is gone or has another signature since the last release, and the release is not "
+    "major.",
+    remedy="If users rely on the name, restore it, or have a person classify the commit as `breaking`.",
+)
+RELEASE_SQUASHED_BREAK = RELEASES_AREA.declare(
+    "release-squashed-break",
+    (Outcome.NOTE,),
+    explanation="The body of a squash lists a breaking commit, such as `* feat!: drop x`, and its subject is not "
+    "breaking.",
+    remedy="Have a person classify the squash: as `breaking` if the break reaches users, or else as its own type.",
+)
+RELEASE_GO_MODULE_PATH = RELEASES_AREA.declare(
+    "release-go-module-path",
+    (Outcome.NOTE,),
+    explanation="The module path in go.mod does not fit the release's major version, as when v2.0.0 has no `/v2`. "
+    "`go get` would refuse the tag.",
+    remedy="Change the path in go.mod and in the module's own imports before the release, or choose another version.",
+)
+RELEASE_UNCHECKED = RELEASES_AREA.declare(
+    "release-unchecked",
+    (Outcome.NOTE,),
+    explanation="The release is past a limit of the plan, so some exports were not compared, or the diffs of some "
+    "commits with no type were not read.",
+    remedy="Have a person look at what the note names.",
+)
 RELEASE_OTHER_TAGS = RELEASES_AREA.declare(
     "release-other-tags",
     (Outcome.NOTE,),
@@ -60,6 +88,18 @@ RELEASE_NO_VERSION_FILE = RELEASES_AREA.declare(
     (Outcome.NOTE,),
     explanation="No file holds the project's version, so only the tag will.",
     remedy="If a file should hold it, name that file as `version file` in the Profile.",
+)
+RELEASE_VERSION_LEFT_BEHIND = RELEASES_AREA.declare(
+    "release-version-left-behind",
+    (Outcome.NOTE,),
+    explanation="A file that the bump does not move still states the old version.",
+    remedy="If that is the project's version, add the file to `version file` in the Profile.",
+)
+RELEASE_VERSION_COMPUTED = RELEASES_AREA.declare(
+    "release-version-computed",
+    (Outcome.NOTE,),
+    explanation="The build computes the version, so a bump cannot move it, and the package may not match its tag.",
+    remedy="Write the version out, or name the file that it is computed from as `version file` in the Profile.",
 )
 RELEASE_RESUMED = RELEASES_AREA.declare(
     "release-resumed",
@@ -91,6 +131,12 @@ RELEASE_SEVERAL_VERSIONS = RELEASES_AREA.declare(
     (Outcome.BLOCKED, Outcome.NOTE),
     explanation="The repository's version files hold different versions, and a release has only one.",
     remedy="Give them one version, or name one file as `version file` in the Profile.",
+)
+RELEASE_BAD_PACKAGES = RELEASES_AREA.declare(
+    "release-bad-packages",
+    (Outcome.BLOCKED,),
+    explanation="The Profile's `packages` names no package, or packages that cannot be released apart.",
+    remedy="Give each package its own name and version, or leave its folder out with `!folder`.",
 )
 VERSION_FILE_UNUSABLE = RELEASES_AREA.declare(
     "version-file-unusable",
@@ -133,8 +179,28 @@ RELEASE_UNVERIFIED = RELEASES_AREA.declare(
 RELEASE_OFF_BRANCH = RELEASES_AREA.declare(
     "release-off-branch",
     (Outcome.BLOCKED,),
-    explanation="The release was started on, or merged into, a branch other than the default one.",
-    remedy="Start the release on the default branch.",
+    explanation="The release was started on, or merged into, a branch that is neither the default one nor one of its "
+    "`release branches`.",
+    remedy="Start the release on the default branch, or list the branch as `release branches` there.",
+)
+RELEASE_UNPROTECTED = RELEASES_AREA.declare(
+    "release-unprotected",
+    (Outcome.BLOCKED,),
+    explanation="The maintenance branch is not protected. Any writer can push such a branch, with any code in it.",
+    remedy="Have an admin add a ruleset that requires pull requests for the branch.",
+)
+RELEASE_OUTSIDE_LINE = RELEASES_AREA.declare(
+    "release-outside-line",
+    (Outcome.BLOCKED,),
+    explanation="The version does not belong to the maintenance branch, as 3.0.0 does not to `2.x`.",
+    remedy="Revert the commit that calls for it, or have a person choose a version within the line.",
+)
+RELEASE_NOT_LATEST = RELEASES_AREA.declare(
+    "release-not-latest",
+    (Outcome.NOTE,),
+    explanation="A maintenance release is older than the latest one, and the release workflow may publish it as the "
+    "latest. The kernel undoes that on GitHub, and cannot on a package registry.",
+    remedy="Have the release workflow read the outputs `latest` and `floating-tags` of `verify-tag`.",
 )
 RELEASE_BRANCH_TAKEN = RELEASES_AREA.declare(
     "release-branch-taken",
@@ -241,7 +307,8 @@ TAG_NOT_A_RELEASE = RELEASES_AREA.declare(
 TAG_OFF_BRANCH = RELEASES_AREA.declare(
     "tag-off-branch",
     (Outcome.BLOCKED,),
-    explanation="The tag is on a commit that the default branch does not hold.",
+    explanation="The tag is on a commit that the default branch does not hold, and that no release PR "
+    "brought to a maintenance branch.",
     remedy=_DELETE_THE_TAG,
 )
 TAG_VERSION_DIFFERS = RELEASES_AREA.declare(

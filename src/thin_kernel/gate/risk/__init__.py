@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from thin_kernel.findings import ASK_A_PERSON, Finding, FindingId, Outcome, catalogue, listed
+from thin_kernel.gate.exports import ExportChange
 from thin_kernel.gate.policy import Policy
 from thin_kernel.gate.risk import paths, rules, secrets, signatures, workflows
 from thin_kernel.gate.risk.model import Hazard
@@ -43,7 +44,7 @@ class Risk:
 
     hazards: tuple[Hazard, ...]
     exempted: tuple[Hazard, ...]
-    exports: tuple[signatures.ExportChange, ...] = ()
+    exports: tuple[ExportChange, ...] = ()
 
     @property
     def summary(self) -> RiskSummary:

@@ -10,6 +10,9 @@ from thin_kernel.languages.shared.paths import PathConventions
 from thin_kernel.languages.shared.tools import FailureMessages, Skill, ToolConventions
 
 if TYPE_CHECKING:
+    from semver import Version
+
+    from thin_kernel.findings import Finding
     from thin_kernel.git.trees import Tree
 
 _SET_UP_GO = """\
@@ -25,6 +28,7 @@ class GoPaths(PathConventions):
     test_names = (r"[^/]*_tests?\.go",)
     test_folders = ("testdata",)
     manifests = (r"go\.(?:mod|sum|work|work\.sum)",)
+    dependency_lists = (r"go\.(?:work\.)?sum",)
     embed_directives = ("go:embed",)
 
     def overrules_test(self, path: str, in_test_folder: Callable[[str], bool]) -> bool | None:
@@ -39,12 +43,18 @@ class GoPaths(PathConventions):
 
 
 class GoTools(ToolConventions):
+    runtimes = ("go",)
     failures = FailureMessages(
         network=(
             r"\bdial (?:tcp|udp)\b.{0,500}: (?:no such host|connection refused|network is unreachable|i/o timeout)",
         )
     )
     skills = (Skill("go", r"\.go|go\.mod"),)
+
+    def release_doubts(self, tree: Tree, folder: str, version: Version) -> Iterator[Finding]:
+        from thin_kernel.languages.go.module_path import wrong_module_path
+
+        return wrong_module_path(tree, folder, version)
 
     def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterator[str]:
         from thin_kernel.languages.go.toolchain import TOOLCHAIN

@@ -22,6 +22,7 @@ _SET_UP_JAVA = """\
 class JavaPaths(PathConventions):
     source_suffixes = (".java",)
     manifests = (r"pom\.xml|[^/]*\.gradle(?:\.kts)?|gradle\.properties|libs\.versions\.toml",)
+    dependency_lists = (r"libs\.versions\.toml",)
     tool_settings = ("mvnw", "gradlew")
     tool_folders = ("gradle/wrapper",)
     build_caches = ("target/", r"\.gradle/")
@@ -33,8 +34,14 @@ class JavaPaths(PathConventions):
     def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
         return lambda path: "src/main/resources/" in path
 
+    def is_promised(self, released: Tree, head: Tree, path: str, name: str) -> bool:
+        from thin_kernel.languages.java.visibility import is_promised
+
+        return is_promised(released, head, path, name)
+
 
 class JavaTools(ToolConventions):
+    runtimes = ("java",)
     failures = FailureMessages(
         network=(r"java\.net\.(?:UnknownHostException|ConnectException|NoRouteToHostException)",),
         timeout=("TestTimedOutException", "TimeoutException: .{0,500} timed out after"),

@@ -5,12 +5,23 @@ import re
 
 from thin_kernel.languages.shared.versions import ProjectFiles, VersionConventions, VersionLocation, beside
 
+_ASSIGNED = re.compile(rb"^[ \t]*(?:project\.)?version[ \t]*=", re.MULTILINE)
+_FROM_TAGS = re.compile(rb"(?i)scmVersion|git.?version|jgitver|nebula\.release|axion|reckon")
+
 
 class JavaVersions(VersionConventions):
     manifests = ("pom.xml", "gradle.properties", "build.gradle", "build.gradle.kts")
 
     def locations(self, files: ProjectFiles, path: str) -> list[VersionLocation] | None:
         return in_pom(files, path) if posixpath.basename(path) == "pom.xml" else None
+
+    def computes_version(self, files: ProjectFiles, path: str) -> bool:
+        if _FROM_TAGS.search(files.read(path)):
+            return False
+        if posixpath.basename(path) == "pom.xml":
+            return "${" in files.text(path, "project", "version")
+        is_stated = files.version(beside(path, "gradle.properties"), "version")
+        return path.endswith((".gradle", ".gradle.kts")) and not is_stated and bool(_ASSIGNED.search(files.read(path)))
 
 
 def in_pom(files: ProjectFiles, path: str) -> list[VersionLocation]:

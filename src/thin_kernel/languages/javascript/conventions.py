@@ -42,6 +42,7 @@ class JavaScriptPaths(PathConventions):
     test_folders = ("__tests__", "__mocks__", "__snapshots__", "__fixtures__", "cypress")
     harness_names = (r"(?:(?:jest|vitest)[.-]setup|setup-?[tT]ests|test-?[sS]etup)\.[^/]+",)
     manifests = (r"package\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|(?:deno|jsr)\.jsonc?",)
+    dependency_lists = (r"npm-shrinkwrap\.json",)
     tool_settings = (
         r"[tj]sconfig(?:\.[^/]+)?\.json|(?:biome|turbo|nx|lerna|knip|typedoc)\.json[c5]?|vitest\.workspace\.[^/]+",
         r"(?:jest|vitest|vite|eslint|prettier|babel|rollup|rolldown|webpack|tsup|tsdown|build|playwright|cypress"
@@ -60,6 +61,15 @@ class JavaScriptPaths(PathConventions):
 
         return is_importable(tree, path, name)
 
+    def is_promised(self, released: Tree, head: Tree, path: str, name: str) -> bool:
+        """With no `exports`, users can import any file, but a package promises only what `main` passes on.
+
+        A member is promised only with its owner.
+        """
+        from thin_kernel.languages.javascript.visibility import is_importable
+
+        return is_importable(released, path, name.partition(".")[0], ("exports", "main", "module", "types", "typings"))
+
     def entry_points(self, tree: Tree, manifest: str) -> frozenset[str] | None:
         from thin_kernel.languages.javascript.manifests import exported_subpaths
 
@@ -71,6 +81,7 @@ class JavaScriptPaths(PathConventions):
 
 
 class JavaScriptTools(ToolConventions):
+    runtimes = ("node",)
     failures = FailureMessages(
         network=(r"\b(?:getaddrinfo|connect) (?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)",),
         timeout=(

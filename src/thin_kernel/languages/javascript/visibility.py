@@ -20,22 +20,24 @@ _BUILD_FOLDERS = re.compile(r"(?:(?:dist|build|lib|out|esm|cjs|types|src|source)
 _LONGEST_CHAIN = 8
 
 
-def is_importable(tree: Tree, path: str, name: str) -> bool:
+def is_importable(tree: Tree, path: str, name: str, keys: tuple[str, ...] = ("exports",)) -> bool:
+    """Say whether the entry points under these keys of package.json pass a name on."""
     folder = posixpath.dirname(path)
     while folder and f"{folder}/package.json" not in tree:
         folder = posixpath.dirname(folder)
-    entries = _entry_points(tree, folder)
+    entries = _entry_points(tree, folder, keys)
     owner, _, member = name.partition(".")
     return entries is None or _is_offered(tree, entries, path, owner, is_member=bool(member), depth=0)
 
 
 @lru_cache(maxsize=8)
-def _entry_points(tree: Tree, folder: str) -> frozenset[str] | None:
-    """List the source files behind `exports`. The result is None without it, or if one of them cannot be found."""
+def _entry_points(tree: Tree, folder: str, keys: tuple[str, ...]) -> frozenset[str] | None:
+    """List the source files behind the keys. The result is None without them, or if one file cannot be found."""
     prefix = posixpath.join(folder, "")
     scripts = [path.removeprefix(prefix) for path in tree.entries if path.startswith(prefix) and _SCRIPT.search(path)]
     found: set[str] = set()
-    for target in map(posixpath.normpath, strings_in(package_json(tree, folder).get("exports"))):
+    manifest = package_json(tree, folder)
+    for target in (posixpath.normpath(each) for key in keys for each in strings_in(manifest.get(key))):
         if not _SCRIPT.search(target) and posixpath.splitext(target)[1]:
             continue
         # A build keeps a file's name, and changes its suffix and its top folder.

@@ -28,6 +28,7 @@ class OtherPaths(PathConventions):
         r"[^/]*\.lockb?|[^/]*-lock\.(?:json|ya?ml)|Gemfile|[^/]*\.gemspec|composer\.json|[^/]*\.(?:csproj|sln|props)",
         r"mix\.exs|pubspec\.yaml|Chart\.yaml|CMakeLists\.txt|meson\.build|VERSION|version\.txt",
     )
+    dependency_lists = (r"[^/]*\.lockb?|[^/]*-lock\.(?:json|ya?ml)",)
     tool_settings = (
         r"(?:GNUm|M|m)akefile|[Jj]ustfile|Taskfile\.ya?ml|Jenkinsfile|Dockerfile[^/]*|CODEOWNERS|CITATION\.cff",
         r"(?:docker-)?compose(?:\.[^/]+)?\.ya?ml|(?:cliff|mise|netlify|typos|_typos)\.toml",
@@ -40,6 +41,7 @@ class OtherPaths(PathConventions):
 
 
 class OtherTools(ToolConventions):
+    runtimes = ("ruby", "php", "dotnet", "sdk")
     failures = FailureMessages(
         module=("cannot load such file", r"Can't locate \S+ in @INC"),
         name=("uninitialized constant ", "undefined reference to ", "implicit declaration of function "),

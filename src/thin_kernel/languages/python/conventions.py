@@ -30,6 +30,8 @@ class PythonPaths(PathConventions):
         r"pyproject\.toml|setup\.(?:py|cfg)|MANIFEST\.in|Pipfile|environment\.ya?ml|pylock(?:\.[^/]+)?\.toml",
         REQUIREMENTS_FILE,
     )
+    dependency_lists = (r"pylock(?:\.[^/]+)?\.toml", REQUIREMENTS_FILE)
+    ci_settings = (r"tox\.ini|noxfile\.py",)
     tool_settings = (
         r"py\.typed|(?:tox|pytest|mypy)\.ini|noxfile\.py|pylintrc|pyrightconfig\.json",
         r"(?:pytest|ruff|uv|hatch|poetry)\.toml",
@@ -76,6 +78,7 @@ def _is_private_module(path: str) -> bool:
 
 
 class PythonTools(ToolConventions):
+    runtimes = ("python",)
     failures = FailureMessages(
         network=(
             r"\[Errno -?\d+\] (?:Temporary failure in name resolution|Name or service not known|nodename nor servname"

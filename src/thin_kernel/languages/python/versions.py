@@ -2,32 +2,40 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from packaging.utils import canonicalize_name
-
-from thin_kernel.findings import blocked, catalogue
+from thin_kernel.findings import Refusal
+from thin_kernel.languages.python import workspace
 from thin_kernel.languages.python.assignments import assigned_strings
+from thin_kernel.languages.python.spelling import as_numbers, as_written
 from thin_kernel.languages.shared.versions import (
+    Copies,
+    PackageManifest,
     ProjectFiles,
     VersionConventions,
     VersionLocation,
     beside,
-    normalised,
     unusable,
 )
+from thin_kernel.languages.shared.workspaces import moving_with
 
 _ATTRIBUTES = ("__version__", "VERSION", "version")
 _USUAL_MODULES = ("__init__", "__version__", "_version", "version", "__about__")
 _DYNAMIC = ("tool", "setuptools", "dynamic", "version")
+_NAMES_A_FILE = ((*_DYNAMIC, "file"), (*_DYNAMIC, "file", "0"), ("tool", "hatch", "version", "path"))
 _FROM_TAGS = re.compile(rb"(?:poetry|uv)[-_]dynamic[-_]versioning")
 _MAY_USE_TAGS = re.compile(rb"scm|versioneer|vcs|git.?versioning")
+_FROM_ELSEWHERE = re.compile(_MAY_USE_TAGS.pattern + rb"|versioningit|dunamai|\bpbr\b|maturin")
+_SETUP_ARGUMENT = re.compile(rb"\bsetup\((?s:.*)\bversion\s*=")
+_TUPLE = re.compile(rb"(?im)^(\w*version\w*)(?: *:[^=\n]+)? *= *\( *(\d+, *\d+, *\d+),? *\)")
 _MOST_IMPORTS = 3
 
 
 class PythonVersions(VersionConventions):
     manifests = ("pyproject.toml", "setup.cfg", "setup.py")
+    package_manifests = ("pyproject.toml",)
     source_reader = assigned_strings
 
     def locations(self, files: ProjectFiles, path: str) -> list[VersionLocation] | None:
@@ -48,13 +56,55 @@ class PythonVersions(VersionConventions):
     def modules_with_a_version(self, files: ProjectFiles) -> Iterator[str]:
         return usual_modules(files)
 
+    def computes_version(self, files: ProjectFiles, path: str) -> bool:
+        manifests = [beside(path, name) for name in self.manifests]
+        texts = b"".join(map(files.read, manifests))
+        if path not in manifests or _FROM_TAGS.search(texts) or _FROM_ELSEWHERE.search(texts):
+            return False
+        is_wanted = "version" in files.listed(path, "project", "dynamic") or _SETUP_ARGUMENT.search(files.read(path))
+        is_stated = any(self.locations(files, each) for each in manifests if each in files.paths)
+        return bool(is_wanted) and not is_stated
+
+    def package(self, files: ProjectFiles, path: str) -> PackageManifest | None:
+        name, locations = workspace.name_of(files, path), _own(files, path)
+        is_dynamic = "version" in files.listed(path, "project", "dynamic")
+        return PackageManifest(path, name, locations) if name and (locations or is_dynamic) else None
+
+    def read_with_packages(self, files: ProjectFiles, manifests: Sequence[str]) -> Iterator[str]:
+        dynamic = [path for path in manifests if "version" in files.listed(path, "project", "dynamic")]
+        yield from (beside(path, files.text(path, *key)) for path in dynamic for key in _NAMES_A_FILE)
+        folders = "|".join(re.escape(path.removesuffix("pyproject.toml")) for path in dynamic)
+        shape = re.compile(rf"(?:{folders})(?:src/)?\w+/(?:{'|'.join(_USUAL_MODULES)})\.py")
+        yield from filter(shape.fullmatch, files.paths if dynamic else ())
+
+    def pinned_siblings(self, files: ProjectFiles, packages: Sequence[PackageManifest]) -> Iterator[tuple[str, str]]:
+        return workspace.pinned_siblings(files, [package.path for package in packages])
+
+    def copies(self, files: ProjectFiles, packages: Sequence[PackageManifest]) -> Copies:
+        return workspace.copies(files, [package.path for package in packages])
+
 
 def in_pyproject(files: ProjectFiles, path: str) -> list[VersionLocation]:
+    versions = {path: _own(files, path)}
+    if not versions[path] and workspace.name_of(files, path):
+        return []
+    everyone = workspace.around(files, [path])
+    files.preload(everyone)
+    for member in everyone:
+        with suppress(Refusal):  # a member whose version cannot be read does not share this one
+            versions[member] = _own(files, member)
+    moving = moving_with(path, versions, ())
+    locations = [location for each in moving.values() for location in each]
+    if not versions[path] and len({location.text for location in locations}) > 1:
+        return []  # a root that only gathers members with versions of their own
+    return locations and [*locations, *(location for _, location in workspace.copies(files, list(moving)))]
+
+
+def _own(files: ProjectFiles, path: str) -> list[VersionLocation]:
     if _FROM_TAGS.search(files.read(path)):
         return []
     locations = files.version(path, "project", "version") + files.version(path, "tool", "poetry", "version")
-    locations = _as_python(locations or _dynamic(files, path))
-    return locations and [*locations, *_locked(files, path)]
+    return _as_python(locations or _dynamic(files, path))
 
 
 def in_setup_cfg(files: ProjectFiles, path: str) -> list[VersionLocation]:
@@ -68,7 +118,19 @@ def in_setup_cfg(files: ProjectFiles, path: str) -> list[VersionLocation]:
 
 def in_module(files: ProjectFiles, path: str) -> list[VersionLocation]:
     keys = [("setup", "version"), *((name,) for name in _ATTRIBUTES)]
-    return _as_python(next(filter(None, (files.version(path, *key) for key in keys)), []))
+    return _as_python(next(filter(None, (files.version(path, *key) for key in keys)), []) or _joined(files, path))
+
+
+def _joined(files: ProjectFiles, path: str) -> list[VersionLocation]:
+    """Find the three numbers that `__version__` is made of, as in `".".join(map(str, version_info))`."""
+    data = files.read(path)
+    for found in _TUPLE.finditer(data):
+        joined = rb"""["']\.["']\.join\(.*\b%s[])]+""" % found[1]
+        formatted = rb"""["']%%[sd]\.%%[sd]\.%%[sd]["'] *%% *%s""" % found[1]
+        if re.search(rb"(?m)^__version__[^=\n]*= *(?:%s|%s)\s*(?:#.*)?$" % (joined, formatted), data):
+            version = ".".join(re.findall(r"\d+", found[2].decode()))
+            return [VersionLocation(files.target(path), version, *found.span(2), spelling=as_numbers)]
+    return []
 
 
 def in_setup_py(files: ProjectFiles, path: str) -> list[VersionLocation]:
@@ -88,7 +150,7 @@ def usual_modules(files: ProjectFiles) -> Iterator[str]:
 def _dynamic(files: ProjectFiles, path: str) -> list[VersionLocation]:
     if attribute := files.text(path, *_DYNAMIC, "attr"):
         return _attribute(files, path, attribute)
-    for key in ((*_DYNAMIC, "file"), (*_DYNAMIC, "file", "0"), ("tool", "hatch", "version", "path")):
+    for key in _NAMES_A_FILE:
         if name := files.text(path, *key):
             return files.bare(beside(path, name)) or in_module(files, beside(path, name))
     if files.text(path, "tool", "pdm", "version", "source") == "file":
@@ -106,44 +168,21 @@ def _attribute(files: ProjectFiles, manifest: str, dotted: str) -> list[VersionL
         stems = (beside(manifest, f"{root}/{module.replace('.', '/')}") for root in (".", "src", "lib", "python"))
         candidates = (f"{stem}{ending}" for stem in stems for ending in ("/__init__.py", ".py"))
         tails = tuple(f"/{module.replace('.', '/')}{ending}" for ending in ("/__init__.py", ".py"))
-        elsewhere = sorted((path for path in files.paths if path.endswith(tails)), key=len)
-        path = next((path for path in (*candidates, *elsewhere) if path in files.paths), "")
+        path = next((path for path in candidates if path in files.paths), "")
+        path = path or min((path for path in files.paths if path.endswith(tails)), key=len, default="")
         imported = re.search(
             rf"(?m)^from +(\.?)([\w.]+) +import\b(?:[^\n(]*|\s*\([^)]*)\b{re.escape(name)}\b",
             files.read(path).decode("utf-8-sig", errors="replace"),
         )
-        if path and not (files.version(path, name) or imported or _MAY_USE_TAGS.search(files.read(manifest))):
+        stated = files.version(path, name) or (_joined(files, path) if name == "__version__" else [])
+        if path and not (stated or imported or _MAY_USE_TAGS.search(files.read(manifest))):
             raise unusable(path, f"{manifest} takes the version from its {name}, which is not written out")
-        if files.version(path, name) or not imported:
-            return files.version(path, name)
+        if stated or not imported:
+            return stated
         package = module if path.endswith("/__init__.py") else module.rpartition(".")[0]
         module = f"{package}.{imported[2]}" if imported[1] else imported[2]
     return []
 
 
-def _locked(files: ProjectFiles, manifest: str) -> Iterator[VersionLocation]:
-    name = canonicalize_name(files.text(manifest, "project", "name"))
-    for lock in files.nearest(posixpath.dirname(manifest), "uv.lock"):
-        local = {key[:2] for key in files.scalars(lock) if key[2:] in (("source", "editable"), ("source", "virtual"))}
-        for location in files.locked(lock, [name], local.__contains__):
-            yield replace(location, spelling=_in_normal_form)
-
-
 def _as_python(locations: list[VersionLocation]) -> list[VersionLocation]:
-    return [replace(location, spelling=_as_written) for location in locations]
-
-
-def _as_written(version: str, path: str) -> str:
-    """Keep a version's spelling, once it is known that Python reads it as the same version."""
-    _in_normal_form(version, path)
-    return version
-
-
-def _in_normal_form(version: str, path: str) -> str:
-    spelled = normalised(version)
-    # Python reads 1.0.0-1 as a release that comes after 1.0.0.
-    if not spelled or ".post" in spelled:
-        message = f"Python's tools would not read {version} in {path} as that version."
-        remedy = "Write a prerelease as 1.2.0-alpha.1, 1.2.0-beta.1 or 1.2.0-rc.1."
-        raise blocked(catalogue.RELEASE_BAD_VERSION, message, remedy, path=path)
-    return spelled
+    return [replace(location, spelling=location.spelling or as_written) for location in locations]

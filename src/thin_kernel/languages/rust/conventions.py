@@ -43,6 +43,7 @@ class RustPaths(PathConventions):
 
 
 class RustTools(ToolConventions):
+    runtimes = ("rust",)
     failures = FailureMessages(network=("failed to lookup address information", "Could not resolve host"))
     skills = (Skill("rust", r"\.rs|Cargo\.toml", "strong"),)
 

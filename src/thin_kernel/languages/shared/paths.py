@@ -20,6 +20,8 @@ class PathConventions:
     test_folders: Patterns = ()  # whatever their case
     harness_names: Patterns = ()  # files that a runner loads before the tests
     manifests: Patterns = ()  # lock files too
+    dependency_lists: Patterns = ()  # the manifests that hold nothing but dependencies, such as lock files
+    ci_settings: Patterns = ()  # the tool settings that only say how to run the checks
     tool_settings: Patterns = ()
     tool_folders: Patterns = ()  # at the root only
     leftovers: Patterns = ()  # caches and installed dependencies
@@ -52,6 +54,10 @@ class PathConventions:
 
     def is_importable(self, tree: Tree, path: str, name: str) -> bool:
         """Say whether the project's users can reach a name that this source file exports. When in doubt, they can."""
+        return True
+
+    def is_promised(self, released: Tree, head: Tree, path: str, name: str) -> bool:
+        """Say whether a release should warn that an export broke. This asks for more than that users can reach it."""
         return True
 
     def entry_points(self, tree: Tree, manifest: str) -> frozenset[str] | None:

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from thin_kernel.languages.shared.paths import Patterns
 
 if TYPE_CHECKING:
+    from semver import Version
+
+    from thin_kernel.findings import Finding
     from thin_kernel.git.trees import Tree
 
 
@@ -39,6 +42,7 @@ class ToolConventions:
     run_variables: tuple[str, ...] = ()  # that its runner sets, and that must not leak from an outer run into ours
     search_paths: tuple[str, ...] = ()  # variables that list folders, of which the first holds the kernel's hooks
     release_subjects: Patterns = ()  # of the commits that its release tools make
+    runtimes: tuple[str, ...] = ()  # the names under which a manifest asks for a version of the language itself
     script_manifest: str | None = None  # a file at the root that holds named scripts
 
     def manifest_scripts(self, tree: Tree, command: str) -> Mapping[str, str]:
@@ -60,6 +64,10 @@ class ToolConventions:
     def is_script(self, word: str) -> bool:
         """Say whether a word of a shell command looks like the path of a script in this language."""
         return False
+
+    def release_doubts(self, tree: Tree, folder: str, version: Version) -> Iterable[Finding]:
+        """Give a note if its tools would refuse this version of the project in a folder."""
+        return ()
 
     def ci_steps(self, tree: Tree, words: Collection[str]) -> Iterable[str]:
         """Give the workflow steps, as YAML, that install the tools among these words of the Profile's commands."""

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from packaging.version import InvalidVersion, Version
@@ -38,16 +38,64 @@ class VersionLocation:
 
 
 @dataclass(frozen=True)
+class PackageManifest:
+    """This manifest declares a package. `locations` hold the package's own version, and none of its copies."""
+
+    path: str
+    name: str
+    locations: Sequence[VersionLocation]
+    tag_prefix: str | None = None  # set when the language dictates the tags
+
+    @property
+    def version(self) -> str | None:
+        return self.locations[0].text if self.locations else None
+
+
+Copies = Iterator[tuple[str, VersionLocation]]
+"""Each place that repeats a package's version, after the path of that package's manifest."""
+
+
+@dataclass(frozen=True)
 class ProjectFiles:
     """These files are a tree's or a working tree's. `load` follows symbolic links, and `target` says where to."""
 
     paths: Collection[str]
     load: Callable[[str], bytes]
     target: Callable[[str], str]
+    load_each: Callable[[Sequence[str]], Iterable[tuple[str, bytes]]] | None = None
+    _loaded: dict[str, bytes] = field(default_factory=dict)
     _parsed: dict[str, dict[Key, Scalar]] = field(default_factory=dict)
 
+    def preload(self, paths: Iterable[str]) -> None:
+        """Load these files in one batch, where that is cheaper than loading them one by one."""
+        if self.load_each:
+            wanted = [path for path in dict.fromkeys(paths) if path in self.paths and path not in self._loaded]
+            self._loaded.update(self.load_each(wanted))
+
+    def each(self, paths: Sequence[str]) -> Iterable[tuple[str, bytes]]:
+        """Give the content of many files in turn, and keep none of it."""
+        return self.load_each(paths) if self.load_each else ((path, self.load(path)) for path in paths)
+
+    def named(self, *names: str) -> list[str]:
+        """List and preload the files with one of these names, in any folder but those of installed packages."""
+        endings = tuple(f"/{name}" for name in names)
+        paths = [
+            path for path in self.paths if (path in names or path.endswith(endings)) and "node_modules/" not in path
+        ]
+        self.preload(paths)
+        return paths
+
+    def is_readable(self, path: str, holding: bytes = b"") -> bool:
+        """Say whether a file holds these bytes and parses. A broken fixture or a template must not stop a release."""
+        try:
+            return holding in self.read(path) and bool(self.scalars(path))
+        except Refusal:
+            return False
+
     def read(self, path: str) -> bytes:
-        data = self.load(path) if path in self.paths else b""
+        if path not in self._loaded:
+            self._loaded[path] = self.load(path) if path in self.paths else b""
+        data = self._loaded[path]
         if len(data) > MAX_BYTES:
             raise unusable(path, f"it is larger than the limit of {MAX_BYTES // 2**20} MiB")
         return data
@@ -80,12 +128,12 @@ class ProjectFiles:
         found = re.fullmatch(rb"(?:\xef\xbb\xbf)?\s*([!-~]+)\s*", self.read(path))
         return self._location(path, found and Scalar(found[1].decode(), *found.span(1)), _VERSION, repeats=False)
 
-    def locked(self, path: str, names: Collection[str], is_own: Callable[[Key], bool]) -> Iterator[VersionLocation]:
-        """Locate a package's version in a lock file that is a list of `[[package]]`."""
+    def locked(self, path: str) -> Iterator[tuple[Key, str, VersionLocation]]:
+        """List the key, the name and the version of each entry in a lock file that is a list of `[[package]]`."""
         for key, scalar in self.scalars(path).items():
-            if key[::2] == ("package", "name") and len(key) == 3 and scalar.text in names and is_own(key[:2]):
+            if key[::2] == ("package", "name") and len(key) == 3:
                 for location in self.version(path, *key[:2], "version"):
-                    yield VersionLocation(location.path, location.text, location.start, location.end, repeats=True)
+                    yield key[:2], scalar.text, replace(location, repeats=True)
 
     def nearest(self, folder: str, name: str) -> Iterator[str]:
         """List the files of this name in a folder and in those above it."""
@@ -112,6 +160,7 @@ class VersionConventions:
     manifests: tuple[str, ...] = ()  # the names of the files in which detection looks for a version
     followers: tuple[str, ...] = ()  # files at the root that move too, when they state the same version
     followers_that_can_lead: tuple[str, ...] = ()  # those of them that count when no manifest has a version
+    package_manifests: tuple[str, ...] = ()  # the names of the files that can declare one of several packages
     source_reader: ClassVar[ScalarReader | None] = None  # finds the strings that its source files assign
 
     def is_manifest(self, name: str) -> bool:
@@ -145,9 +194,33 @@ class VersionConventions:
         """List the source files that may repeat the version."""
         return ()
 
+    def followers_in_folders(self, files: ProjectFiles) -> Iterable[str]:
+        """List the files below the root that move too, when they state the same version."""
+        return ()
+
+    def computes_version(self, files: ProjectFiles, path: str) -> bool:
+        """Say whether a manifest that states no version has its build compute one, from something other than tags."""
+        return False
+
     def is_private(self, files: ProjectFiles, path: str) -> bool:
         """Say whether a manifest says that its project is never published."""
         return False
+
+    def package(self, files: ProjectFiles, path: str) -> PackageManifest | None:
+        """Read the package that a manifest declares, if it declares one. No lock file is read."""
+        return None
+
+    def read_with_packages(self, files: ProjectFiles, manifests: Sequence[str]) -> Iterable[str]:
+        """List the other files that `package` and `pinned_siblings` are likely to read, to load them in one batch."""
+        return ()
+
+    def pinned_siblings(self, files: ProjectFiles, packages: Sequence[PackageManifest]) -> Iterable[tuple[str, str]]:
+        """Pair each package's manifest with that of each sibling that it ships a pin on. No lock file is read."""
+        return ()
+
+    def copies(self, files: ProjectFiles, packages: Sequence[PackageManifest]) -> Copies:
+        """Locate every pin on these packages, and every lock file's copies of their versions and of those pins."""
+        return iter(())
 
 
 def _source_reader(path: str) -> ScalarReader | None:

@@ -1,4 +1,4 @@
-"""What npm's and Cargo's workspaces share: members that are released together move together."""
+"""What npm's, uv's and Cargo's workspaces share: members that are released together move together."""
 
 import posixpath
 from collections.abc import Iterable, Mapping

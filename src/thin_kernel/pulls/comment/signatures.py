@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache, partial
 
-from thin_kernel.gate.risk.signatures import ExportChange
+from thin_kernel.gate.exports import ExportChange
 from thin_kernel.git.trees import Tree
 from thin_kernel.pulls.comment.layout import Section, indented, shortened
 from thin_kernel.pulls.comment.links import Links

@@ -29,7 +29,8 @@ jobs:
           GH_REPO: ${{ github.repository }}
           TAG: ${{ needs.verify-tag.outputs.tag }}
           PRERELEASE: ${{ needs.verify-tag.outputs.prerelease }}
+          LATEST: ${{ needs.verify-tag.outputs.latest }}
+          NOTES: ${{ needs.verify-tag.outputs.notes }}
         run: >-
           gh release view "$TAG" ||
-          gh release create "$TAG" --verify-tag --prerelease="$PRERELEASE"
-          --notes "See [the changelog]($GITHUB_SERVER_URL/$GH_REPO/blob/$TAG/%changelog)."
+          gh release create "$TAG" --verify-tag --prerelease="$PRERELEASE" --latest="$LATEST" --notes "$NOTES"

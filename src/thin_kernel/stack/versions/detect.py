@@ -26,6 +26,8 @@ def detect(files: ProjectFiles) -> list[str]:
     versions = {location.text for path in leading or found for location in found[path] if not location.repeats}
     found |= _stating(files, (path for each in CONVENTIONS for path in each.followers if path in files.paths))
     found |= _stating(files, (path for each in CONVENTIONS for path in each.modules_with_a_version(files)))
+    nested = (path for each in CONVENTIONS for path in each.followers_in_folders(files))
+    found |= _stating(files, (path for path in nested if path not in found and is_in_the_product(path)))
     can_lead = {path for each in CONVENTIONS for path in each.followers_that_can_lead}
     chosen: list[str] = []
     covered: set[str] = set()
@@ -39,8 +41,11 @@ def detect(files: ProjectFiles) -> list[str]:
 
 def _is_manifest(path: str) -> bool:
     name = posixpath.basename(path)
-    if not any(each.is_manifest(name) for each in CONVENTIONS):
-        return False
+    return any(each.is_manifest(name) for each in CONVENTIONS) and is_in_the_product(path)
+
+
+def is_in_the_product(path: str) -> bool:
+    """Say whether a path lies outside the folders of tests, examples, tools and other people's code."""
     folder = f"{posixpath.dirname(path)}/"
     if _NOT_THE_PRODUCT.search(folder):
         return False

@@ -1,9 +1,11 @@
 """From one entry of the Profile's `version file` to every place that moves with it."""
 
 import posixpath
+from collections.abc import Sequence
 
 from thin_kernel.languages.base import languages, provided
 from thin_kernel.languages.shared.versions import ProjectFiles, VersionLocation, beside, unusable
+from thin_kernel.stack.versions.text import standing_once
 from thin_kernel.syntax.data import parse_key
 
 CONVENTIONS = provided(language.versions() for language in languages())
@@ -31,12 +33,20 @@ def locations_of(files: ProjectFiles, entry: str) -> list[VersionLocation]:
     )
 
 
-def stated_locations(files: ProjectFiles, entry: str) -> list[VersionLocation]:
+def stated_locations(files: ProjectFiles, entries: Sequence[str]) -> list[VersionLocation]:
     """A file that a person named must hold a version, unless it is a manifest that can take one from the tags."""
-    locations = locations_of(files, entry)
-    if not (locations or any(each.may_use_tags(posixpath.basename(entry)) for each in CONVENTIONS)):
-        raise unusable(entry, "it holds no version that the kernel can find")
-    return locations
+    found = {entry: locations_of(files, entry) for entry in entries}
+    known = {location.text for locations in found.values() for location in locations if not location.repeats}
+    for entry in [entry for entry, locations in found.items() if not locations]:
+        name = posixpath.basename(entry)
+        if any(each.may_use_tags(name) for each in CONVENTIONS):
+            continue
+        # What looks like a version in a manifest that states none is a dependency's.
+        if not any(each.is_manifest(name) or each.manifest_of_lock(name) for each in CONVENTIONS):
+            found[entry] = standing_once(files, entry, known)
+        if not found[entry]:
+            raise unusable(entry, "it holds no version that the kernel can find")
+    return [location for locations in found.values() for location in locations]
 
 
 def _usual(files: ProjectFiles, path: str) -> list[VersionLocation]:

@@ -48,7 +48,7 @@ def _is_visible(member: Node, owner: Node) -> bool:
     modifiers = _modifiers(member)
     if owner.type in _INTERFACES or member.type == "enum_constant":
         return "private" not in modifiers
-    return bool(modifiers & {"public", "protected"})
+    return "public" in modifiers or ("protected" in modifiers and "final" not in _modifiers(owner))
 
 
 def _shape(node: Node, visible: list[Node]) -> TypeExport:

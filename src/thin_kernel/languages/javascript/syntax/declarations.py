@@ -127,7 +127,7 @@ class Scope:
         promises: Promises = {}
         for parent in parents:
             promises.update(self.names.get(text(parent), {}))
-        if node.type in CLASSES and not clauses:
+        if node.type in CLASSES and all(clause.type == "implements_clause" for clause in clauses):
             promises[".constructor"] = function(line(node), ())
         body = field(node, "body")
         promises.update(self._members(body, depth))
@@ -139,7 +139,8 @@ class Scope:
     def _alias(self, value: Node, depth: int) -> Promises:
         if value.type == "object_type":
             return {"": TypeExport(line(value), "type", demands=_required(value)), **self._members(value, depth)}
-        return {"": TypeExport(line(value), "type", frozenset(_choices(value)))}
+        origin = text(value) if value.type == "type_identifier" else ""
+        return {"": TypeExport(line(value), "type", frozenset(_choices(value)), origin=origin)}
 
     def _members(self, body: Node | None, depth: int) -> Promises:
         promises: Promises = {}

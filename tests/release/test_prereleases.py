@@ -1,0 +1,33 @@
+import pytest
+
+from tests.support.repo import kernel
+
+
+def test_prereleases_count_up_and_the_final_notes_cover_them_all(repo):
+    def proposed(*args):
+        return kernel("release plan", repo, *args)["version"]
+
+    repo.git("tag", "v3.0.0", repo.commit("chore: start"))
+    repo.commit("feat: add caps")
+    assert proposed("--prerelease", "rc") == "3.1.0-rc.1"
+    repo.git("tag", "v3.1.0rc1")
+    assert proposed("--prerelease", "rc") is None
+    repo.commit("fix: round down")
+    assert [proposed("--prerelease", "rc"), proposed("--prerelease", "beta")] == ["3.1.0-rc.2", "3.1.0-beta.1"]
+    repo.git("tag", "v3.1.0-rc.2")
+    notes = kernel("release notes", repo)
+    assert (notes["version"], "add caps" in notes["notes"], "round down" in notes["notes"]) == ("3.1.0", True, True)
+
+
+@pytest.mark.parametrize(("typed", "version"), [("3.1.0rc1", "3.1.0-rc.1"), ("v3.1.0b2", "3.1.0-beta.2")])
+def test_pythons_spelling_is_accepted(repo, typed, version):
+    repo.commit("feat: add caps")
+    assert kernel("release plan", repo, "--version", typed)["version"] == version
+
+
+def test_an_open_release_pr_stays_a_prerelease_until_a_person_says_otherwise(project):
+    project.land("fix: round down")
+    assert project.prepare("--prerelease", "rc").branch == "release/v1.0.1-rc.1"
+    project.land("feat: add caps")
+    assert project.prepare().branch == "release/v1.1.0-rc.1"
+    assert project.prepare("--prerelease", "none").branch == "release/v1.1.0"
