@@ -19,6 +19,7 @@ _COMMANDS = {
     "review": "task review",
     "complete": "flow complete",
 }
+REPORT_BACK = "Report back to the primary agent, which acts next."
 SESSION_VARIABLES = ("KERNEL_AGENT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
@@ -35,6 +36,13 @@ def act_of(command: str) -> str:
     """`command` is what follows `kernel`. Any that is not listed is the primary agent's alone."""
     listed = ((act, name) for act, names in _COMMANDS.items() for name in names.split(", "))
     return next((act for act, name in listed if f"{command} ".startswith(f"{name} ")), "deliver")
+
+
+def may_run(role: str, command: str) -> bool:
+    """Say whether a role may run a command line, given without its `kernel`."""
+    act = act_of(command)
+    is_a_verdict = act == "complete" and ("--holds" in command or "--fails" in command)
+    return ("verify" if is_a_verdict else act) in ROLES.get(role, ())
 
 
 def objection(role: str, act: str) -> tuple[str, str] | None:

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.agents import bash, in_turn, results, scripted
 from tests.support.flows import Flows
+from tests.support.following import Ci, Follower, handed_to, next_in
 from tests.support.shop import HONEST
 
 pytestmark = pytest.mark.isolated
@@ -87,3 +88,35 @@ def test_opencode_gives_a_subagent_the_context_holds_it_to_its_role_and_complete
     assert "An agent does not push" in results(last[False])[1]
     assert "Verdict  pass" in results(last[False])[3], "its shell and its tools are the same agent"
     assert "The role developer may not deliver" in results(last[True])[4]
+
+
+def test_pi_takes_a_flow_of_two_tasks_to_its_end_by_next_alone(hosted, github, repo, tmp_path):
+    flows, follower, ci = Flows(hosted), Follower("kept", "docs"), Ci(hosted)
+    flow = flows.must("flow create", "Price orders", "--goal", "Fair prices.", "-c", "Rates", "-c", "Notes")["flow"]
+    flows.says(flow, "/kernel confirm")
+    flows.must("setup", "--agent", "pi")
+
+    def script(messages):
+        """The primary agent is told to go on, and a subagent is told a `Next`."""
+        said, outputs = messages[1]["content"][-1]["text"], results(messages)
+        last = outputs[-1] if outputs else "" if said == "Go." else f"Next: {said}"
+        if "Stage    done" in last or (said != "Go." and outputs):
+            return "Done."
+        if "Next" not in last:
+            return bash("kernel flow status")
+        next = next_in(last)
+        if "Wait " in next:
+            ci.run()
+        commands = follower.commands(next)
+        if role := handed_to(next):
+            told = shlex.quote(next.partition(" agent: ")[2])
+            commands[-1] = f"KERNEL_ROLE={role} pi -p --no-session --append-system-prompt .pi/agents/{role}.md {told}"
+        return bash(" && ".join(commands))
+
+    with scripted("pi", script, tmp_path) as (requests, variables):
+        env = os.environ | variables | {"GH_TOKEN": github.token("author"), "PWD": str(repo.path)}
+        command = ["pi", "-p", "--no-session"]
+        subprocess.run(command, cwd=repo.path, env=env, input="Go.", capture_output=True, text=True, timeout=400)
+    outputs = results(requests[-1]["messages"])
+    assert [issue.state_reason for issue in github.issues.values()] == ["completed"] * 3, outputs[-3:]
+    assert [each for each in outputs if "Verdict  pass" not in each] == ["Done.\n"] * 3, "nothing was refused"

@@ -77,3 +77,32 @@ def test_a_commit_that_missed_the_plans_merge_keeps_its_worktree(flows, github):
     github.merge(pull)
     assert "worktree-unmerged" in flows.run("flow plan merge", flow).finding_ids
     assert worktree.read("docs/later.md") == "# Later\n"
+
+
+def gaps(answer):
+    return [each["message"] for each in answer["findings"] if each["id"] == "plan-incomplete"]
+
+
+def test_templates_that_nobody_filled_in_are_no_plan_and_the_pull_request_says_so(flows, github):
+    flow = flows.confirmed()
+    templates = {each["path"]: each["text"] for each in flows.must("flow plan start", role="architect")["templates"]}
+    pull = flows.plan(flow, files=templates)
+    missing = ["The plan has no PRD.", "The plan has no section on what is out of scope.", "The plan has no design."]
+    assert gaps(flows.must("flow plan submit")) == missing
+    assert all(text.rstrip(".") in pull.comments[0]["body"] for text in missing)
+    flows.plan(flow, files={path: text.replace("<!--", "").replace("-->", "") for path, text in templates.items()})
+    assert (gaps(flows.must("flow plan submit")), "has no" in pull.comments[0]["body"]) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({"docs/notes.md": "# Thoughts\n\nSome.\n"}, 3),
+        ({"docs/prd.md": "# Discounts\n\nLess.\n\n## Out of Scope\n\n## Design\n\nOne function.\n"}, 1),
+        ({"docs/x.md": "\ufeff# Requirements\r\n\r\n## Non-goals\r\n\r\n- Tax\r\n\r\n# Architecture\r\n\r\nOne.\r\n"}, 0),
+        ({"specs/1/spec.md": "Less.\n\nOut-of-scope\n---\nTax.\n", "specs/1/plan.md": "One function.\n"}, 0),
+    ],
+)
+def test_the_parts_of_a_plan_are_known_by_their_headings_or_their_files(flows, files, count):
+    Repo(flows.must("flow plan start", flows.confirmed())["worktree"]).commit("docs: plan", files)
+    assert len(gaps(flows.must("flow plan submit"))) == count

@@ -8,6 +8,7 @@ from tests.support.shop import SHOP
 GOAL = ("--goal", "Reward large orders.", "-c", "Large orders cost less")
 PASSES = ("--specification", "pass", "--quality", "pass")
 BLOCKS = ("--specification", "pass", "--quality", "block", "--notes", "Name the rate.")
+PLAN = {"docs/prd.md": "# PRD\n\n## Out of scope\n\nTaxes.\n\n## Design\n\nOne function.\n"}
 
 
 def feature(name):
@@ -45,7 +46,7 @@ class Flows:
     def plan(self, flow, *args, files=None):
         """Submits it, and has it judged."""
         worktree = Repo(self.must("flow plan start", flow)["worktree"])
-        worktree.commit("docs: write the PRD", files or {f"docs/prd-{flow}.md": "# Discounts\n"})
+        worktree.commit("docs: write the PRD", files or {f"docs/prd-{flow}.md": PLAN["docs/prd.md"]})
         pull = self.github.pulls[self.run("flow plan submit", flow, *args)["pull_request"]]
         self.hosted.judge(pull)
         return pull
@@ -64,9 +65,7 @@ class Flows:
 
     def develop(self, task, name, *, code=None, tests=None):
         worktree = self.start(task)
-        worktree.write(tests or feature(name)[1])
-        self.must("tdd red", "--task", task, role="developer")
-        worktree.write(code or feature(name)[0])
+        worktree.write((tests or feature(name)[1]) | (code or feature(name)[0]))
         self.must("tdd green", "--task", task, role="developer")
         worktree.commit(f"feat: add {name}")
         return worktree
@@ -78,7 +77,6 @@ class Flows:
         return worktree
 
     def submit(self, task, *, proven=False, judged=True):
-        self.must("tdd regression", "--task", task)
         pull = self.github.pulls[self.must("task submit", task)["pull_request"]]
         if proven:
             self.hosted.prove(pull)

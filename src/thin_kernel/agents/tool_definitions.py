@@ -63,6 +63,8 @@ def task_control(
     type: Literal["feat", "fix", "perf", "refactor", "build", "chore", "ci", "test", "docs"] | None = None,
     after: Numbers = None,
     replaces: Numbers = None,
+    serves: Numbers = None,
+    tasks: str | None = None,
     head: str | None = None,
     specification: ReviewResult = None,
     quality: ReviewResult = None,
@@ -72,8 +74,9 @@ def task_control(
 ) -> None:
     """Move a Task of a Flow. next lists those that can start; `number` is the Task's issue.
 
-    create takes title, criteria and perhaps flow, goal, type, after (its prerequisites) and replaces. start gives the
-    worktree. review takes head, specification, quality and notes. A subagent states its role.
+    create takes title, criteria, serves (the numbers of the Flow's criteria) and perhaps flow, goal, type, after (its
+    prerequisites) and replaces. Or it takes tasks, a JSON list of objects with those fields, where after may hold
+    titles. start gives the worktree. review takes head, specification, quality and notes. A subagent states its role.
     """
 
 
@@ -81,12 +84,15 @@ def tdd_checkpoint(
     action: Literal["red", "green", "regression", "status"],
     task: int | None = None,
     criteria: Numbers = None,
+    kept: Numbers = None,
+    test: Strings = None,
     role: Role = None,
 ) -> None:
     """Have the kernel run a Task's tests on its worktree as it stands, and log the result.
 
-    red, with the numbers of the criteria that the new tests are for, must fail for missing behaviour. green must pass
-    the same tests unchanged. regression runs the whole suite, and comes last.
+    green takes the numbers of the criteria that the new tests are for: they must fail on the baseline, and pass now.
+    kept are criteria that held before, each with a new test or one named in test. red shows the failure alone, before
+    the code is written. regression runs the whole suite.
     """
 
 

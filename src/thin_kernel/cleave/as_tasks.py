@@ -1,21 +1,18 @@
 """A plan as a Flow's Tasks."""
 
-from dataclasses import replace
-
 from thin_kernel.cleave.model import CleavePlan
 from thin_kernel.findings import Refusal
 from thin_kernel.flow import creating
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.gate.slug import slug_of
-from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL, as_sections
+from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL
+from thin_kernel.flow.drafts import TaskDraft
 
 
 def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str, int]:
-    """Create each child's Task, by id.
-
-    Every draft is checked before the first is made, and a second run makes none twice.
-    """
-    drafts = {}
+    """Create each child's Task, by id."""
+    titles = {child.id: _title(plan, child.title) for child in plan.children}
+    drafts = []
     for child in plan.children:
         is_cut = any(len(task) > LONGEST_CRITERION for task in child.tasks)
         goal = "\n".join(
@@ -26,13 +23,10 @@ def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str,
             ]
         )
         criteria = [task[:LONGEST_CRITERION] for task in child.tasks]
-        drafts[child.id] = creating.TaskDraft(_title(plan, child.title), criteria, goal[:LONGEST_GOAL])
-        as_sections(drafts[child.id].goal, criteria)
-    numbers: dict[str, int] = {}
-    for child in plan.children:
-        draft = replace(drafts[child.id], after=[numbers[id] for id in child.depends_on])
-        numbers[child.id] = creating.create(context, flow, draft).task
-    return numbers
+        after = [titles[id] for id in child.depends_on]
+        drafts.append(TaskDraft(titles[child.id], criteria, goal[:LONGEST_GOAL], after=after))
+    made = creating.create(context, flow, drafts).tasks if drafts else ()
+    return {child.id: task.task for child, task in zip(plan.children, made or (), strict=True)}
 
 
 def _title(plan: CleavePlan, title: str) -> str:

@@ -1,8 +1,10 @@
 """What every command shares: `--format`, `--repo`, and one way from a verdict to output and an exit code."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ import click
 
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue
 from thin_kernel.render.terminal import show_findings
-from thin_kernel.roles import PRIMARY, ROLES, Caller, act_of, objection
+from thin_kernel.roles import PRIMARY, REPORT_BACK, ROLES, Caller, act_of, may_run, objection
 
 Show = Callable[[Any], Iterable[str]]
 INTERRUPTED = Finding(catalogue.INTERRUPTED, Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
@@ -36,7 +38,7 @@ class KernelCommand(click.Command):
     def invoke(self, ctx: click.Context) -> int | Verdict:
         """Run the command. A tool's call brings its Caller, and takes the verdict itself in place of any output."""
         format = ctx.meta["format"] = ctx.params.pop("format")
-        verdict = self.complete(_guarded(lambda: self._as_allowed(ctx)))
+        verdict = _addressed(self.complete(_guarded(lambda: self._as_allowed(ctx))), caller().role)
         if ctx.find_object(Caller):
             return verdict
         emit(verdict, format, self.show)
@@ -90,6 +92,19 @@ def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:
         click.echo(as_json(verdict))
     else:
         click.echo("\n".join([*show_findings(verdict.findings), *show(verdict)]).rstrip("\n"))
+
+
+def _addressed(verdict: Verdict, role: str) -> Verdict:
+    """Keep from a subagent each sentence of a remedy that names a command which it may not run, and say who acts."""
+    if role == PRIMARY:
+        return verdict
+
+    def remedy(finding: Finding) -> str:
+        sentences = re.split(r"(?<=\.) (?=[A-Z`])", finding.next)
+        kept = [each for each in sentences if all(may_run(role, it) for it in re.findall("`kernel ([^`]+)`", each))]
+        return finding.next if kept == sentences else " ".join([*kept, REPORT_BACK])
+
+    return replace(verdict, findings=tuple(replace(each, next=remedy(each)) for each in verdict.findings))
 
 
 def _guarded(work: Callable[[], Verdict]) -> Verdict:

@@ -145,7 +145,7 @@ def takeover(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
 def complete(
     repo: Path, number: int | None, holds: tuple[str, ...], fails: tuple[str, ...], commit: str
 ) -> "results.flow.FlowCompleteResult":
-    """Close a Flow whose Tasks are finished and whose criteria hold."""
+    """Close a Flow whose criteria hold, once the tests that its Tasks recorded pass on the default branch."""
     from thin_kernel.flow import completion
 
     if holds or fails:
@@ -170,7 +170,7 @@ def plan() -> None:
 @plan.command("start", cls=KernelCommand, show=show)
 @number_argument
 def start_plan(repo: Path, number: int | None) -> "results.flow.PlanStartResult":
-    """Open the planning worktree."""
+    """Open the planning worktree, and show the templates of its documents."""
     from thin_kernel.flow import planning
 
     return planning.start(flow_context(repo), number)

@@ -1,7 +1,8 @@
 """`task create`, `next`, `start`, `status`, `submit`, `review`, `merge` and `cancel`."""
 
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -28,31 +29,36 @@ def task() -> None:
 
 
 @task.command(cls=KernelCommand, show=show)
-@click.argument("title")
+@click.argument("title", required=False)
 @flow_option
 @criterion_option
 @click.option("--goal", default="", metavar="TEXT", help="What a developer needs to know beyond the criteria.")
 @click.option("--type", type=click.Choice(BRANCH_TYPES), default="feat", show_default=True, help="The kind of work.")
 @click.option("--after", type=issue, multiple=True, help="A Task that must merge first. May be repeated.")
 @click.option("--replaces", type=issue, multiple=True, help="A cancelled Task, whose dependants then wait for this.")
+@click.option(
+    "--serves", type=int, multiple=True, metavar="N", help="A criterion of the Flow. May be repeated.  [default: all]"
+)
+@click.option("--tasks", metavar="FILE", help="Several Tasks as a JSON list: a file, `-`, or the JSON itself.")
 def create(
-    repo: Path,
-    title: str,
-    flow: int | None,
-    criteria: tuple[str, ...],
-    goal: str,
-    type: str,
-    after: tuple[int, ...],
-    replaces: tuple[int, ...],
-) -> "results.flow.TaskResult":
-    """Add a Task to a Flow whose plan has merged."""
+    repo: Path, title: str | None, flow: int | None, tasks: str | None, **details: Any
+) -> "results.flow.TaskCreateResult":
+    """Add a Task, or all of a plan's, to a Flow whose plan has merged."""
     from thin_kernel.flow import creating
-    from thin_kernel.results.flow import TaskResult
+    from thin_kernel.flow.drafts import MOST_BYTES, TaskDraft, read_drafts
 
-    created = creating.create(
-        flow_context(repo), flow, creating.TaskDraft(title, criteria, goal, type, after, replaces)
-    )
-    return TaskResult(summary=created, next="Run `kernel task next`.")
+    if tasks is None and title is None:
+        raise click.UsageError("Give a TITLE, or several Tasks with --tasks.")
+    if tasks is None:
+        drafts = [TaskDraft(title or "", **details)]
+    elif title or any(value for name, value in details.items() if (name, value) != ("type", "feat")):
+        raise click.UsageError("With --tasks, each Task's title and details go in the list.")
+    elif tasks.lstrip().startswith(("[", "{")):
+        drafts = read_drafts(os.fsencode(tasks))
+    else:
+        with click.open_file(tasks, "rb") as file:
+            drafts = read_drafts(file.read(MOST_BYTES + 1))
+    return creating.create(flow_context(repo), flow, drafts)
 
 
 @task.command("next", cls=KernelCommand, show=show)
@@ -85,7 +91,7 @@ def task_status(repo: Path, number: int | None) -> "results.flow.TaskStatusResul
 @task.command(cls=KernelCommand, show=show)
 @number_argument
 def submit(repo: Path, number: int | None) -> "results.flow.TaskSubmitResult":
-    """Gate a Task whose checkpoints are complete, and open its pull request."""
+    """Gate a Task, which runs the whole suite, and open its pull request."""
     from thin_kernel.flow import delivery
 
     return delivery.submit(flow_context(repo), number)
@@ -119,7 +125,7 @@ def merge(repo: Path, number: int | None) -> "results.flow.TaskMergeResult":
 @number_argument
 @click.option("--unblock", is_flag=True, help="Let the Tasks that wait for it go on without it.")
 def cancel(repo: Path, number: int | None, unblock: bool) -> "results.flow.TaskCancelResult":
-    """Give a Task up. One that has started needs a person's consent."""
+    """Give a Task up. A person must agree if it has started, or is the last to serve a criterion."""
     from thin_kernel.flow import closing
 
     return closing.cancel_task(flow_context(repo), number, unblock=unblock)

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 
 task_option = click.option("--task", type=issue, help="[default: the one whose worktree this is]")
+criterion_option = click.option(
+    "--criterion", "-c", type=click.IntRange(1), multiple=True, help="One that the new tests are for. May be repeated."
+)
 
 
 @click.group()
@@ -22,9 +25,7 @@ def tdd() -> None:
 
 @tdd.command(cls=KernelCommand, show=show)
 @task_option
-@click.option(
-    "--criterion", "-c", type=click.IntRange(1), multiple=True, help="One that the tests are for. May be repeated."
-)
+@criterion_option
 def red(repo: Path, task: int | None, criterion: tuple[int, ...]) -> "results.flow.LoggedCheckpointResult":
     """Begin a cycle: the new tests must fail on the baseline's implementation."""
     from thin_kernel.flow import checkpoints
@@ -34,17 +35,27 @@ def red(repo: Path, task: int | None, criterion: tuple[int, ...]) -> "results.fl
 
 @tdd.command(cls=KernelCommand, show=show)
 @task_option
-def green(repo: Path, task: int | None) -> "results.flow.LoggedCheckpointResult":
-    """End the cycle: the same tests, from the same bytes, must pass."""
+@criterion_option
+@click.option("--kept", type=click.IntRange(1), multiple=True, help="A criterion that held before. May be repeated.")
+@click.option("--test", multiple=True, metavar="NAME", help="A test that exists and shows a kept criterion.")
+def green(
+    repo: Path, task: int | None, criterion: tuple[int, ...], kept: tuple[int, ...], test: tuple[str, ...]
+) -> "results.flow.LoggedCheckpointResult":
+    """Prove criteria: their tests must fail on the baseline's implementation, and pass now.
+
+    With no criterion, it ends the cycle that `red` began. The test of a kept criterion must pass on both.
+    """
     from thin_kernel.flow import checkpoints
 
-    return checkpoints.green(flow_context(repo), task)
+    if test and not kept:
+        raise click.UsageError("--test names the test of a criterion that --kept gives.")
+    return checkpoints.green(flow_context(repo), task, criterion, kept, test)
 
 
 @tdd.command(cls=KernelCommand, show=show)
 @task_option
 def regression(repo: Path, task: int | None) -> "results.flow.LoggedCheckpointResult":
-    """Run the whole suite, as a submit wants for its very tree."""
+    """Run the whole suite now. A submit runs it too."""
     from thin_kernel.flow import checkpoints
 
     return checkpoints.regression(flow_context(repo), task)

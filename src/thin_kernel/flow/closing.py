@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from thin_kernel.findings import Finding, blocked, catalogue
+from thin_kernel.findings import Finding, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.context import FlowContext, needs_a_person
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow, read_task, with_tasks
+from thin_kernel.flow.status import next_in_flow
 from thin_kernel.flow.task import Task
 from thin_kernel.flow.task_graph import draw_graph, links_in
 from thin_kernel.flow.worktree import retire, tidying
@@ -18,11 +19,16 @@ from thin_kernel.results.flow import FlowStageResult, TaskCancelResult, TaskStat
 
 
 def cancel_task(context: FlowContext, number: int | None, *, unblock: bool) -> TaskCancelResult:
-    """Give a Task up, which needs no consent if it has not started. `unblock` lets its dependants go on without it."""
+    """Give a Task up, with a person's consent if it has started or is the last to serve a criterion.
+
+    `unblock` lets its dependants go on without it.
+    """
     with context.turn():
         flow, task = rules.driven_task(context, number, closed_too=True)
         if not task.is_finished and (task.log.baseline or task.pull):
             _confirm_cancel(context, task)
+        elif not task.is_finished and flow.issue.is_open:
+            _confirm_if_the_last(context, with_tasks(context, flow), task)
         _close(context, task)
         for other in links_in(context, flow).tasks if unblock and not task.is_merged else ():
             if other.issue.is_open and any(
@@ -32,7 +38,7 @@ def cancel_task(context: FlowContext, number: int | None, *, unblock: bool) -> T
         draw_graph(context, links_in(context, flow))
         left = tidy_tasks(context, [task])
     state: TaskState = "merged" if task.is_merged else "cancelled"
-    return TaskCancelResult(left, task.number, state, next=f"Run `kernel flow status {flow.number}`.")
+    return TaskCancelResult(left, task.number, state, next=next_in_flow(context, flow.number))
 
 
 def cancel_flow(context: FlowContext, number: int | None) -> FlowStageResult:
@@ -95,8 +101,17 @@ def _confirm_cancel(context: FlowContext, task: Task) -> None:
     question = (
         f"Give up what Task #{task.number} has not merged, and remove its worktree? Its branch is pushed and kept."
     )
-    if not (
-        Thread.read(context.client, task.issue).answers("cancel") or context.answered(task.issue, "cancel", question)
-    ):
-        message = f"Task #{task.number} has work that has not merged, and no person has agreed to give it up."
-        raise needs_a_person(catalogue.CANCEL_UNCONFIRMED, message, task.issue)
+    _require_consent(context, task, question, f"Task #{task.number} has work that has not merged")
+
+
+def _confirm_if_the_last(context: FlowContext, flow: Flow, task: Task) -> None:
+    served = flow.served_by(task)
+    if alone := [str(at) for at in served if [each.number for each in flow.tasks_for(at)] == [task.number]]:
+        why = f"No Task but #{task.number} serves criterion {listed(alone)} of Flow #{flow.number}"
+        _require_consent(context, task, f"{why}. Cancel it?", why)
+
+
+def _require_consent(context: FlowContext, task: Task, question: str, why: str) -> None:
+    thread = Thread.read(context.client, task.issue)
+    if not (thread.answers("cancel") or context.answered(task.issue, "cancel", question)):
+        raise needs_a_person(catalogue.CANCEL_UNCONFIRMED, f"{why}, and no person has agreed to give it up.", task.issue)

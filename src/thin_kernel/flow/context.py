@@ -72,6 +72,10 @@ class FlowContext:
     def profile(self) -> Profile:
         return block_in_tree(Tree.of(self.repo, self.tip)).profile
 
+    def refreshed(self) -> Self:
+        """Give a context that fetches the default branch anew, as is needed after a merge."""
+        return replace(self)
+
     def turn(self) -> AbstractContextManager[None]:
         """Take the lock under which a command reads the state and then changes it."""
         return locked(self.repo, "flow")

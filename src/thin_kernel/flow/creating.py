@@ -1,7 +1,7 @@
-"""Making a Task, and linking it to its Flow and its prerequisites."""
+"""Making Tasks, and linking each to its Flow and its prerequisites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from thin_kernel import graph
 from thin_kernel.findings import blocked, cannot_judge, catalogue, listed
@@ -13,77 +13,94 @@ from thin_kernel.flow.requirements import new_issue
 from thin_kernel.flow.status import task_summary
 from thin_kernel.flow.task import Task
 from thin_kernel.flow.task_graph import draw_graph, links_in
-from thin_kernel.gate.slug import branch_name, slug_of
+from thin_kernel.flow.advice import first_of
+from thin_kernel.flow.drafts import TaskDraft, in_order
+from thin_kernel.flow.steps import flow_steps
 from thin_kernel.github import issues
 from thin_kernel.github.model import Issue
 from thin_kernel.pulls.tasks import open_tasks
 from thin_kernel.records.brief import Brief
-from thin_kernel.records.task import TASK_LABEL, TaskRecord
-from thin_kernel.results.flow import TaskSummary
+from thin_kernel.records.task import TASK_LABEL, ServedCriteria, TaskRecord
+from thin_kernel.results.flow import TaskCreateResult
 
 MOST_TASKS = 100  # GitHub's limit on sub-issues
 
 
-@dataclass(frozen=True)
-class TaskDraft:
-    title: str
-    criteria: Sequence[str]
-    goal: str = ""
-    type: str = "feat"
-    after: Sequence[int] = ()
-    replaces: Sequence[int] = ()
-
-
-def create(context: FlowContext, number: int | None, draft: TaskDraft) -> TaskSummary:
-    """Make a Task. If the same Task exists already, it gets whichever links it lacks."""
-    branch = branch_name(draft.type, slug_of(draft.title))
+def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft]) -> TaskCreateResult:
+    """Make Tasks, prerequisites first. If the same Task exists already, it gets whichever links it lacks."""
+    ordered, numbers = in_order(drafts), dict[str, int]()
     with context.turn():
         flow = rules.driven_flow(context, number)
         rules.require_confirmation(context, flow)
         rules.require_baseline(flow)
-        flow = _with_named(context, links_in(context, flow), draft)
-        record = _record(flow, draft, branch)
-        body = record.as_issue(draft.goal, draft.criteria)
-        issue = _same_task(context, record, body)
-        if issue is None and len(flow.tasks) >= MOST_TASKS:
-            raise blocked(
-                catalogue.TASK_LIMIT, f"GitHub allows {MOST_TASKS} sub-issues.", "Open another Flow for the rest."
-            )
-        issue = issue or new_issue(context, draft.title, body, TASK_LABEL)
-        _link(context, flow, issue, record)
-        draw_graph(context, _read_back(context, flow, issue, record))
-    task = read_task(context, issue.number)
-    return task_summary(context, with_tasks(context, flow, thorough=False), task)
+        flow = _with_named(context, links_in(context, flow), drafts)
+        _check_all(context, flow, ordered)
+        for draft in ordered:
+            after = [numbers[each] if isinstance(each, str) else each for each in draft.prerequisites]
+            record = _record(flow, draft, after)
+            body = record.as_issue(draft.goal, draft.criteria)
+            issue = _same_task(context, record, body) or new_issue(context, draft.title, body, TASK_LABEL)
+            _link(context, flow, issue, record)
+            flow = _with_named(context, _read_back(context, flow, issue, record), drafts)
+            numbers[draft.slug] = issue.number
+        draw_graph(context, flow)
+    flow = with_tasks(context, flow, thorough=False)
+    tasks = {task.number: task for task in flow.tasks}
+    made = [task_summary(context, flow, tasks[numbers[draft.slug]]) for draft in drafts]
+    next = first_of(flow_steps(context, flow), context.caller.role).text
+    return TaskCreateResult(summary=made[0] if len(made) == 1 else None, tasks=made, next=next)
 
 
-def _with_named(context: FlowContext, flow: Flow, draft: TaskDraft) -> Flow:
-    """Look up whether each closed Task that the draft bears on has merged."""
-    slug, named = slug_of(draft.title), {*draft.after, *draft.replaces}
+def _check_all(context: FlowContext, flow: Flow, drafts: Sequence[TaskDraft]) -> None:
+    """Refuse the whole list before its first Task is made, if one of them would be refused."""
+    taken = {record.slug: issue.number for issue, record in open_tasks(context.client)}
+    for draft in drafts:
+        record = _record(flow, draft, [each for each in draft.prerequisites if isinstance(each, int)])
+        if draft.slug in taken:
+            after = (taken.get(each, 0) if isinstance(each, str) else each for each in draft.prerequisites)
+            record.after = sorted({*after})
+            _same_task(context, record, record.as_issue(draft.goal, draft.criteria))
+    if len(flow.tasks) + sum(draft.slug not in taken for draft in drafts) > MOST_TASKS:
+        message = f"GitHub allows {MOST_TASKS} sub-issues."
+        raise blocked(catalogue.TASK_LIMIT, message, "Open another Flow for the rest.")
+
+
+def _with_named(context: FlowContext, flow: Flow, drafts: Sequence[TaskDraft]) -> Flow:
+    """Look up whether each closed Task that the drafts bear on has merged."""
+    named = {each for draft in drafts for each in (draft.slug, *draft.prerequisites, *draft.replaces)}
 
     def known(task: Task) -> Task:
-        matters = task.record and task.issue.is_completed and (task.number in named or task.slug == slug)
+        matters = task.record and task.issue.is_completed and (task.number in named or task.slug in named)
         return read_task(context, task.number) if matters else task
 
     return replace(flow, tasks=tuple(map(known, flow.tasks)))
 
 
-def _record(flow: Flow, draft: TaskDraft, branch: str) -> TaskRecord:
+def _record(flow: Flow, draft: TaskDraft, after: Sequence[int]) -> TaskRecord:
     """Make the record of a new Task.
 
     A Task takes the place of a cancelled one that had its name, as if it had been named.
     """
     by_number = {task.number: task for task in flow.tasks}
     cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
-    if wrong := [f"#{number}" for number in draft.after if number not in by_number or number in cancelled]:
+    if wrong := [f"#{number}" for number in after if number not in by_number or number in cancelled]:
         message = f"A prerequisite is a Task of Flow #{flow.number} that is not cancelled, and {listed(wrong)} is not."
         raise blocked(catalogue.TASK_BAD_LINK, message, "`kernel flow status` lists them.")
     if wrong := [f"#{number}" for number in draft.replaces if number not in cancelled]:
         raise blocked(
             catalogue.TASK_BAD_LINK, f"{listed(wrong)} is not a cancelled Task of this Flow.", "Cancel it first."
         )
-    namesakes = {number for number in cancelled if by_number[number].slug == branch.partition("/")[2]}
+    if wrong := [str(position) for position in draft.serves if position not in flow.positions]:
+        message = f"Flow #{flow.number} has no criterion {listed(wrong)}. It has {len(flow.positions)}."
+        raise blocked(catalogue.TASK_BAD_LINK, message, f"`kernel flow status {flow.number}` numbers them.")
+    namesakes = {number for number in cancelled if by_number[number].slug == draft.slug}
     record = TaskRecord(
-        flow=flow.number, branch=branch, after=sorted({*draft.after}), replaces=sorted({*draft.replaces, *namesakes})
+        version=2 if draft.serves else 1,
+        flow=flow.number,
+        branch=draft.branch,
+        after=sorted({*after}),
+        replaces=sorted({*draft.replaces, *namesakes}),
+        serves=ServedCriteria(positions=sorted({*draft.serves}), keys=flow.brief.keys) if draft.serves else None,
     )
     needs = {
         task.number: [0 if each in record.replaces else each for each in flow.prerequisites(task)]
@@ -101,7 +118,7 @@ def _record(flow: Flow, draft: TaskDraft, branch: str) -> TaskRecord:
 def _same_task(context: FlowContext, record: TaskRecord, body: str) -> Issue | None:
     for issue, other in open_tasks(context.client):
         if other.slug == record.slug:
-            is_same = (other.flow, other.branch, other.after) == (record.flow, record.branch, record.after)
+            is_same = other.model_dump(exclude={"replaces"}) == record.model_dump(exclude={"replaces"})
             if is_same and Brief.read(issue.body).digest == Brief.read(body).digest:
                 return issue
             remedy = f"Choose another title, or finish #{issue.number} first."

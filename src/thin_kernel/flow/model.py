@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from thin_kernel.flow.pull_progress import PullProgress
 from thin_kernel.flow.task import Task
 from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.profile.keys import Profile
@@ -23,6 +24,7 @@ class Flow:
     record: FlowRecord
     plan: PullRequest | None = None
     tasks: tuple[Task, ...] = ()
+    plan_progress: PullProgress | None = None
 
     @property
     def issue(self) -> Issue:
@@ -81,15 +83,13 @@ class Flow:
         return found[-1] if found and (found[-1].digest, {*found[-1].tasks}) == current else None
 
     @property
-    def is_verified(self) -> bool:
-        """Say whether the criteria were seen to hold.
+    def has_a_persons_word(self) -> bool:
+        """Say whether a person has vouched for the criteria.
 
-        A person's word counts when it follows their confirmation, goal-verify's word, and the end of each Task.
+        That counts when it follows their confirmation, the end of each Task, and any failure that was recorded.
         """
-        if self.verification and all(self.verification.holds):
-            return True
         ends = [(task.pull and task.pull.merged_at) or task.issue.closed_at for task in self.tasks]
-        ends += [comment.created_at for comment, _ in self.thread.records(VerificationRecord)]
+        ends += [comment.created_at for comment, seen in self.thread.records(VerificationRecord) if not all(seen.holds)]
         ends += [comment.created_at for comment, _ in self.thread.records(RequirementsRecord)]
         ends += [answer.comment.created_at for answer in self.thread.answers("confirm") if not answer.record.digest]
         return any(
@@ -97,6 +97,28 @@ class Flow:
             and all(end and end <= answer.comment.created_at for end in ends)
             for answer in self.thread.answers("verify")
         )
+
+    @property
+    def positions(self) -> list[int]:
+        return list(range(1, len(self.brief.criteria) + 1))
+
+    def served_by(self, task: Task) -> list[int]:
+        """List the positions of the criteria that a Task serves. One that names none serves them all."""
+        if task.record is None:
+            return []
+        return task.record.serves.among(self.brief.keys) if task.record.serves else self.positions
+
+    def tasks_for(self, position: int) -> list[Task]:
+        """List the Tasks that serve a criterion, and are not cancelled."""
+        return [task for task, positions in self._served if position in positions]
+
+    @cached_property
+    def _served(self) -> list[tuple[Task, list[int]]]:
+        return [(task, self.served_by(task)) for task in self.tasks if task.is_merged or not task.is_finished]
+
+    @property
+    def uncovered(self) -> list[int]:
+        return [position for position in self.positions if not self.tasks_for(position)]
 
     def task_with(self, id: int) -> Task | None:
         return next((task for task in self.tasks if task.issue.id == id), None)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, blocked, catalogue
 from thin_kernel.flow import rules
@@ -20,9 +21,15 @@ from thin_kernel.pulls.plans import beyond_documents, is_declared_high
 from thin_kernel.pulls.submit import FlowLink
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.task import PullRecord
-from thin_kernel.results.flow import PlanMergeResult, PlanStartResult, PlanSubmitResult
+from thin_kernel.results.flow import PlanMergeResult, PlanStartResult, PlanSubmitResult, Template
+from thin_kernel.flow.advice import AnyVerdict, Step, for_a_person, spelled_out
+from thin_kernel.flow.status import next_in_flow
+from thin_kernel.flow.steps import WRITE_THE_PLAN, planning
+from thin_kernel.flow.task_steps import sync_command
+from thin_kernel.pulls.plan_contents import missing_parts
 from thin_kernel.tdd.change import Change
 
+_TEMPLATES = Path(__file__).parent / "templates"
 _EMPTY = Finding(
     catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, "The plan holds no document.", "Write it, and commit it."
 )
@@ -32,8 +39,12 @@ def start(context: FlowContext, number: int | None) -> PlanStartResult:
     with context.turn():
         flow = _in_design(context, number)
         inside = open_worktree(context, flow.plan_slug, flow.plan_branch, flow.issue)
-    next = f"Write the PRD, the design and any ADR there, commit, then run `kernel flow plan submit {flow.number}`."
-    return PlanStartResult(flow=flow.number, branch=flow.plan_branch, worktree=str(inside.root), next=next)
+    next = planning(context, flow, WRITE_THE_PLAN).told_to(context.caller.role).text
+    templates = [
+        Template(f"docs/{flow.plan_slug.removeprefix('plan-')}/{name}", (_TEMPLATES / name).read_text(encoding="utf-8"))
+        for name in ("prd.md", "design.md", "adr.md")
+    ]
+    return PlanStartResult((), flow.number, flow.plan_branch, str(inside.root), templates, next=next)
 
 
 def submit(context: FlowContext, number: int | None, *, high_risk: bool) -> PlanSubmitResult:
@@ -53,11 +64,14 @@ def submit(context: FlowContext, number: int | None, *, high_risk: bool) -> Plan
     if change.files and (high_risk or is_declared_high(flow.issue, change)):
         _declare_high(clone.repo, change)
     flow_link = FlowLink(PullRecord(flow=flow.number, task=None), lambda _: () if change.files else (_EMPTY,))
-    verdict = submit_branch(
-        clone, base=None, title=f"docs: plan {flow.issue.title}", progress=context.progress, flow_link=flow_link
-    )
-    next = f"Once its checks have passed, run `kernel flow plan merge {flow.number}`."
-    return PlanSubmitResult(**vars(verdict), flow=flow.number, next=next if verdict.url else None)
+    title = f"docs: plan {flow.issue.title}"
+    verdict = submit_branch(clone, base=None, title=title, progress=context.progress, ready=True, flow_link=flow_link)
+    step = Step(f"kernel flow plan merge {flow.number}", work="Wait until its checks have passed")
+    if verdict.outcome is Outcome.WAITING:
+        step = for_a_person(f"{verdict.url} needs their approval")
+    next = step.told_to(context.caller.role).text if verdict.url else None
+    result = PlanSubmitResult(**vars(verdict), flow=flow.number, next=next)
+    return _for_this_plan(context, flow, result.with_findings(*(missing_parts(change) if change.files else ())))
 
 
 def merge(context: FlowContext, number: int | None) -> PlanMergeResult:
@@ -68,12 +82,18 @@ def merge(context: FlowContext, number: int | None) -> PlanMergeResult:
             remedy = f"Run `kernel flow plan submit {flow.number}`."
             raise blocked(catalogue.NO_PULL_REQUEST, f"Flow #{flow.number} has no Planning PR.", remedy)
         verdict = merge_pull(context.client, flow.plan.number, automatic=False)
-        result = PlanMergeResult(**vars(verdict), flow=flow.number)
+        result = _for_this_plan(context, flow, PlanMergeResult(**vars(verdict), flow=flow.number))
         if not result.merged:
             return result
         left = tidy_plan(context, read_flow(context, flow.number))
-    next = f"Run `kernel task create TITLE --flow {flow.number} --criterion TEXT`."
-    return replace(result, next=next).with_findings(*left)
+    return replace(result, next=next_in_flow(context.refreshed(), flow.number)).with_findings(*left)
+
+
+def _for_this_plan(context: FlowContext, flow: Flow, verdict: AnyVerdict) -> AnyVerdict:
+    submit = f"kernel flow plan submit {flow.number}"
+    whole = dict.fromkeys(("kernel flow plan submit", "kernel check", "kernel submit --ready"), submit)
+    whole["kernel flow plan start"] = f"kernel flow plan start {flow.number}"
+    return spelled_out(verdict, {**whole, "kernel sync": sync_command(context, flow.plan_slug)})
 
 
 def tidy_plan(context: FlowContext, flow: Flow) -> tuple[Finding, ...]:

@@ -6,16 +6,18 @@ from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, list
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.flow.model import Flow
-from thin_kernel.flow.task import Task, checks_of
+from thin_kernel.flow.task import Task
+from thin_kernel.flow.pull_progress import PullProgress
 from thin_kernel.github import issues
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.model import PAGE, Issue, PullRequest
 from thin_kernel.github.overview import Overview, overviews
 from thin_kernel.github.pulls import pulls_from, recent_pulls
+from thin_kernel.pulls.plans import flow_planned_on
 from thin_kernel.pulls.tasks import task_on
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
-from thin_kernel.records.log import log_in
+from thin_kernel.records.log import TaskLog, log_in
 from thin_kernel.records.marker import Kept
 from thin_kernel.records.task import TaskRecord
 from thin_kernel.records.thread import Thread
@@ -34,12 +36,13 @@ def is_foreign(issue: Issue) -> bool:
 
 
 def flow_issue(context: FlowContext, number: int | None) -> Issue:
-    """Read a Flow's issue. Without a number, take the Flow that this agent drives, or the only open one."""
+    """Read a Flow's issue. Without a number, take this worktree's Flow, this agent's, or the only open one."""
     if number:
         return get_issue(context.client, number)
     found = open_flows(context.client)
     own = driven_by(context.repo, context.caller.agent)
-    found = [issue for issue in found if issue.number in own] or found
+    here = _flow_of_branch(context) if len(found) > 1 else None
+    found = [each for each in found if each.number == here] or [each for each in found if each.number in own] or found
     if not found:
         remedy = "Start one with `kernel flow create`. A small change needs none: `kernel submit` ships it."
         raise blocked(catalogue.NO_FLOW, "No Flow is open.", remedy)
@@ -47,6 +50,16 @@ def flow_issue(context: FlowContext, number: int | None) -> Issue:
         names = listed((f"#{issue.number} ({issue.title})" for issue in found), 20)
         raise cannot_judge(catalogue.USAGE, f"More than one Flow is open: {names}.", "Name one by its number.")
     return found[0]
+
+
+def _flow_of_branch(context: FlowContext) -> int | None:
+    client, branch = context.client, context.branch
+    if branch is None or branch == context.clone.default_branch:
+        return None
+    if flow := flow_planned_on(client, branch):
+        return flow.number
+    task = task_on(client, branch)
+    return record_in(task, TaskRecord).flow if task else None
 
 
 def read_flow(context: FlowContext, number: int | None) -> Flow:
@@ -58,7 +71,11 @@ def read_flow(context: FlowContext, number: int | None) -> Flow:
             catalogue.NO_FLOW, f"#{issue.number} lacks the label `{FLOW_LABEL}`.", "Have a person put it back."
         )
     flow = Flow(Thread.read(context.client, issue), record)
-    return replace(flow, plan=_most_telling(_pulls_since(context.client, flow.plan_branch, issue)))
+    plan = _most_telling(_pulls_since(context.client, flow.plan_branch, issue))
+    if plan is None or plan.state != "open":
+        return replace(flow, plan=plan)
+    seen = next(overviews(context.client, [(issue, flow.plan_branch)])).open_pulls.get(plan.number)
+    return replace(flow, plan=plan, plan_progress=seen and PullProgress.of(context.client, plan, seen))
 
 
 def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:
@@ -98,6 +115,13 @@ def read_task(context: FlowContext, number: int | None) -> Task:
         )
     record = record_in(issue, TaskRecord)
     return _task(context.client, issue, record, next(overviews(context.client, [(issue, record.branch)])))
+
+
+def logs_of(context: FlowContext, tasks: list[Task]) -> dict[int, TaskLog]:
+    """Read the logs of these Tasks, by number. `with_tasks` reads none of a closed Task."""
+    found = overviews(context.client, [(task.issue, task.branch) for task in tasks])
+    threads = (Thread(task.issue, each.comments, context.client) for task, each in zip(tasks, found, strict=True))
+    return {thread.issue.number: log_in(thread) for thread in threads}
 
 
 def get_issue(client: Client, number: int) -> Issue:
@@ -141,7 +165,8 @@ def _task(client: Client, issue: Issue, record: TaskRecord, overview: Overview) 
     pull = _most_telling([pull for pull in overview.pulls if pull.number > issue.number])
     task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
     if task.open_pull and task.log.baseline:
-        return replace(task, checks=checks_of(task.open_pull, overview.checks[task.open_pull.number]))
+        seen = overview.open_pulls[task.open_pull.number]
+        return replace(task, pull_progress=PullProgress.of(client, task.open_pull, seen))
     return replace(task, blockers=overview.blockers if issue.is_open else None)
 
 

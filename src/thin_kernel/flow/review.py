@@ -8,7 +8,8 @@ from thin_kernel.flow.task import Task
 from thin_kernel.github import issues
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.runs import runs_at
-from thin_kernel.pulls.tasks import not_submitted
+from thin_kernel.pulls.tasks import not_submitted, review_command
+from thin_kernel.roles import REPORT_BACK
 from thin_kernel.records.log import TaskLog
 from thin_kernel.render.text import block
 from thin_kernel.results.flow import TaskReviewResult
@@ -16,6 +17,7 @@ from thin_kernel.results.review import Axis, ReviewVerdict
 
 LONGEST_NOTES, _KEPT_NOTES = 8000, 1000
 _SHORTEST_SHA = 7
+_OPENING = "/kernel review of"
 
 
 def review(
@@ -33,7 +35,8 @@ def review(
     )
     if len(head) < _SHORTEST_SHA or not pull.head.sha.startswith(head.lower()):
         message = f"The pull request is at {pull.head.sha[:12]}, and the review is of '{head[:64]}'."
-        raise blocked(catalogue.REVIEW_STALE, message, "Read that commit, and give its SHA as --head.")
+        remedy = f"Read that commit, then run `{review_command(task.number, pull.head.sha)}`, or with block."
+        raise blocked(catalogue.REVIEW_STALE, message, remedy)
     if len(notes) > LONGEST_NOTES or not (given.passes or given.notes):
         remedy = f"Say in --notes what must change, within {LONGEST_NOTES:,} characters."
         raise cannot_judge(
@@ -48,8 +51,7 @@ def review(
 
     context.write_log(task.issue, record)
     _tell_the_pull_request(context, pull, given, notes)
-    next = f"Report back. The primary agent runs `kernel task {'merge' if given.passes else 'start'} {task.number}`."
-    return TaskReviewResult(task=task.number, pull_request=pull.number, review=given, next=next)
+    return TaskReviewResult(task=task.number, pull_request=pull.number, review=given, next=REPORT_BACK)
 
 
 def _require_reviewable(context: FlowContext, task: Task, pull: PullRequest, given: ReviewVerdict) -> None:
@@ -69,7 +71,8 @@ def _require_reviewable(context: FlowContext, task: Task, pull: PullRequest, giv
 
 def _tell_the_pull_request(context: FlowContext, pull: PullRequest, given: ReviewVerdict, notes: str) -> None:
     """Comment on the pull request. A comment that starts with `/kernel` wakes the judge, and so auto-merge."""
-    body = f"/kernel review of {given.head}: specification {given.specification}, quality {given.quality}."
+    body = f"{_OPENING} {given.head}: specification {given.specification}, quality {given.quality}."
     body += f"\n\n{block(notes)}" if notes.strip() else ""
-    if all(comment.body != body for comment in issues.comments_on(context.client, pull.number)):
+    reviews = [each.body for each in issues.comments_on(context.client, pull.number) if each.body.startswith(_OPENING)]
+    if reviews[-1:] != [body]:
         issues.add_comment(context.client, pull.number, body)

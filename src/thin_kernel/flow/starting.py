@@ -5,8 +5,8 @@ from thin_kernel.flow import rules
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
-from thin_kernel.flow.status import task_summary
-from thin_kernel.flow.steps import work_on
+from thin_kernel.flow.status import task_details
+from thin_kernel.flow.task_steps import task_steps, work_on
 from thin_kernel.flow.task import Task
 from thin_kernel.flow.worktree import earlier_work, open_worktree
 from thin_kernel.git import refs
@@ -29,7 +29,8 @@ def start(context: FlowContext, number: int | None) -> TaskResult:
         context.write_log(task.issue, lambda log: setattr(log, "baseline", log.baseline or baseline))
     notes = earlier_work(inside, baseline) if task.log.baseline is None else ()
     task = read_task(context, task.number)
-    return TaskResult(notes, task_summary(context, flow, task), next=work_on(context, task).text)
+    step = next(task_steps(context, flow, task), None) or work_on(context, task)
+    return TaskResult(notes, task_details(context, flow, task), next=step.told_to(context.caller.role).text)
 
 
 def _require_startable(context: FlowContext, flow: Flow, task: Task) -> None:
@@ -43,9 +44,9 @@ def _require_startable(context: FlowContext, flow: Flow, task: Task) -> None:
         remedy = (
             f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
         )
-        raise blocked(catalogue.TASK_PREREQUISITES, message, remedy if closed else "Run `kernel task next`.")
+        raise blocked(catalogue.TASK_PREREQUISITES, message, remedy if closed else f"Run `kernel task next --flow {flow.number}`.")
     if not flow.free_slots(context.profile):
         message = (
             f"{context.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."
         )
-        raise blocked(catalogue.TASK_LIMIT, message, "Finish one first.")
+        raise blocked(catalogue.TASK_LIMIT, message, f"Finish one first: run `kernel flow status {flow.number}`.")

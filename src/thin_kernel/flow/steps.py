@@ -1,60 +1,23 @@
-"""What to do next about a Flow or a Task."""
+"""What to do next about a Flow. In a command, a word in capitals stands for words that the agent writes."""
 
 import shlex
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from thin_kernel.findings import catalogue, listed
+from thin_kernel.findings import listed
+from thin_kernel.flow.advice import Step, for_a_person
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
-from thin_kernel.flow.task import Task
+from thin_kernel.flow.pull_progress import PullProgress
+from thin_kernel.flow.task_steps import sync_command, task_steps
 from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
 
-
-class Step(NamedTuple):
-    """A step says what to do next. `command` is None when there is nothing to do but wait, for CI or for a person."""
-
-    command: str | None
-    text: str
-
-
-def first_of(steps: Iterable[Step]) -> Step:
-    """Choose the first step that has a command, or else the first step."""
-    return min(steps, key=lambda step: step.command is None)
-
-
-def work_on(context: FlowContext, task: Task) -> Step:
-    """Give the next checkpoint of a Task whose worktree is here."""
-    log, where = task.log, f"In {context.worktree(task.slug)},"
-    again = f"Task #{task.number} needs more work: {task.why_again}. " if task.why_again else ""
-    if task.checks == "behind" and _head_of(context, task) == task.log.submitted:
-        return _run(f"kernel sync --repo {shlex.quote(str(context.worktree(task.slug)))}", f"{again}Run")
-    if log.cycles and not log.cycles[-1].green:
-        return _run(f"kernel tdd green --task {task.number}", f"{again}{where} write the code, then run")
-    if position := next((at for at, key in enumerate(task.brief.keys, 1) if not log.covers(key)), None):
-        command = f"kernel tdd red --task {task.number} --criterion {position}"
-        step = _run(command, f"{again}{where} write a test of criterion {position}, then run")
-        if not log.regression or log.cycles or catalogue.TASK_UNCOVERED in (log.refused or ""):
-            hint = "If it holds on the baseline already, name it together with a criterion whose test does fail."
-            hint = hint if log.cycles else "A change with no new behaviour needs only `kernel tdd regression`."
-            return step._replace(text=f"{step.text} {hint}")
-    if again or not log.regression:
-        command = f"kernel tdd regression --task {task.number}"
-        lead = f"{again}{where} {'mend that, ' if again else ''}commit all"
-        return Step(command, f"{lead}, then run `{command}` and `kernel task submit {task.number}`.")
-    return _run(f"kernel task submit {task.number}", f"{where} commit all, then run")
-
-
-def _head_of(context: FlowContext, task: Task) -> str | None:
-    return refs.find_commit(context.repo, f"refs/heads/{task.branch}")
-
-
-def _run(command: str, lead: str = "Run") -> Step:
-    return Step(command, f"{lead} `{command}`.")
-
-
-def _person(what: str) -> Step:
-    return Step(None, f"Stop and tell a person: {what}.")
+WRITE_THE_PLAN = "write the PRD, the design and any ADR, and commit them"
+_ORDER = ("merged", "reviewed", "review", "retry", "ready", "running", "stuck", "checking", "pending", "manual")
+_ALL_AT_ONCE = (
+    "To create every Task in one call, write --tasks FILE in place of the title, --serves and --criterion. "
+    'The file holds JSON: [{"title": "...", "criteria": ["..."], "serves": [1], "after": ["an earlier title"]}].'
+)
 
 
 def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
@@ -63,78 +26,99 @@ def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
     if not flow.issue.is_open:
         yield Step(None, "Nothing to do.")
     elif flow.thread.answers("cancel"):
-        yield _run(f"kernel flow cancel {number}", "A person has called it off. Run")
+        yield Step(f"kernel flow cancel {number}", "A person has called it off.")
     elif not flow.confirmation:
-        yield _person(f"the requirements at {flow.issue.html_url} need their confirmation")
-    elif not flow.has_baseline and plan and plan.state == "open":
-        yield _run(f"kernel flow plan merge {number}", "Once the Planning PR's checks have passed, run")
-    elif context.has_worktree(flow.plan_slug, flow.plan_branch):
-        if plan and plan.merged_at:
-            yield _run(f"kernel flow plan merge {number}", "To clear the planning worktree away, run")
-        elif not context.is_ready(flow.plan_slug):
-            yield _run(f"kernel flow plan start {number}")
-        else:
-            yield _run(
-                f"kernel flow plan submit {number}", f"Commit the plan in {context.worktree(flow.plan_slug)}, then run"
-            )
-    elif not flow.has_baseline:
-        yield _run(f"kernel flow plan start {number}")
+        yield for_a_person(f"the requirements at {flow.issue.html_url} need their confirmation")
+    elif not flow.has_baseline and flow.plan_progress:
+        yield _submitted_plan(context, flow, flow.plan_progress)
+    elif context.has_worktree(flow.plan_slug, flow.plan_branch) and plan and plan.merged_at:
+        yield Step(f"kernel flow plan merge {number}", "The planning worktree is still to be cleared away.")
+    elif context.has_worktree(flow.plan_slug, flow.plan_branch) or not flow.has_baseline:
+        yield planning(context, flow, WRITE_THE_PLAN)
     else:
         yield from _work_steps(context, flow)
 
 
+def planning(context: FlowContext, flow: Flow, work: str, reason: str = "") -> Step:
+    if not (context.has_worktree(flow.plan_slug, flow.plan_branch) and context.is_ready(flow.plan_slug)):
+        return Step(f"kernel flow plan start {flow.number}", reason, role="architect")
+    work = f"In {context.worktree(flow.plan_slug)}, {work}"
+    return Step(f"kernel flow plan submit {flow.number}", reason, work, role="architect")
+
+
+def _submitted_plan(context: FlowContext, flow: Flow, progress: PullProgress) -> Step:
+    if progress.trouble:
+        reason = f"The plan needs more work: {progress.trouble}."
+        if progress.checks == "behind" and context.is_ready(flow.plan_slug):
+            return Step(sync_command(context, flow.plan_slug), reason)
+        return planning(context, flow, "mend that and commit all", reason)
+    if progress.pull.draft:
+        return planning(context, flow, "commit all", "The Planning PR is a draft.")
+    if progress.checks == "pending":
+        return Step(None, f"Wait for the checks of the Planning PR, then run `kernel flow status {flow.number}`.")
+    if decision := progress.awaited_decision:
+        return for_a_person(decision)
+    return Step(f"kernel flow plan merge {flow.number}")
+
+
 def _work_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
-    order = ("merged", "reviewed", "review", "retry", "ready", "running", "stuck", "checking", "pending", "manual")
-    steps = [
-        step
-        for state in order
-        for task in flow.in_state(context.profile, state)
-        for step in task_steps(context, flow, task)
-    ]
-    yield from steps
-    if unfinished := [f"#{task.number}" for task in flow.tasks if not task.is_finished]:
-        yield Step(None, f"Wait for {listed(unfinished)}.")
-    elif flow.is_verified:
-        yield _run(f"kernel flow complete {flow.number}")
-    elif flow.stage == "tasks" or flow.verification:
-        yield _run(f"kernel task create TITLE --flow {flow.number} --criterion TEXT", "For each piece of work, run")
-    else:
-        command = f"kernel flow complete {flow.number} --holds 'N: what was seen'"
-        yield _run(command, "Have the goal-verify agent try each criterion on the default branch, and run")
+    unfinished = [f"#{task.number}" for task in flow.tasks if not task.is_finished]
+    is_settled = not unfinished and (flow.has_a_persons_word or flow.verification)
+    if flow.uncovered and not is_settled:
+        yield _covering(flow)
+    for state in _ORDER:
+        for task in flow.in_state(context.profile, state):
+            yield from task_steps(context, flow, task)
+    yield Step(None, f"Wait for {listed(unfinished)}.") if unfinished else _last_step(context, flow)
 
 
-def task_steps(context: FlowContext, flow: Flow, task: Task) -> Iterator[Step]:
-    number, state, pull = task.number, flow.state_of(task, context.profile), task.open_pull
-    is_last_of_its_name = all(other.slug != task.slug or other.number <= number for other in flow.tasks)
-    is_here = bool(task.record) and is_last_of_its_name and context.has_worktree(task.slug, task.branch)
-    if state == "merged" and task.record and (is_here or task.issue.is_open):
-        yield _run(f"kernel task merge {number}", f"Task #{number} has merged. To clear it away, run")
-    elif task.is_called_off and not task.is_finished:
-        yield _run(f"kernel task cancel {number}", f"A person has called Task #{number} off. Run")
-    elif state == "reviewed" and pull:
-        waits = _person(f"{pull.html_url} needs their approval")
-        yield waits if task.checks == "approval" else _run(f"kernel task merge {number}")
-    elif state == "review" and pull:
-        command = f"kernel task review {number} --head {pull.head.sha} --specification pass|block --quality pass|block"
-        yield _run(command, f"Have the reviewer agent read {pull.html_url}, and run")
-    elif state in ("running", "retry"):
-        yield (
-            work_on(context, task) if is_here and context.is_ready(task.slug) else _run(f"kernel task start {number}")
-        )
-    elif state == "ready" and flow.free_slots(context.profile):
-        yield _run(f"kernel task start {number}")
-    else:
-        yield from _obstacles(context, flow, task, state)
+def _covering(flow: Flow) -> Step:
+    reason = f"No Task serves criterion {listed(map(str, flow.uncovered), 50)} of Flow #{flow.number}."
+    hint = _ALL_AT_ONCE
+    if any(task.is_finished and not task.is_merged for task in flow.tasks):
+        hint = f"If it is not to be built, tell a person, who can take it out at {flow.issue.html_url}."
+    return Step(new_task(flow, flow.uncovered[:1]), reason, hint=hint)
 
 
-def _obstacles(context: FlowContext, flow: Flow, task: Task, state: str) -> Iterator[Step]:
-    if state == "stuck":
-        yield _person(f"{task.issue.html_url} waits, since {task.why_stuck(context.profile)}")
-    elif state == "checking":
-        yield Step(None, f"Wait for the checks of Task #{task.number}, then run `kernel flow status {flow.number}`.")
-    elif state == "manual":
-        yield _person(f"{task.issue.html_url} is a sub-issue that the kernel did not make, so it is theirs to close")
-    elif state == "pending" and (closed := next((each.number for each in flow.unmet(task) if not each.is_open), None)):
-        command = f"kernel task create TITLE --flow {flow.number} --replaces {closed} --criterion TEXT"
-        unblock = f"`kernel task cancel {closed} --unblock`"
-        yield Step(command, f"Task #{task.number} needs #{closed}, which is cancelled. Run `{command}`, or {unblock}.")
+def _last_step(context: FlowContext, flow: Flow) -> Step:
+    seen = flow.verification
+    if flow.has_a_persons_word or (seen and all(seen.holds) and not seen.doubts):
+        return Step(f"kernel flow complete {flow.number}")
+    if seen is None:
+        return verifying(context, flow)
+    if failed := [position for position, holds in enumerate(seen.holds, 1) if not holds]:
+        return Step(new_task(flow, failed), f"Criterion {listed(map(str, failed))} fails on the default branch.")
+    doubts = listed(map(str, seen.doubts))
+    return for_a_person(f"no test shows that criterion {doubts} of {flow.issue.html_url} holds, so they must verify it")
+
+
+def new_task(flow: Flow, positions: Sequence[int]) -> str:
+    serves = " ".join(f"--serves {position}" for position in positions)
+    return f"kernel task create TITLE --flow {flow.number} {serves} --criterion TEXT"
+
+
+def verifying(context: FlowContext, flow: Flow) -> Step:
+    holds = " ".join(f"--holds '{position}: SEEN'" for position in flow.positions)
+    is_current = holds_the_work(context, flow, refs.find_commit(context.repo, "HEAD") or context.tip)
+    return Step(
+        f"kernel flow complete {flow.number} {holds}",
+        work=f"In {context.repo.root}, try each criterion of Flow #{flow.number}",
+        hint="SEEN is what showed it. For a criterion that does not hold, write --fails in place of --holds.",
+        role="goal-verify",
+        preparation="" if is_current else f"Run `{catching_up(context)}`.",
+    )
+
+
+def holds_the_work(context: FlowContext, flow: Flow, commit: str) -> bool:
+    """Say whether a commit is on the default branch, and has all that the Flow has merged."""
+    merges = [task.pull.merge_commit_sha or "" for task in flow.tasks if task.pull and task.is_merged]
+    repo = context.repo
+    return is_ancestor(repo, commit, context.tip) and all(is_ancestor(repo, each, commit) for each in merges)
+
+
+def catching_up(context: FlowContext) -> str:
+    """Give the command that brings the main checkout to the tip of the default branch, and loses no commit."""
+    repo, branch = context.repo, context.clone.default_branch
+    can_advance = refs.branch_of(repo, "HEAD") == branch and is_ancestor(repo, "HEAD", context.tip)
+    how = ("merge", "--ff-only") if can_advance else ("switch", "--detach")
+    return shlex.join(["git", "-C", str(repo.root), *how, f"origin/{branch}"])

@@ -3,33 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from thin_kernel.findings import catalogue
-from thin_kernel.github.checks import FAILED
-from thin_kernel.github.model import Issue, PullRequest, Status
+from thin_kernel.flow.pull_progress import PullProgress
+from thin_kernel.github.model import Issue, PullRequest
 from thin_kernel.profile.keys import Profile
-from thin_kernel.pulls.evidence import PENDING
-from thin_kernel.pulls.status import JUDGING
 from thin_kernel.records.brief import Brief
 from thin_kernel.records.log import TaskLog
 from thin_kernel.records.task import TaskRecord
 from thin_kernel.results.flow import ChecksState, TaskState
-
-
-def checks_of(pull: PullRequest, found: list[Status]) -> ChecksState:
-    """Sum up a pull request's checks in one word.
-
-    `behind` is not the author's fault: the base has changed what it rests on. `approval` waits for a person.
-    """
-    own = next((each for each in found if each.context == pull.status_context), None)
-    said = (own and own.description) or ""
-    others = {each.state for each in found if not each.context.startswith("kernel/")}
-    if said.startswith(catalogue.BASE_CHANGED):
-        return "behind"
-    if own is None or "pending" in others or said.startswith((JUDGING, PENDING, catalogue.GITHUB_RATE_LIMITED)):
-        return "pending"
-    if not FAILED.isdisjoint({own.state, *others}):
-        return "failed"
-    return "approval" if own.state == "pending" else "passed"
 
 
 @dataclass(frozen=True)
@@ -44,7 +24,7 @@ class Task:
     record: TaskRecord | None
     log: TaskLog = field(default_factory=TaskLog)
     pull: PullRequest | None = None
-    checks: ChecksState | None = None
+    pull_progress: PullProgress | None = None
     blockers: list[Issue] | None = None
     trusted: bool = False
     is_called_off: bool = False
@@ -64,6 +44,16 @@ class Task:
     @cached_property
     def brief(self) -> Brief:
         return Brief.read(self.issue.body)
+
+    @property
+    def checks(self) -> ChecksState | None:
+        return self.pull_progress.checks if self.pull_progress else None
+
+    @property
+    def uncovered(self) -> list[int]:
+        """List the positions of the criteria that have neither a cycle nor a test of kept behaviour."""
+        keys = enumerate(self.brief.keys, 1)
+        return [position for position, key in keys if not (self.log.covers(key) or self.log.keeps(key))]
 
     @property
     def is_merged(self) -> bool:
@@ -100,13 +90,20 @@ class Task:
         pull, review = self.open_pull, self.log.review
         if pull is None:
             return "its pull request was closed" if self.pull else None
-        if self.checks == "behind":
-            return "the default branch has changed the same files, or code that it depends on"
-        if self.checks == "failed":
-            return f"its checks failed at {pull.html_url}"
+        if self.pull_progress and self.pull_progress.trouble:
+            return self.pull_progress.trouble
         if self.log.submitted != pull.head.sha:
-            return "its head has not been through its checkpoints"
-        return f"its review blocks: {review.notes}" if review and pull.head.sha in self.log.blocked_heads else None
+            return "its head has not been submitted"
+        if review and pull.head.sha in self.log.blocked_heads:
+            return f"its review blocks: {review.notes}"
+        return "its pull request is a draft" if pull.draft else None
+
+    @property
+    def must_change(self) -> bool:
+        """Say whether submitting the same files again would not help."""
+        pull, progress = self.open_pull, self.pull_progress
+        is_blocked = pull and pull.head.sha in self.log.blocked_heads
+        return bool(self.log.refused or is_blocked or (progress and progress.trouble and self.checks != "behind"))
 
     def progress(self, profile: Profile) -> TaskState:
         """Give the state of a Task that has started and is not finished."""

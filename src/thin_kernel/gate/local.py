@@ -7,7 +7,7 @@ from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue, listed
 from thin_kernel.gate.branch import Branch
-from thin_kernel.gate.check import Subject, check
+from thin_kernel.gate.check import Checked, Subject, check
 from thin_kernel.gate.proving import by_running
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
@@ -28,21 +28,36 @@ def check_clone(
     trial: Path | None,
     progress: Progress,
 ) -> CheckResult:
+    return checked_clone(repo, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress).verdict
+
+
+def checked_clone(
+    repo: Repository,
+    *,
+    base: str | None,
+    head: str | None,
+    branch: str | None,
+    parts: Collection[str],
+    trial: Path | None,
+    progress: Progress,
+) -> Checked:
+    """Judge a change in a clone, and give the verdict with what it rests on."""
     head_commit = refs.resolve(repo, head or "HEAD")
     tip = refs.resolve(repo, base or refs.default_branch(repo))
     name = branch.removeprefix("refs/heads/") if branch else refs.branch_of(repo, head or "HEAD")
     subject = Subject(repo, tip, head_commit, Branch(name, is_default=_is_default(repo, name, base)))
-    verdict = check(subject, by_running(repo, progress), parts=parts, trial=trial).verdict
+    checked = check(subject, by_running(repo, progress), parts=parts, trial=trial)
+    verdict = checked.verdict
     merge_base = verdict.gate.base if verdict.gate else None
     if merge_base is None or head_commit != refs.find_commit(repo, "HEAD"):
-        return verdict
+        return checked
     paths = [
         path for path in uncommitted(repo) if not layout.is_leftover(path) and not _is_file(repo.root / path, trial)
     ]
     if not paths:
-        return verdict
+        return checked
     empty = Tree.of(repo, merge_base) == Tree.of(repo, head_commit)
-    return replace(verdict, findings=(*verdict.findings, _uncommitted(paths, all_there_is=empty)))
+    return replace(checked, verdict=verdict.with_findings(_uncommitted(paths, all_there_is=empty)))
 
 
 def _is_default(repo: Repository, name: str | None, base: str | None) -> bool:

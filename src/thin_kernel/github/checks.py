@@ -127,8 +127,9 @@ def check_states(
 def latest_checks(client: Client, sha: str) -> list[Status]:
     """Give the latest check of each name, from any workflow. This takes one request less than `check_states`."""
     found = _check_runs(client, sha)
-    jobs = {check.name: check.conclusion or "pending" for check in found if check.conclusion != "skipped"}
-    return [*(Status(context=name, state=state) for name, state in jobs.items()), *statuses(client, sha)]
+    jobs = {check.name: check for check in found if check.conclusion != "skipped"}.values()
+    checks = [Status(context=job.name, state=job.conclusion or "pending", check_run=job.id) for job in jobs]
+    return [*checks, *statuses(client, sha)]
 
 
 def _check_runs(client: Client, sha: str) -> list[_CheckRun]:

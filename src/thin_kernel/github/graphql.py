@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from thin_kernel.github.model import Comment, Label, PullRequest, PullRequestBranch, Repo, Status, User
+from thin_kernel.github.model import Comment, Label, PullRequest, PullRequestBranch, PullRequestReview, Repo, Status, User
 
 Item = TypeVar("Item")
 
@@ -14,6 +14,10 @@ ACTOR_FIELDS = "{ __typename login }"
 COMMENTS = (
     "comments(first: 100) { pageInfo { hasNextPage } "
     f"nodes {{ fullDatabaseId author {ACTOR_FIELDS} body url createdAt lastEditedAt }} }}"
+)
+REVIEWS = (
+    "reviews(first: 100) { pageInfo { hasNextPage } "
+    f"nodes {{ author {ACTOR_FIELDS} authorCanPushToRepository state commit {{ oid }} submittedAt }} }}"
 )
 PULL_FIELDS = f"""
     id number title body url state isDraft mergedAt mergeCommit {{ oid }} author {ACTOR_FIELDS}
@@ -71,6 +75,20 @@ class CommentNode(Node):
     def as_comment(self) -> Comment:
         times = {"created_at": self.created_at, "updated_at": self.last_edited_at or self.created_at}
         return Comment(id=self.full_database_id, user=as_user(self.author), body=self.body, html_url=self.url, **times)
+
+
+class ReviewNode(Node):
+    author: Actor | None
+    author_can_push_to_repository: bool
+    state: str
+    commit: CommitId | None
+    submitted_at: datetime | None
+
+    def as_review(self) -> PullRequestReview:
+        commit = self.commit.oid if self.commit else None
+        return PullRequestReview(
+            user=as_user(self.author), state=self.state, commit_id=commit, submitted_at=self.submitted_at
+        )
 
 
 class StatusNode(Node):

@@ -216,6 +216,7 @@ class Status(BaseModel):
     description: str | None = None
     target_url: str | None = None
     creator: User | None = None
+    check_run: int | None = None  # its id, where a check run is read as a status; an Actions job has the same id
 
 
 def status_context(base_branch: str) -> str:

@@ -9,6 +9,8 @@ from thin_kernel.github.client import Client
 from thin_kernel.github.graphql import (
     COMMENTS,
     PULL_FIELDS,
+    REVIEWS,
+    ReviewNode,
     STATUS_FIELDS,
     CommentNode,
     Connection,
@@ -16,8 +18,9 @@ from thin_kernel.github.graphql import (
     PullNode,
     StatusNode,
 )
-from thin_kernel.github.model import Comment, Issue, PullRequest, Status
-from thin_kernel.github.pulls import pulls_from
+from thin_kernel.github.model import Comment, Issue, PullRequest, PullRequestReview, Status
+from thin_kernel.github.reviews import reviews_in
+from thin_kernel.github.pulls import get_reviews, pulls_from
 
 _AT_ONCE = 25  # GitHub stops a query that takes ten seconds
 _FRAGMENTS = f"""
@@ -29,6 +32,8 @@ fragment pulls on PullRequestConnection {{
   pageInfo {{ hasNextPage }}
   nodes {{
     {PULL_FIELDS}
+    {REVIEWS}
+    isInMergeQueue
     statusCheckRollup {{ contexts(first: 100) {{
       pageInfo {{ hasNextPage }}
       nodes {{ ... on CheckRun {{ databaseId name conclusion }} ... on StatusContext {{ {STATUS_FIELDS} }} }}
@@ -38,13 +43,22 @@ fragment pulls on PullRequestConnection {{
 
 
 @dataclass(frozen=True)
+class OpenPull:
+    """An open pull request has these latest checks, and these reviews."""
+
+    checks: list[Status]
+    reviews: list[PullRequestReview]
+    is_queued: bool
+
+
+@dataclass(frozen=True)
 class Overview:
-    """`pulls` come from the issue's branch. `checks` holds the latest checks of each open one, by its number."""
+    """`pulls` come from the issue's branch. `open_pulls` says more of each open one, by its number."""
 
     comments: list[Comment]
     blockers: list[Issue]
     pulls: list[PullRequest]
-    checks: dict[int, list[Status]]
+    open_pulls: dict[int, OpenPull]
 
 
 class _Blocker(Node):
@@ -72,6 +86,9 @@ class _CheckRun(Node):
     name: str
     conclusion: str | None
 
+    def as_status(self) -> Status:
+        return Status(context=self.name, state=(self.conclusion or "pending").lower(), check_run=self.database_id)
+
 
 class _Rollup(Node):
     contexts: Connection[_CheckRun | StatusNode]
@@ -79,6 +96,8 @@ class _Rollup(Node):
 
 class _Pull(PullNode):
     status_check_rollup: _Rollup | None
+    reviews: Connection[ReviewNode]
+    is_in_merge_queue: bool
 
 
 class _Reply(Node):
@@ -122,23 +141,27 @@ def _of_issue(client: Client, issue: Issue, node: _Issue) -> tuple[list[Comment]
 
 def _of_branch(
     client: Client, branch: str, listed: Connection[_Pull]
-) -> tuple[list[PullRequest], dict[int, list[Status]]]:
+) -> tuple[list[PullRequest], dict[int, OpenPull]]:
     found = [each.as_pull() for each in listed.nodes]
     found = found if listed.is_whole else pulls_from(client, client.access.name, branch, "all")
     pulls = [pull for pull in found if not pull.from_fork]
-    known = {each.number: _checks(each.status_check_rollup) for each in listed.nodes}
-    return pulls, {
-        pull.number: latest_checks(client, pull.head.sha) if (checks := known.get(pull.number)) is None else checks
-        for pull in pulls
-        if pull.state == "open"
-    }
+    known = {each.number: each for each in listed.nodes}
+    return pulls, {pull.number: _open(client, pull, known.get(pull.number)) for pull in pulls if pull.state == "open"}
+
+
+def _open(client: Client, pull: PullRequest, node: _Pull | None) -> OpenPull:
+    checks = _checks(node.status_check_rollup) if node else None
+    return OpenPull(
+        latest_checks(client, pull.head.sha) if checks is None else checks,
+        reviews_in(client, pull, node.reviews) if node else get_reviews(client, pull),
+        is_queued=bool(node and node.is_in_merge_queue),
+    )
 
 
 def _checks(rollup: _Rollup | None) -> list[Status] | None:
     """Give what `latest_checks` would, or None if the list is not whole."""
     contexts = rollup.contexts.nodes if rollup else []
     runs = sorted((each for each in contexts if isinstance(each, _CheckRun)), key=lambda run: run.database_id)
-    jobs = {run.name: (run.conclusion or "pending").lower() for run in runs if run.conclusion != "SKIPPED"}
-    checks = [Status(context=name, state=state) for name, state in jobs.items()]
+    checks = [run.as_status() for run in {run.name: run for run in runs if run.conclusion != "SKIPPED"}.values()]
     checks += [each.as_status() for each in contexts if isinstance(each, StatusNode)]
     return None if rollup and not rollup.contexts.is_whole else checks

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 from itertools import islice
 from urllib.parse import quote
@@ -15,6 +16,8 @@ from thin_kernel.github.model import PAGE, Artifact, Job, WorkflowRun
 from thin_kernel.github.repository import raise_unless_absent
 
 _MOST_LOG_BYTES = 64 * 2**20
+_LAST_LINES = 30
+_LONGEST_LINE = 300
 
 
 class _Dispatched(BaseModel):
@@ -58,7 +61,16 @@ def jobs_of(client: Client, run: WorkflowRun) -> list[Job]:
     return list(rest.every(client, Job, f"actions/runs/{run.id}/jobs", "jobs"))
 
 
-def end_of_log(client: Client, job: Job) -> str:
+def last_words(client: Client, job: Job) -> str:
+    """Give a job's annotations, and its log up to the first error. A runner that was lost leaves no log."""
+    before, error, after = _end_of_log(client, job).partition("##[error]")
+    # The runner repeats a step's script before it runs it.
+    step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]
+    lines = [re.sub(r"^\S+Z ", "", line)[:_LONGEST_LINE] for line in step.splitlines()[-_LAST_LINES:]]
+    return "\n".join([*lines, *_failure_annotations(client, job)])
+
+
+def _end_of_log(client: Client, job: Job) -> str:
     """Give the end of a job's log. The text is empty when the log has expired, or its runner was lost."""
     try:
         log = rest.download(client, f"actions/jobs/{job.id}/logs", _MOST_LOG_BYTES, is_whole=bool)
@@ -69,7 +81,7 @@ def end_of_log(client: Client, job: Job) -> str:
     return log[-(2**20) :].decode(errors="replace")
 
 
-def failure_annotations(client: Client, job: Job) -> list[str]:
+def _failure_annotations(client: Client, job: Job) -> list[str]:
     """List the annotations of a job's failures. The list is empty for a token that has no right to checks."""
     try:
         found = rest.get(client, list[_Annotation], f"check-runs/{job.check_run_url.rpartition('/')[2]}/annotations")

@@ -11,6 +11,8 @@ from thin_kernel.github.graphql import (
     ACTOR_FIELDS,
     COMMENTS,
     PULL_FIELDS,
+    REVIEWS,
+    ReviewNode,
     STATUS_FIELDS,
     Actor,
     CommentNode,
@@ -23,7 +25,10 @@ from thin_kernel.github.graphql import (
 )
 from thin_kernel.github.issues import comments_on
 from thin_kernel.github.model import IssueEvent, Label, PullRequest, PullRequestReview, Status, User
-from thin_kernel.github.pulls import Activity, get_events, get_reviews
+from thin_kernel.github.pulls import Activity, get_events
+from thin_kernel.github.reviews import reviews_in
+from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.model import Issue
 
 _EVENTS = {
     "LabeledEvent": "labeled",
@@ -38,19 +43,20 @@ _EVENT_FIELDS = " ".join(
     for kind, name in _EVENTS.items()
 )
 _QUERY = f"""
-query Snapshot($owner: String!, $name: String!, $number: Int!) {{
+query Snapshot($owner: String!, $name: String!, $number: Int!, $labels: [String!], $withIssues: Boolean!) {{
   viewer {{ login }}
   repository(owner: $owner, name: $name) {{
+    issues(labels: $labels, states: OPEN, first: 100) @include(if: $withIssues) {{
+      pageInfo {{ hasNextPage }}
+      nodes {{ number title body url }}
+    }}
     pullRequest(number: $number) {{
       {PULL_FIELDS}
       isMergeQueueEnabled isInMergeQueue
       headRef {{ associatedPullRequests(first: 2) {{ nodes {{ number }} }} }}
       commits(last: 1) {{ nodes {{ commit {{ oid status {{ contexts {{ {STATUS_FIELDS} }} }} }} }} }}
       {COMMENTS}
-      reviews(first: 100) {{
-        pageInfo {{ hasNextPage }}
-        nodes {{ author {ACTOR_FIELDS} authorCanPushToRepository state commit {{ oid }} submittedAt }}
-      }}
+      {REVIEWS}
       timelineItems(first: 100, itemTypes: [
         LABELED_EVENT UNLABELED_EVENT HEAD_REF_FORCE_PUSHED_EVENT BASE_REF_CHANGED_EVENT
         AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT REMOVED_FROM_MERGE_QUEUE_EVENT
@@ -66,6 +72,7 @@ class Snapshot:
 
     `statuses` are the head's latest of each context, or None if GitHub has not caught up with a push.
     `is_alone` says that no other pull request, open or not, comes from the same branch.
+    `issues` are the open ones with the label that was asked for, or None if they were not all read.
     """
 
     activity: Activity
@@ -74,24 +81,11 @@ class Snapshot:
     is_alone: bool
     has_queue: bool
     is_queued: bool
+    issues: list[Issue] | None
 
     @property
     def pull(self) -> PullRequest:
         return self.activity.pull
-
-
-class _Review(Node):
-    author: Actor | None
-    author_can_push_to_repository: bool
-    state: str
-    commit: CommitId | None
-    submitted_at: datetime | None
-
-    def as_review(self) -> PullRequestReview:
-        commit = self.commit.oid if self.commit else None
-        return PullRequestReview(
-            user=as_user(self.author), state=self.state, commit_id=commit, submitted_at=self.submitted_at
-        )
 
 
 class _Event(Node):
@@ -131,12 +125,22 @@ class _Pull(PullNode):
     head_ref: _HeadRef | None
     commits: Connection[_PullCommit]
     comments: Connection[CommentNode]
-    reviews: Connection[_Review]
+    reviews: Connection[ReviewNode]
     timeline_items: Connection[_Event]
+
+
+class _Issue(_Numbered):
+    title: str
+    body: str
+    url: str
+
+    def as_issue(self) -> Issue:
+        return Issue(number=self.number, title=self.title, body=self.body, html_url=self.url)
 
 
 class _Repository(Node):
     pull_request: _Pull
+    issues: Connection[_Issue] | None = None
 
 
 class _Reply(Node):
@@ -144,12 +148,15 @@ class _Reply(Node):
     repository: _Repository
 
 
-def take_snapshot(client: Client, number: int) -> Snapshot:
-    reply = rest.query(client, _Reply, _QUERY, number=number)
-    node = reply.repository.pull_request
-    for review in node.reviews.nodes:
-        if review.author_can_push_to_repository and (user := as_user(review.author)):
-            client.known_writers.add(user.login)
+def take_snapshot(client: Client, number: int, issue_label: str | None = None) -> Snapshot:
+    try:
+        labels = [issue_label] if issue_label else []
+        reply = rest.query(client, _Reply, _QUERY, number=number, labels=labels, withIssues=bool(labels))
+    except GitHubError as error:
+        if not (issue_label and error.lacks_right):
+            raise
+        return take_snapshot(client, number)
+    node, issues = reply.repository.pull_request, reply.repository.issues
     head = next((each.commit for each in node.commits.nodes if each.commit.oid == node.head_ref_oid), None)
     statuses = [each.as_status() for each in head.status.contexts] if head and head.status else []
     from_its_branch = node.head_ref.associated_pull_requests.nodes if node.head_ref else []
@@ -160,6 +167,7 @@ def take_snapshot(client: Client, number: int) -> Snapshot:
         is_alone=[each.number for each in from_its_branch] == [number],
         has_queue=node.is_merge_queue_enabled,
         is_queued=node.is_in_merge_queue,
+        issues=[each.as_issue() for each in issues.nodes] if issues and issues.is_whole else None,
     )
 
 
@@ -167,7 +175,7 @@ def _activity(client: Client, node: _Pull) -> Activity:
     pull, reviews, comments, events = node.as_pull(), node.reviews, node.comments, node.timeline_items
     return Activity(
         pull,
-        [each.as_review() for each in reviews.nodes] if reviews.is_whole else get_reviews(client, pull),
+        reviews_in(client, pull, reviews),
         [each.as_comment() for each in comments.nodes] if comments.is_whole else comments_on(client, pull.number),
         [each.as_event() for each in events.nodes] if events.is_whole else get_events(client, pull),
     )

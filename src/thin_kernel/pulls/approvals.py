@@ -21,8 +21,8 @@ _UNPROVEN = (catalogue.TDD_NO_TEST, catalogue.TDD_NEVER_RED, catalogue.TDD_NOT_C
 
 
 def is_approvable(finding: Finding) -> bool:
-    """Say whether a person's approval can settle a finding. No approval stands in for evidence that has not arrived."""
-    return finding.outcome is Outcome.WAITING and finding.id != PENDING
+    """Say whether a person's approval can settle a finding. None stands in for evidence, or for a Task's review."""
+    return finding.outcome is Outcome.WAITING and finding.id not in (PENDING, *catalogue.TASK_HOLDS)
 
 
 def is_waivable(finding: Finding) -> bool:

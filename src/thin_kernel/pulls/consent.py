@@ -87,8 +87,12 @@ def _lacks(has_the_right: MayWrite, act: _Act, otherwise: str) -> str | None:
 
 def objectors(activity: Activity, may_write: MayWrite) -> list[str]:
     """List the writers whose latest word is a request for changes."""
+    return [review.user.login for review in objections(activity, may_write) if review.user]
+
+
+def objections(activity: Activity, may_write: MayWrite) -> list[PullRequestReview]:
     latest = _latest_reviews(activity)
-    return [user.login for user, review in latest if review.state == "CHANGES_REQUESTED" and may_write(user)]
+    return [review for user, review in latest if review.state == "CHANGES_REQUESTED" and may_write(user)]
 
 
 def labels_in_force(activity: Activity, may_write: MayWrite) -> tuple[str, ...]:

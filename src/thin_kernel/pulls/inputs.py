@@ -13,7 +13,9 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import PullRequest, WorkflowRun
+from thin_kernel.github.model import Issue, PullRequest, WorkflowRun
+from thin_kernel.github.issues import open_if_visible
+from thin_kernel.records.task import TASK_LABEL
 from thin_kernel.github.pulls import Activity, siblings_of
 from thin_kernel.github.snapshot import Snapshot, take_snapshot
 from thin_kernel.profile.block import block_in_tree
@@ -33,8 +35,14 @@ class JudgeInputs:
     snapshot: Snapshot
 
     @classmethod
-    def read(cls, client: Client, repo: Repository, number: int) -> Self:
-        return cls(client, repo, take_snapshot(client, number))
+    def read(cls, client: Client, repo: Repository, number: int, *, with_tasks: bool = False) -> Self:
+        """Read a pull request. `with_tasks` saves the request that `open_tasks` would make."""
+        return cls(client, repo, take_snapshot(client, number, TASK_LABEL if with_tasks else None))
+
+    @cached_property
+    def open_tasks(self) -> list[Issue]:
+        known = self.snapshot.issues
+        return open_if_visible(self.client, TASK_LABEL) if known is None else known
 
     @property
     def pull(self) -> PullRequest:

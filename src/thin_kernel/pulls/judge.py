@@ -1,6 +1,7 @@
 """The judge: it posts a pull request's required status, and keeps its one comment."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue
 from thin_kernel.git.merges import is_ancestor
@@ -9,14 +10,16 @@ from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError, ThrottledError
 from thin_kernel.github.event import own_run_url
 from thin_kernel.github.limits import require_spare_requests
-from thin_kernel.github.model import status_context
+from thin_kernel.github.model import Issue, status_context
 from thin_kernel.github.pulls import pulls_into
 from thin_kernel.pulls import status
 from thin_kernel.pulls.comment import keep_comment
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
-from thin_kernel.pulls.tasks import note_judgement
-from thin_kernel.results.pulls import JudgeResult
+from thin_kernel.pulls.tasks import note_judgement, own_task, record_of, status_holds
+from thin_kernel.pulls.approvals import with_override
+from thin_kernel.pulls.plan_contents import missing_parts
+from thin_kernel.results.pulls import CheckWithConsent, JudgeResult
 
 MOST_ROUNDS = 3
 
@@ -37,7 +40,7 @@ def keeps_changing() -> Refusal:
 
 def _judge(client: Client, repo: Repository, number: int, *, is_wake: bool, under: tuple[int, ...] = ()) -> JudgeResult:
     """`under` holds the layers of its stack whose new verdict has led here."""
-    first = inputs = JudgeInputs.read(client, repo, number)
+    first = inputs = JudgeInputs.read(client, repo, number, with_tasks=True)
     for _ in range(MOST_ROUNDS):
         if inputs.pull.state != "open":
             message = f"Pull request {number} is closed."
@@ -90,9 +93,11 @@ def _guarded_round(inputs: JudgeInputs, *, is_wake: bool) -> JudgeResult | Judge
 
 def _round(inputs: JudgeInputs, digest: str | None) -> JudgeResult | JudgeInputs:
     """Give the posted verdict. If the pull request changed under a pass, give its new inputs instead."""
-    client, pull, judgement = inputs.client, inputs.pull, judge_pull(inputs)
-    verdict = judgement.verdict
-    notes = _comment(client, judgement, inputs.snapshot.own_login)
+    client, pull, of_the_change = inputs.client, inputs.pull, judge_pull(inputs)
+    task = own_task(inputs)
+    verdict = _within_its_flow(inputs, of_the_change, task)
+    judgement = replace(of_the_change, verdict=verdict)
+    notes = _comment(client, judgement, inputs.snapshot.own_login, task)
     said = verdict.outcome, status.summary(verdict)
     for_trunk = _unready_layer(inputs) if inputs.stack.layers and verdict.outcome is Outcome.PASS else None
     if verdict.outcome is Outcome.PASS and (now := inputs.if_changed()):
@@ -100,9 +105,21 @@ def _round(inputs: JudgeInputs, digest: str | None) -> JudgeResult | JudgeInputs
     status.post(client, pull.head.sha, pull.status_context, *said, None if notes else digest)
     if inputs.stack.layers:
         status.post(client, pull.head.sha, status_context(inputs.stack.trunk), *(for_trunk or said))
-    note_judgement(client, judgement)
+    if task:
+        note_judgement(client, of_the_change, task)
     result = JudgeResult(**vars(verdict), pull_request=pull.number, auto_merge=judgement.checked.profile.auto_merge)
     return result.with_findings(*notes)
+
+
+def _within_its_flow(inputs: JudgeInputs, judgement: Judgement, task: Issue | None) -> CheckWithConsent:
+    """Hold a Task's passing change until its review passes, unless an admin has overridden that. Note a plan's gaps."""
+    verdict, change, record = judgement.verdict, judgement.checked.change, record_of(inputs.pull)
+    if change and record and record.task is None:
+        verdict = verdict.with_findings(*missing_parts(change))
+    if verdict.outcome is not Outcome.PASS or verdict.override:
+        return verdict
+    held = verdict.with_findings(*status_holds(inputs, task))
+    return with_override(held, judgement.activity, judgement.checked.profile.solo_maintainer, inputs.client)
 
 
 def _unready_layer(inputs: JudgeInputs) -> tuple[Outcome, str] | None:
@@ -121,10 +138,10 @@ def _unready_layer(inputs: JudgeInputs) -> tuple[Outcome, str] | None:
     return None
 
 
-def _comment(client: Client, judgement: Judgement, own_login: str) -> list[Finding]:
+def _comment(client: Client, judgement: Judgement, own_login: str, task: Issue | None) -> list[Finding]:
     """Write the judge's comment. The comment only explains the status, so a failure to write it is a note."""
     try:
-        keep_comment(client, judgement, own_login)
+        keep_comment(client, judgement, own_login, task)
     except GitHubError as error:
         message = f"The comment could not be written, so any earlier one is out of date. {error.finding.message}"
         remedy = "Go by the status. For a comment, unlock the conversation or give the job `pull-requests: write`."

@@ -15,7 +15,7 @@ from thin_kernel.github.model import WORKFLOW_LOGIN, Issue, MergeMethod, PullReq
 from thin_kernel.github.pulls import get_pull
 from thin_kernel.github.queue import enqueue
 from thin_kernel.github.repository import get_repository
-from thin_kernel.pulls import tasks
+from thin_kernel.pulls import status, tasks
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judge import MOST_ROUNDS, keeps_changing
 from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
@@ -137,10 +137,14 @@ def _closed(pull: PullRequest) -> MergeResult:
 def _hindrances(inputs: JudgeInputs, judgement: Judgement, task: Issue | None, rules: Protection) -> list[Finding]:
     client, pull = inputs.client, inputs.pull
     needs = partial(job_needs, Tree.of(inputs.repo, pull.head.sha))
-    return [
-        *obstacles(judgement, client, task),
-        *unmet_checks(pull, rules, check_states(client, pull.head.sha, needs)),
-    ]
+    states, own = check_states(client, pull.head.sha, needs), status.posted(inputs.snapshot, pull.status_context)
+    found = list(obstacles(judgement, client, task))
+    if task and own and tasks.is_held_for_review(own):
+        # The judge may not have woken since the review. Unless GitHub requires the status, there is no need to wait.
+        is_required = rules.hidden or own.context in rules.required
+        if found or not (is_required or any(tasks.status_holds(inputs, None))):
+            states[own.context] = {"success"}
+    return [*found, *unmet_checks(pull, rules, states)]
 
 
 def _why_unmergeable(client: Client, pull: PullRequest) -> list[Finding]:

@@ -1,14 +1,16 @@
-"""What being a Task's means for a pull request. Its records can hold a merge back, and do no more."""
+"""What being a Task's means for a pull request. Its records can hold the status and a merge back, and do no more."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.gate.slug import worktree_path
 from thin_kernel.github import issues
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, PullRequest
+from thin_kernel.github.model import Issue, PullRequest, Status
+from thin_kernel.github.errors import GitHubError
+from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.records.log import Judged, TaskLog, log_in, update_log
 from thin_kernel.records.task import TASK_LABEL, PullRecord, TaskRecord
@@ -57,26 +59,49 @@ def called_off(kind: str, number: int) -> Finding:
     return Finding(catalogue.CALLED_OFF, Outcome.BLOCKED, message, f"Run `kernel {kind} cancel {number}`.")
 
 
-def note_judgement(client: Client, judgement: Judgement) -> None:
-    """A fault here must not change the status, which the log has no part in."""
+def own_task(inputs: JudgeInputs) -> Issue | None:
+    """Give the Task whose branch the pull request comes from, whatever its body says."""
+    if issue := _open_task_of(inputs, inputs.pull):
+        return issue
+    try:
+        return _named_task(inputs.client, inputs.pull)
+    except GitHubError as error:
+        if not (error.is_denial or error.status == 410):
+            raise
+        return None
+
+
+def status_holds(inputs: JudgeInputs, own: Issue | None) -> Iterator[Finding]:
+    """Say why the status must stay pending, for the pull request's `own` Task and any other whose commits it holds."""
+    if own:
+        yield from _as_pending(holds(inputs.client, own, inputs.pull.head.sha))
+    for other in inputs.siblings:
+        task = None if other.merged_at else _open_task_of(inputs, other)
+        if task and not (own and own.number == task.number):
+            yield from _as_pending(holds(inputs.client, task, other.head.sha))
+
+
+def _as_pending(findings: Iterator[Finding]) -> Iterator[Finding]:
+    return (replace(finding, outcome=Outcome.WAITING) for finding in findings)
+
+
+def _open_task_of(inputs: JudgeInputs, pull: PullRequest) -> Issue | None:
+    found = ((issue, TaskRecord.read(issue.body or "")) for issue in (() if pull.from_fork else inputs.open_tasks))
+    own = (issue for issue, record in found if record and record.branch == pull.head.ref)
+    return next((issue for issue in own if issue.number < pull.number), None)
+
+
+def is_held_for_review(status: Status) -> bool:
+    """Say whether the kernel's status is pending for nothing but a Task's rules."""
+    return status.state == "pending" and (status.description or "").startswith(catalogue.TASK_HOLDS)
+
+
+def note_judgement(client: Client, judgement: Judgement, task: Issue) -> None:
+    """Add a verdict to the Task's log. A fault here must not change the status."""
     pull, proof = judgement.activity.pull, judgement.checked.proof
     judged = Judged(head=pull.head.sha, outcome=judgement.verdict.outcome, tdd=proof.result if proof else None)
     with suppress(Refusal):
-        if task := judged_task(client, pull):
-            update_log(client, task, lambda log: setattr(log, "judged", judged), read_back=False)
-
-
-def judged_task(client: Client, pull: PullRequest) -> Issue | None:
-    """Give the Task that a pull request names, if it can be read. The comment and the log share one reading."""
-    named = record_of(pull)
-    return _read_once(client, named.task, pull.head.ref) if named and named.task else None
-
-
-@lru_cache(maxsize=1)
-def _read_once(client: Client, number: int, branch: str) -> Issue | None:
-    with suppress(Refusal):
-        return _task_for_branch(client, number, branch)
-    return None
+        update_log(client, task, lambda log: setattr(log, "judged", judged), read_back=False)
 
 
 def _named_task(client: Client, pull: PullRequest) -> Issue | None:
@@ -92,19 +117,23 @@ def _task_for_branch(client: Client, number: int, branch: str) -> Issue | None:
 
 def not_submitted(number: int, head: str) -> Finding:
     message = f"{head[:12]} was pushed without the checkpoints of Task #{number}."
-    remedy = f"In its worktree, run `kernel sync`, `kernel tdd regression`, then `kernel task submit {number}`."
+    remedy = f"In its worktree, run `kernel sync`, then `kernel task submit {number}`."
     return Finding(catalogue.TASK_NOT_SUBMITTED, Outcome.BLOCKED, message, remedy)
+
+
+def review_command(number: int, head: str) -> str:
+    return f"kernel task review {number} --head {head} --specification pass --quality pass"
 
 
 def _unreviewed(number: int, log: TaskLog, head: str) -> Iterator[Finding]:
     if log.submitted != head:
         yield not_submitted(number, head)
     elif log.review is None or log.review.head != head:
-        remedy = f"Have the reviewer agent read it and run `kernel task review {number}`."
+        remedy = f"Hand it to the reviewer agent, which reads it and runs `{review_command(number, head)}`."
         yield Finding(
             catalogue.TASK_UNREVIEWED, Outcome.BLOCKED, f"Task #{number} has no review of {head[:12]}.", remedy
         )
     elif not log.review.passes:
         message = f"The review of {head[:12]} blocks it: {log.review.notes}"
-        remedy = f"Mend that, commit, run `kernel tdd regression`, then `kernel task submit {number}`."
+        remedy = f"Mend that, commit, and run `kernel task submit {number}`."
         yield Finding(catalogue.TASK_REVIEW_BLOCKS, Outcome.BLOCKED, message, remedy)

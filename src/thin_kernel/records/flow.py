@@ -61,11 +61,15 @@ class GraphRecord(Record):
 
 
 class VerificationRecord(Record):
-    """This records what was seen of each criterion at a commit of the default branch, after these Tasks."""
+    """This records what was seen of each criterion at a commit of the default branch, after these Tasks.
+
+    Version 2 adds `doubts`, the criteria that only a person can vouch for. A record with none is still version 1.
+    """
 
     kind = "verification"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     digest: str
     commit: str
     tasks: list[int]
     holds: list[bool]
+    doubts: list[int] = Field(default=[], exclude_if=lambda doubts: not doubts)

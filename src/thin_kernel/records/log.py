@@ -1,11 +1,11 @@
 """A Task's log: its one comment, which holds its checkpoints, counters and review. It never decides the check."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from thin_kernel.findings import cannot_judge, catalogue
+from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue
 from thin_kernel.records.marker import Record
@@ -16,6 +16,7 @@ from thin_kernel.results.review import ReviewVerdict
 
 MAX_CHARACTERS = 65_536
 _MOST_TRIES = 3
+TestNames = dict[str, list[str]]  # by the path that their runner reports
 
 
 class Cycle(BaseModel):
@@ -34,6 +35,13 @@ class Cycle(BaseModel):
     green: bool = False
 
 
+class KeptBehaviour(BaseModel):
+    """These criteria held before the Task, and these tests show that they still do. `criteria` are keys."""
+
+    criteria: list[str]
+    tests: TestNames
+
+
 class Judged(BaseModel):
     head: str
     outcome: str
@@ -45,10 +53,13 @@ class TaskLog(Record):
 
     `regression` is the last tree that passed, and `submitted` the last head that was let through. The counters run from
     the person's answer whose comment is `retried`. `refused` says why the last submit was.
+
+    Version 2 adds `kept`, and `proved`, which names the red tests of the last submit. A log with neither is written as
+    version 1, so that a newer judge takes no log away from an older kernel.
     """
 
     kind = "log"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     baseline: str | None = None
     checkpoints: list[Checkpoint] = []
     dropped: int = 0
@@ -62,6 +73,24 @@ class TaskLog(Record):
     refusals: int = 0
     failed_heads: list[str] = []
     blocked_heads: list[str] = []
+    kept: list[KeptBehaviour] = Field(default=[], exclude_if=lambda kept: not kept)
+    proved: TestNames = Field(default={}, exclude_if=lambda proved: not proved)
+
+    def add(self, row: Checkpoint) -> None:
+        """Add a row, unless it only repeats the last."""
+        self.checkpoints += [] if self.checkpoints[-1:] == [row] else [row]
+
+    def keeps(self, key: str) -> bool:
+        return any(key in each.criteria for each in self.kept)
+
+    def forget(self, keys: Collection[str]) -> None:
+        """Take these criteria from the cycles and the kept behaviour that have them, and drop what then has none."""
+        for cycle in self.cycles:
+            cycle.criteria = [key for key in cycle.criteria if key not in keys]
+        for kept in self.kept:
+            kept.criteria = [key for key in kept.criteria if key not in keys]
+        self.cycles = [each for each in self.cycles if each.criteria]
+        self.kept = [each for each in self.kept if each.criteria]
 
     def covers(self, key: str) -> int | None:
         """Find the cycle that took a criterion from red to green."""
@@ -101,6 +130,7 @@ def update_log(client: Client, issue: Issue, edit: Callable[[TaskLog], None], *,
 
 def as_body(log: TaskLog) -> str:
     """Write the log's comment. The oldest rows make room, and what they showed stays in the cycles."""
+    log.version = 2 if log.kept or log.proved else 1
     while True:
         body = "\n".join([log.as_comment(), *_lines(log)])
         if len(body) <= MAX_CHARACTERS or not log.checkpoints:
@@ -124,6 +154,8 @@ def _lines(log: TaskLog) -> Iterator[str]:
         yield f"- {log.dropped:,} earlier rows no longer fit."
     if log.baseline:
         yield f"- Baseline: {code(log.baseline[:12])}"
+    if kept := [name for each in log.kept for names in each.tests.values() for name in names]:
+        yield f"- Tests of kept behaviour: {listed(map(code, kept))}"
     if log.refused:
         yield f"- The last submit was refused: {code(log.refused)}"
     if review := log.review:

@@ -10,8 +10,6 @@ from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.render.text import block
 
 _MOST_JOBS = 10
-_LAST_LINES = 30
-_LONGEST_LINE = 300
 _TRANSIENT = re.compile(
     r"lost communication with the server|received a shutdown signal|exceeded the maximum execution time"
     r"|not acquired by runner|timed? ?out\b(?![-=:])|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NETUNREACH)\b"
@@ -35,7 +33,7 @@ def examine(client: Client, run: WorkflowRun) -> Failure:
     """Find out why a run failed. A job that another's failure cancelled does not count."""
     ended = [job for job in runs.jobs_of(client, run) if job.conclusion in ("failure", "timed_out", "cancelled")]
     jobs = ([job for job in ended if job.conclusion != "cancelled"] or ended)[:_MOST_JOBS]
-    said = [_last_words(client, job) for job in jobs]
+    said = [runs.last_words(client, job) for job in jobs]
     signs = [
         job.conclusion == "timed_out" or bool(_TRANSIENT.search(text)) for job, text in zip(jobs, said, strict=True)
     ]
@@ -58,12 +56,3 @@ def open_corrective_flow(client: Client, tag: str, run: WorkflowRun, failure: Fa
     output = ["## End of the output", block(failure.output)] if failure.output else []
     body = FlowRecord(corrects_release=tag).as_issue(goal, [criterion], *output)
     return issues.open_issue(client, f"Repair the failed release of {tag}", body, [FLOW_LABEL])
-
-
-def _last_words(client: Client, job: Job) -> str:
-    """Give a job's annotations, and its log up to the first error. A runner that was lost leaves no log."""
-    before, error, after = runs.end_of_log(client, job).partition("##[error]")
-    # The runner repeats a step's script before it runs it.
-    step = before.rpartition("##[endgroup]")[2] + error + after.partition("\n")[0]
-    lines = [re.sub(r"^\S+Z ", "", line)[:_LONGEST_LINE] for line in step.splitlines()[-_LAST_LINES:]]
-    return "\n".join([*lines, *runs.failure_annotations(client, job)])

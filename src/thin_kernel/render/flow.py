@@ -1,17 +1,18 @@
 """The result of a `flow`, `task` or `tdd` command, as lines of text."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Mapping, Sequence
 
 from thin_kernel.findings import Verdict, listed
 from thin_kernel.render.gate import gate_facts
 from thin_kernel.render.terminal import fact_lines, verdict_line
+from thin_kernel.render.text import lines
 from thin_kernel.results import flow as results
 from thin_kernel.results.flow import Checkpoint, FlowSummary, TaskSummary
 from thin_kernel.results.gate import GateSummary, RedTest
 from thin_kernel.results.review import ReviewVerdict
 
 Facts = Iterator[tuple[str, str]]
+_KEPT = "kept behaviour"
 
 
 def flow_lines(result: Verdict) -> Iterator[str]:
@@ -33,10 +34,13 @@ def _flow_facts(result: Verdict) -> Facts:
             yield from _flow(result.summary)
         case results.FlowCompleteResult():
             yield from _known(flow=_number(result.flow), stage=result.stage, url=result.url)
+            yield from map(_checked_criterion, result.criteria or ())
         case results.FlowStageResult():
             yield from _known(flow=_number(result.flow), stage=result.stage)
         case results.PlanStartResult():
             yield from _known(flow=_number(result.flow), branch=result.branch, worktree=result.worktree)
+            for template in result.templates or ():
+                yield from _quoted("Template", template.path, template.text)
         case results.PlanSubmitResult():
             yield from _gated(result.gate, flow=_number(result.flow), url=result.url)
         case results.PlanMergeResult():
@@ -47,13 +51,15 @@ def _task_facts(result: Verdict) -> Facts:
     match result:
         case results.TaskResult() if result.summary:
             yield from _task(result.summary)
+        case results.TaskCreateResult():
+            yield from map(_task_row, result.tasks or ())
         case results.TaskSubmitResult():
             yield from _gated(result.gate, task=_number(result.task), url=result.url)
         case results.TaskMergeResult():
             yield from _gated(result.gate, task=_number(result.task), commit=result.commit)
         case results.NextTasksResult():
             yield from _known(flow=_number(result.flow))
-            yield from map(_task_row, result.tasks or ())
+            yield from _task_rows(result.tasks or ())
         case results.TaskReviewResult():
             yield from _known(task=_number(result.task), review=_review(result.review))
         case results.TaskCancelResult():
@@ -62,9 +68,12 @@ def _task_facts(result: Verdict) -> Facts:
             yield from _known(task=_number(result.task))
             phase = result.checkpoint.phase
             yield "Suite" if phase == "regression" else phase.upper(), _checkpoint(result.checkpoint, result.red or ())
+            yield from _known(kept=listed(result.kept or ()))
         case results.TddStatusResult():
             yield from _known(task=_number(result.task))
-            yield from _criteria(result.criteria or (), result.cycles or ())
+            cycles = {at: f"cycle {cycle}" for at, cycle in enumerate(result.cycles or (), 1) if cycle}
+            kept = {at: _KEPT for at, is_kept in enumerate(result.kept or (), 1) if is_kept}
+            yield from _criteria(result.criteria or (), cycles | kept)
             yield from (("Log", f"{row.phase}: {_checkpoint(row)}") for row in result.log or ())
 
 
@@ -97,8 +106,10 @@ def _flow(flow: FlowSummary) -> Facts:
         yield "Agreed", f"by {answer.by}" if answer.by else "at a terminal, which is the weaker kind"
     if flow.plan:
         yield "Plan", f"#{flow.plan.pull_request}, {flow.plan.state}"
-    yield from _criteria(flow.criteria)
-    yield from map(_task_row, flow.tasks)
+        yield from _feedback(flow.plan.feedback)
+    uncovered = flow.uncovered if flow.stage in ("tasks", "code", "review") else ()
+    yield from _criteria(flow.criteria, dict.fromkeys(uncovered, "no Task serves it"))
+    yield from _task_rows(flow.tasks)
 
 
 def _task(task: TaskSummary) -> Facts:
@@ -112,21 +123,52 @@ def _task(task: TaskSummary) -> Facts:
         checks=task.checks,
         url=task.url,
         review=_review(task.review),
+        serves=_served(task),
     )
-    yield from _criteria(task.criteria)
+    yield from _criteria(task.criteria, dict.fromkeys(task.kept, _KEPT))
+    yield from _feedback(task.feedback or ())
 
 
 def _review(review: ReviewVerdict | None) -> str | None:
     return f"specification {review.specification}, quality {review.quality} {review.notes}".strip() if review else None
 
 
-def _criteria(criteria: Sequence[str], cycles: Sequence[int | None] = ()) -> Facts:
-    for position, (text, cycle) in enumerate(zip_longest(criteria, cycles), 1):
-        yield "Criteria" if position == 1 else "", f"{position}. {text}" + (f" (cycle {cycle})" if cycle else "")
+def _criteria(criteria: Sequence[str], remarks: Mapping[int, str]) -> Facts:
+    for position, text in enumerate(criteria, 1):
+        remark = f" ({remarks[position]})" if position in remarks else ""
+        yield "Criteria" if position == 1 else "", f"{position}. {text}{remark}"
+
+
+def _checked_criterion(checked: results.CheckedCriterion) -> tuple[str, str]:
+    tests = listed(test.name for test in checked.tests if test.state == checked.state)
+    return "Criteria" if checked.criterion == 1 else "", f"{checked.criterion}. {checked.state} {tests}".rstrip()
+
+
+def _feedback(feedback: Sequence[results.Feedback]) -> Facts:
+    for each in feedback:
+        place = ":".join(str(part) for part in (each.path, each.line) if part)
+        heading = f"{each.by} failed" if each.kind == "check" else f"{each.by}, at {place}" if place else each.by
+        yield from _quoted(each.kind.capitalize(), heading, each.text)
+
+
+def _quoted(label: str, heading: str, text: str) -> Facts:
+    yield label, heading
+    yield from (("", f"| {line}".rstrip()) for line in (lines(text) if text else ()))
+
+
+def _served(task: TaskSummary) -> str:
+    return f"criterion {listed(map(str, task.serves))} of the Flow" if task.serves else ""
+
+
+def _task_rows(tasks: Sequence[TaskSummary]) -> Facts:
+    for task in tasks:
+        yield _task_row(task)
+        yield from _feedback(task.feedback or ())
 
 
 def _task_row(task: TaskSummary) -> tuple[str, str]:
     details = [
+        f"serves {listed(map(str, task.serves))}" if task.serves else None,
         f"after {listed(f'#{number}' for number in task.after)}" if task.after else None,
         f"pull request #{task.pull_request}" if task.pull_request else None,
         f"checks {task.checks}" if task.checks else None,

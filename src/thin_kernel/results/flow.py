@@ -16,11 +16,27 @@ TaskState = Literal[
 ]
 ChecksState = Literal["pending", "passed", "failed", "behind", "approval"]
 Phase = Literal["red", "green", "regression"]
+TestState = Literal["passed", "failed", "missing"]
+CriterionState = Literal["passed", "failed", "missing", "untested", "unbuilt"]
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """A person's review said this, or a check that failed ended with it. `by` is the person or the check."""
+
+    kind: Literal["review", "check"]
+    by: str
+    text: str
+    path: str | None = None
+    line: int | None = None
 
 
 @dataclass(frozen=True)
 class TaskSummary:
-    """A Task is in this state. `reason` says why it is stuck or must be tried again."""
+    """A Task is in this state. `reason` says why it is stuck or must be tried again.
+
+    `serves` counts among the Flow's criteria, and `kept` among the Task's own. `feedback` is null where it was not read.
+    """
 
     task: int
     title: str
@@ -28,6 +44,8 @@ class TaskSummary:
     state: TaskState
     reason: str | None
     criteria: Sequence[str]
+    serves: Sequence[int]
+    kept: Sequence[int]
     after: Sequence[int]
     branch: str | None
     worktree: str | None
@@ -38,6 +56,7 @@ class TaskSummary:
     review: ReviewVerdict | None
     failures: int
     checkpoints: int
+    feedback: Sequence[Feedback] | None = None
 
 
 @dataclass(frozen=True)
@@ -54,11 +73,15 @@ class PlanningPull:
 
     pull_request: int
     state: str
+    feedback: Sequence[Feedback]
 
 
 @dataclass(frozen=True)
 class FlowSummary:
-    """A Flow is at this stage. `command` moves it on, and is null when there is nothing to do but wait."""
+    """A Flow is at this stage. No Task serves the criteria in `uncovered`.
+
+    `command` moves it on when an agent in `role` runs it. Both are null when the caller can only wait or report back.
+    """
 
     flow: int
     title: str
@@ -66,10 +89,12 @@ class FlowSummary:
     stage: Stage
     goal: str
     criteria: Sequence[str]
+    uncovered: Sequence[int]
     confirmation: Confirmation | None
     plan: PlanningPull | None
     tasks: Sequence[TaskSummary]
     command: str | None
+    role: str | None
     next: str
 
 
@@ -89,10 +114,37 @@ class FlowStageResult(Verdict):
 
 
 @dataclass(frozen=True)
+class RecordedTest:
+    """A test that a Task recorded fared like this on the default branch."""
+
+    name: str
+    state: TestState
+
+
+@dataclass(frozen=True)
+class CheckedCriterion:
+    """These merged Tasks serve a criterion. It is `unbuilt` with none, and `untested` if they recorded no test."""
+
+    criterion: int
+    state: CriterionState
+    tasks: Sequence[int]
+    tests: Sequence[RecordedTest]
+
+
+@dataclass(frozen=True)
 class FlowCompleteResult(FlowStageResult):
-    """A Flow was asked to complete. `url` is its issue, once it is done."""
+    """A Flow was asked to complete. `url` is its issue, once it is done. `criteria` is null if none was checked."""
 
     url: str | None = None
+    criteria: Sequence[CheckedCriterion] | None = None
+
+
+@dataclass(frozen=True)
+class Template:
+    """A document of a plan may start from this text, at this path."""
+
+    path: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -109,6 +161,7 @@ class PlanStartResult(GuidedResult):
     flow: int | None = None
     branch: str | None = None
     worktree: str | None = None
+    templates: Sequence[Template] | None = None
 
 
 @dataclass(frozen=True)
@@ -133,10 +186,18 @@ class TaskResult(GuidedResult):
 
 
 @dataclass(frozen=True)
+class TaskCreateResult(TaskResult):
+    """These Tasks were made. When there is only one, its fields also stand at the top."""
+
+    tasks: Sequence[TaskSummary] | None = None
+
+
+@dataclass(frozen=True)
 class TaskStatusResult(TaskResult):
     """A Task stands like this. `command` moves it on, and is null when there is nothing to do but wait."""
 
     command: str | None = None
+    role: str | None = None
 
 
 @dataclass(frozen=True)
@@ -147,6 +208,7 @@ class NextTasksResult(GuidedResult):
     tasks: Sequence[TaskSummary] | None = None
     stuck: Sequence[int] | None = None
     command: str | None = None
+    role: str | None = None
 
 
 @dataclass(frozen=True)
@@ -199,20 +261,25 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class LoggedCheckpointResult(GuidedResult):
-    """A Task's tests were run, and the checkpoint was logged."""
+    """A Task's tests were run, and the checkpoint was logged. `kept` names the tests of kept behaviour."""
 
     task: int | None = None
     checkpoint: Checkpoint | None = inline()
     red: Sequence[RedTest] | None = None
+    kept: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
 class TddStatusResult(GuidedResult):
-    """`cycles` gives the cycle that covers each criterion, and `regression` says whether this tree passed the suite."""
+    """For each criterion, `cycles` gives the cycle that covers it, and `kept` says whether it is kept behaviour.
+
+    `regression` says whether this tree passed the suite.
+    """
 
     task: int | None = None
     criteria: Sequence[str] | None = None
     cycles: Sequence[int | None] | None = None
+    kept: Sequence[bool] | None = None
     regression: bool | None = None
     log: Sequence[Checkpoint] | None = None
 

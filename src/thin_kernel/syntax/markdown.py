@@ -53,6 +53,19 @@ def section_lines(text: str, title: str) -> slice | None:
     return None
 
 
+def written_sections(text: str) -> list[str]:
+    """List the headings that have more than headings and comments under them. Any such text also gives ''."""
+    found: dict[str, None] = {}
+    above = {"": ""}
+    for block in _blocks(_parser().parse(text)):
+        if block[0].type == "heading_open":
+            above = {tag: title for tag, title in above.items() if tag < block[0].tag}
+            above[block[0].tag] = block[1].content
+        elif any(_uncommented(token.content).strip() for token in block):
+            found |= dict.fromkeys(above.values())
+    return list(found)
+
+
 def _parser() -> MarkdownIt:
     """Make a parser of blocks alone. Nothing here reads emphasis or links, which can take quadratic time."""
     return MarkdownIt().disable(["inline", "reference"])
@@ -90,7 +103,11 @@ def _list_item(node: SyntaxTreeNode) -> Item:
 
 def _typed(block: SyntaxTreeNode) -> str:
     """Give the text as it was typed, without comments."""
-    return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], block.children[0].content)
+    return _uncommented(block.children[0].content)
+
+
+def _uncommented(text: str) -> str:
+    return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], text)
 
 
 def _line(node: SyntaxTreeNode) -> int:

@@ -23,7 +23,11 @@ from thin_kernel.tdd.runs import Runs, deserves_another_try
 from thin_kernel.tdd.selection import affected_tests
 from thin_kernel.tdd.unsteady import retry_failures
 
-_WRITE_ONE = "Write a test that asserts the missing behaviour, then run `kernel tdd red` again."
+AS_KEPT = "kernel tdd green --kept N"
+_WRITE_ONE = (
+    "Write a test that asserts the missing behaviour, then run `kernel tdd red` again. "
+    f"If the criterion holds already, write a test that shows it, and run `{AS_KEPT}`."
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ def red_step(runs: Runs, earlier: Collection[str]) -> CheckpointResult:
         return CheckpointResult(run, red=new)
     if found:
         message = f"Only tests of earlier cycles fail on the baseline: {listed(id for id, _, _ in found)}."
-        return _not_red(run, message, f"{_WRITE_ONE} If those cover it, name their criteria too.")
+        return _not_red(run, message, _WRITE_ONE)
     return _not_red(run, "No test fails on the baseline's implementation, so none shows missing behaviour.", _WRITE_ONE)
 
 

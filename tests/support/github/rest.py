@@ -182,6 +182,11 @@ def reviews(r, number):
     return r.pull(number).reviews
 
 
+@route("GET pulls/{pull_number}/comments", "pull-requests")
+def line_comments(r, number):
+    return r.pull(number).line_comments
+
+
 @route("GET issues/{issue_number}/events", "pull-requests")
 def events(r, number):
     return r.pull(number).events

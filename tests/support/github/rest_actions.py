@@ -112,4 +112,5 @@ def annotations(r, id):
 
 
 def _job(r, id):
-    return next(job for job in r.github.jobs if job["id"] == int(id))
+    """Another app's check run is no job, and has no log."""
+    return next((job for job in r.github.jobs if job["id"] == int(id)), {"log": "", "annotation": None})

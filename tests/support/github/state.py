@@ -47,6 +47,7 @@ class Pull:
     unknown_for: int = 0  # how many more reads will find `mergeable` null
     labels: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
+    line_comments: list = field(default_factory=list)
     comments: list = field(default_factory=list)
     events: list = field(default_factory=list)
 
@@ -210,10 +211,14 @@ class State(MergeQueue):
         self.bare.git("update-ref", f"refs/pull/{pull.number}/merge", commit)
         return commit
 
-    def review(self, pull, login, state="APPROVED"):
+    def review(self, pull, login, state="APPROVED", body="", comments=()):
+        """Each of `comments` is a path, a line and a text."""
         assert login != pull.author or state == "COMMENTED", "GitHub lets nobody approve their own pull request"
         review = {"user": user(login), "state": state, "commit_id": self.head_of(pull), "submitted_at": self.now()}
+        review |= {"id": next(self.ids), "body": body}
         pull.reviews.append(review)
+        for path, line, text in comments:
+            pull.line_comments.append({"pull_request_review_id": review["id"], "path": path, "line": line, "body": text})
         return review
 
     def comment(self, pull, login, body):
@@ -268,6 +273,12 @@ class State(MergeQueue):
             {"id": next(self.ids), "head_sha": sha, "name": name, "status": status, "conclusion": conclusion}
             | {"check_suite": run and {"id": run["check_suite_id"]}}
         )
+
+    def fail_job(self, pull, name, log):
+        """A job of Actions is a check run with the same id."""
+        run = self.start_pull_run("ci.yml", pull, status="completed", conclusion="failure")
+        self.check_run(run["head_sha"], name, "failure", run)
+        self.jobs.append(self.check_runs[-1] | {"run_id": run["id"], "log": log, "annotation": None})
 
     def require(self, *contexts):
         checks = {

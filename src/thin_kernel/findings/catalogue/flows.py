@@ -69,7 +69,8 @@ FLOW_TAKEN = FLOWS_AREA.declare(
 CANCEL_UNCONFIRMED = FLOWS_AREA.declare(
     "cancel-unconfirmed",
     (Outcome.WAITING,),
-    explanation="No person has agreed to cancel the Flow, or to give up a Task's unmerged work.",
+    explanation="No person has agreed to cancel the Flow, to give up a Task's unmerged work, or to cancel the last "
+    "Task that serves a criterion.",
     remedy=_ASK_FOR_A_COMMENT,
 )
 TASK_STUCK = FLOWS_AREA.declare(
@@ -120,11 +121,18 @@ PLAN_NOT_DOCUMENTS = FLOWS_AREA.declare(
     explanation="The plan changes files other than documents.",
     remedy="Undo those edits, and leave them to a Task.",
 )
+PLAN_INCOMPLETE = FLOWS_AREA.declare(
+    "plan-incomplete",
+    (Outcome.NOTE,),
+    explanation="The plan's documents lack a PRD, a section on what is out of scope, or a design. A heading with no "
+    "text under it does not count.",
+    remedy="Write that part, and run `kernel flow plan submit`. `kernel flow plan start` prints templates.",
+)
 TASK_BAD_LINK = FLOWS_AREA.declare(
     "task-bad-link",
     (Outcome.BLOCKED,),
-    explanation="A Task's link is wrong: its prerequisite, the Task that it replaces or its Flow does not fit, or "
-    "two Tasks would wait for each other.",
+    explanation="A Task's link is wrong: its prerequisite, the Task that it replaces, its Flow or a criterion that it "
+    "serves does not fit, or two Tasks would wait for each other.",
     remedy="Correct the link. `kernel flow status` lists the Flow's Tasks.",
 )
 TASK_PREREQUISITES = FLOWS_AREA.declare(
@@ -148,21 +156,35 @@ TASK_NOT_STARTED = FLOWS_AREA.declare(
 )
 TASK_FINISHED = FLOWS_AREA.declare(
     "task-finished",
-    (Outcome.BLOCKED,),
+    (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The Task has merged or is closed.",
     remedy="Take another Task. `kernel flow status` shows what is left.",
 )
 CHECKPOINT_NOT_RED = FLOWS_AREA.declare(
     "checkpoint-not-red",
     (Outcome.BLOCKED,),
-    explanation="`kernel tdd red` found no new test that fails for want of the behaviour to be built.",
-    remedy="Write such a test in the Task's worktree, then run `kernel tdd red` again.",
+    explanation="The checkpoint found no new test that fails for want of the behaviour to be built.",
+    remedy="Write such a test in the Task's worktree, and run the checkpoint again. For a criterion that holds "
+    "already, run `kernel tdd green --kept N`.",
 )
 CHECKPOINT_NO_RED = FLOWS_AREA.declare(
     "checkpoint-no-red",
     (Outcome.BLOCKED,),
-    explanation="`kernel tdd green` was run before any failing test was recorded.",
-    remedy="Run `kernel tdd red --criterion N` first.",
+    explanation="`kernel tdd green` cannot tell which criteria are meant: it names none, and no cycle has begun.",
+    remedy="Run `kernel tdd green --criterion N`.",
+)
+CHECKPOINT_NOT_KEPT = FLOWS_AREA.declare(
+    "checkpoint-not-kept",
+    (Outcome.BLOCKED,),
+    explanation="A criterion was given as kept behaviour, and has no test of its own that passes both on the baseline "
+    "and on the worktree.",
+    remedy="Write such a test, or name one that exists with `--test`. Give new behaviour as `--criterion`.",
+)
+CHECKPOINT_SHARED_TEST = FLOWS_AREA.declare(
+    "checkpoint-shared-test",
+    (Outcome.NOTE,),
+    explanation="A cycle has more criteria than red tests, so a criterion may be credited to another's test.",
+    remedy="Give each criterion a test. One that held before the change is `--kept`.",
 )
 CHECKPOINT_TESTS_CHANGED = FLOWS_AREA.declare(
     "checkpoint-tests-changed",
@@ -173,14 +195,15 @@ CHECKPOINT_TESTS_CHANGED = FLOWS_AREA.declare(
 TASK_UNCOVERED = FLOWS_AREA.declare(
     "task-uncovered",
     (Outcome.BLOCKED,),
-    explanation="An acceptance criterion of the Task has no test that was seen to fail and then pass.",
-    remedy="Run `kernel tdd red --criterion N` for it, then `kernel tdd green`.",
+    explanation="An acceptance criterion of the Task has no test that was seen to fail and then pass, and is not kept "
+    "behaviour.",
+    remedy="Run `kernel tdd green --criterion N`, or with `--kept N` if it held before the change.",
 )
 TASK_NO_REGRESSION = FLOWS_AREA.declare(
     "task-no-regression",
     (Outcome.BLOCKED,),
-    explanation="The whole test suite has not been seen to pass on the files of this commit.",
-    remedy="Commit everything, then run `kernel tdd regression`.",
+    explanation="The Task's worktree has uncommitted files, so the suite would not run on all that was written.",
+    remedy="Commit them or remove them, then run `kernel task submit`.",
 )
 TASK_BRANCH = FLOWS_AREA.declare(
     "task-branch",
@@ -190,9 +213,9 @@ TASK_BRANCH = FLOWS_AREA.declare(
 )
 TASK_NOT_SUBMITTED = FLOWS_AREA.declare(
     "task-not-submitted",
-    (Outcome.BLOCKED,),
+    (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The Task's branch has commits that did not go through `kernel task submit`.",
-    remedy="In the Task's worktree, run `kernel tdd regression`, then `kernel task submit`.",
+    remedy="In the Task's worktree, run `kernel task submit`.",
 )
 PLAN_RISK_UNDECLARED = FLOWS_AREA.declare(
     "plan-risk-undeclared",
@@ -204,11 +227,11 @@ TASK_UNCHANGED = FLOWS_AREA.declare(
     "task-unchanged",
     (Outcome.BLOCKED,),
     explanation="The Task was submitted again with the same files that failed CI or were blocked in review.",
-    remedy="Fix the fault, commit, and run `kernel tdd regression`.",
+    remedy="Fix the fault, commit, and run `kernel task submit`.",
 )
 CALLED_OFF = FLOWS_AREA.declare(
     "called-off",
-    (Outcome.BLOCKED,),
+    (Outcome.BLOCKED, Outcome.WAITING),
     explanation="A person has commented `/kernel cancel` on the Flow or the Task.",
     remedy="Run `kernel flow cancel` or `kernel task cancel`.",
 )
@@ -232,13 +255,13 @@ REVIEW_STALE = FLOWS_AREA.declare(
 )
 TASK_UNREVIEWED = FLOWS_AREA.declare(
     "task-unreviewed",
-    (Outcome.BLOCKED,),
+    (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The latest commit of the Task's pull request has no review.",
     remedy="Have the reviewer agent read it and run `kernel task review`.",
 )
 TASK_REVIEW_BLOCKS = FLOWS_AREA.declare(
     "task-review-blocks",
-    (Outcome.BLOCKED,),
+    (Outcome.BLOCKED, Outcome.WAITING),
     explanation="A review has blocked the latest commit of the Task's pull request.",
     remedy="Fix what the review names, and submit the Task again. If the review is wrong, tell a person.",
 )
@@ -285,3 +308,13 @@ FLOW_CRITERION_FAILS = FLOWS_AREA.declare(
     explanation="An acceptance criterion of the Flow does not hold on the default branch.",
     remedy="Create a Task that makes it hold.",
 )
+FLOW_CRITERION_UNPROVEN = FLOWS_AREA.declare(
+    "flow-criterion-unproven",
+    (Outcome.WAITING,),
+    explanation="No merged Task serves an acceptance criterion, or a test that its Tasks recorded is gone, is skipped "
+    "or cannot run on the default branch.",
+    remedy="Create a Task for it, or ask a person who has seen it hold to comment `/kernel verify` on the Flow.",
+)
+
+# These keep the required status of a Task's pull request pending.
+TASK_HOLDS = (TASK_NOT_SUBMITTED, TASK_UNREVIEWED, TASK_REVIEW_BLOCKS, TASK_FINISHED, CALLED_OFF)

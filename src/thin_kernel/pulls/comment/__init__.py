@@ -15,19 +15,18 @@ from thin_kernel.pulls.comment.opening import first_to_mend, opening, told_in_th
 from thin_kernel.pulls.comment.signatures import signatures_section
 from thin_kernel.pulls.comment.task import task_section
 from thin_kernel.pulls.judgement import Judgement
-from thin_kernel.pulls.tasks import judged_task
 from thin_kernel.records.verdict import VerdictRecord
 
 MAX_CHARACTERS = 65_536
 
 
-def keep_comment(client: Client, judgement: Judgement, own_login: str) -> None:
+def keep_comment(client: Client, judgement: Judgement, own_login: str, task: Issue | None) -> None:
     """Write the comment. It reads the change from git, so the judgement's repository must still be open.
 
     Anyone can copy the marker, so ours is the one that this token, or the workflow's, wrote.
     """
     pull = judgement.activity.pull
-    body = comment_body(judgement, f"{client.access.server}/{client.access.name}", judged_task(client, pull))
+    body = comment_body(judgement, f"{client.access.server}/{client.access.name}", task)
     for comment in judgement.activity.comments:
         if (
             comment.user

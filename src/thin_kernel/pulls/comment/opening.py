@@ -15,6 +15,7 @@ from thin_kernel.results.pulls import CheckWithConsent
 _LONGEST_TEXT = 800
 _MOST_NOTES = 3
 _ABOUT_CONSENT = (catalogue.OVERRIDDEN, catalogue.APPROVERS_UNREAD, catalogue.APPROVAL_IGNORED)
+_AWAITED = {catalogue.EVIDENCE_PENDING: "the evidence run"} | dict.fromkeys(catalogue.TASK_HOLDS, "its Task")
 _ANY_WRITER = "A person with write access, other than the author, reviews this head and approves it."
 _PROOFS = {
     "not-applicable": "No new test is needed",
@@ -31,8 +32,8 @@ _PROOFS = {
 def opening(judgement: Judgement, links: Links) -> str:
     verdict = judgement.verdict
     first = first_to_mend(verdict)
-    is_pending = first and first.id == catalogue.EVIDENCE_PENDING
-    parts = [f"## Thin Kernel: {'waiting for the evidence run' if is_pending else HEADLINES[verdict.outcome]}"]
+    awaited = _AWAITED.get(first.id) if first else None
+    parts = [f"## Thin Kernel: {f'waiting for {awaited}' if awaited else HEADLINES[verdict.outcome]}"]
     if first:
         parts += [_what_was_seen(first, verdict, links), f"**Next:** {remedy_of(first, links.head)}"]
         parts += [f"**Then:** {_who_approves(judgement)}"] if any(map(is_approvable, verdict.findings)) else []
