@@ -38,6 +38,7 @@ def ordinary_machine(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("KERNEL_DEBUG", "1")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # Loading them takes 40% of a small project's run.
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:unraisableexception")  # Its garbage collections take another tenth.
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
@@ -87,6 +88,17 @@ def hosted(repo, github, monkeypatch, tmp_path):
 def actions(github, tmp_path):
     github.other_commits["v1"] = COMMIT
     return Actions(github, tmp_path)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that are marked `thorough`")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test that is named by its id runs whatever its marks."""
+    if not (config.getoption("all") or any("::" in argument for argument in config.args)):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 def pytest_configure(config):

@@ -6,6 +6,8 @@ from tests.support.stacks import manifest
 from thin_kernel.cli.main import run
 from thin_kernel.gate import replay as replaying
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 PATH = ".github/workflows/scan.yml"
 SCAN = "on: push\npermissions: write-all\njobs:\n  scan:\n    steps:\n      - uses: github/codeql-action@v3\n"
 

@@ -86,7 +86,7 @@ def delivering(world, monkeypatch):
         yield repo, "task cancel", [task], author, None
 
 
-@pytest.mark.parametrize("story", [maintaining, cleaving, delivering])
+@pytest.mark.parametrize("story", [maintaining, cleaving, pytest.param(delivering, marks=pytest.mark.thorough)])
 def test_a_command_that_is_killed_and_run_again_ends_like_an_undisturbed_one(story, tmp_path, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_DATE", "2026-01-01T00:00:00Z")

@@ -5,7 +5,7 @@ from tests.support.installed import install
 def test_a_flow_of_three_tasks_goes_from_creation_to_close_through_the_installed_command(
     hosted, github, repo, tmp_path
 ):
-    flows = Flows(hosted)
+    flows = Flows(hosted, mutation_check="off")
     hosted.as_processes([install(tmp_path) / "kernel"])
 
     def stage():

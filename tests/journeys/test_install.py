@@ -17,7 +17,7 @@ def demo_verdicts(command, cwd, **variables):
     return [verdict["outcome"] for verdict in answer["verdicts"]]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.thorough), "git"])
 def test_an_installed_kernel_runs_the_demo(tmp_path, source):
     install(tmp_path, source)
     assert demo_verdicts(tmp_path / "env/bin/kernel", tmp_path) == ["pass", "blocked", "waiting"]

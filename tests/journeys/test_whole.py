@@ -46,8 +46,9 @@ def adopts(hosted, github, repo, actions):
         "tag", "v1.0.0", repo.commit("chore: start", UNITTEST.base | {"VERSION": "1.0.0\n", PUBLISH_PATH: VERIFYING})
     )
     repo.commit("Explain the shop", {"README.md": "# Shop\n"})
+    repo.commit("Mind the cart", {UNITTEST.code_path: f"{UNITTEST.base[UNITTEST.code_path]}# Mind it.\n"})
     github.push(repo, "main", "v1.0.0")
-    assert hosted.run("replay")["totals"]["pass"] == 1
+    assert hosted.run("replay")["totals"]["pass"] == 2
     hosted.run("setup", "--yes", "--pr", "--auto-merge", "--uses", "OWNER/thin-kernel@v1")
     catch_up(repo, github, github.merge(github.pulls[1]))
 
@@ -126,10 +127,10 @@ def builds(agent, hosted, github, repo, actions):
 
 
 def releases(github, repo, actions):
-    unclassified = repo.git("log", "--grep=Explain the shop", "--format=%h")
+    unclassified = repo.git("log", "--grep=Mind the cart", "--format=%h")
     actions.dispatch("kernel-release.yml")
     assert ("release-unclassified" in actions.log, unclassified in actions.log) == (True, True), actions.log
-    actions.dispatch("kernel-release.yml", classify=f"{unclassified}=docs")
+    actions.dispatch("kernel-release.yml", classify=f"{unclassified}=chore")
     pull = github.pulls[max(github.pulls)]
     github.review(pull, "reviewer")
     actions.pull_request(pull)

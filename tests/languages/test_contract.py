@@ -192,5 +192,8 @@ def test_few_files_outside_the_languages_name_their_tools():
         "findings/catalogue/tampering.py",  # the examples that `kernel explain` prints
         "agents/wiring.py",  # how to install the kernel's own extra
         "gate/risk/secrets.py",  # a registry's tokens
+        "stack/packages.py",  # folders of other people's code
+        "stack/versions/left_behind.py",  # the same
+        "syntax/data.py",  # lock files that are neither JSON, TOML nor YAML
         "setup/demo.py",  # the sample project
     }

@@ -4,6 +4,8 @@ from tests.support.github.state import ACTIONS
 from tests.support.repo import kernel
 from tests.support.shop import CART, TESTS
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 BROKEN = {"cart.py": CART.replace("sum(prices)", "0")}
 USES_TOTAL = {"tests/test_large.py": TESTS.replace("[20, 30]) == 50", "[100, 100]) == 200")}
 

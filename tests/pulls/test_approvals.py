@@ -4,6 +4,8 @@ from tests.support.hosted import RISKY
 from tests.support.repo import profile
 from tests.support.shop import HONEST, WITH_DISCOUNT
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 UNTESTED = {"cart.py": WITH_DISCOUNT}
 
 

@@ -13,6 +13,8 @@ from tests.support.shop import HONEST, TESTS, WITH_DISCOUNT
 from thin_kernel.pulls import judge
 from thin_kernel.records.verdict import VerdictRecord
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 
 def ours(pull):
     return [comment["body"] for comment in pull.comments if comment["user"]["login"] == ACTIONS]

@@ -10,6 +10,8 @@ from thin_kernel.pulls import merge
 from thin_kernel.pulls.squash import squash_body, squash_subject
 from thin_kernel.syntax.commits import Message
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 OPT_IN = "kernel:auto-merge"
 
 
@@ -54,7 +56,7 @@ def test_one_whose_files_the_base_changed_must_be_updated_and_proven_again(hoste
 def test_a_forged_status_merges_nothing(hosted, github):
     pull = hosted.propose(RISKY)
     github.statuses[github.head_of(pull)] = [{"context": "kernel/main", "state": "success"}]
-    assert refusal(hosted, pull) == ("waiting", "risk-auth", "tdd-mutant-survived")
+    assert refusal(hosted, pull) == ("waiting", "risk-auth")
 
 
 def test_zero_checks_are_not_green(hosted):

@@ -6,6 +6,8 @@ from tests.support.hosted import MERGE_RIGHTS
 from tests.support.repo import profile
 from tests.support.shop import HONEST
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 SUITE = {".github/workflows/kernel-suite.yml": "on: merge_group\n"}
 QUEUE_RIGHTS = {"actions": "read", "contents": "read", "issues": "read", "pull_requests": "read", "statuses": "write"}
 

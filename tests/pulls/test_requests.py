@@ -10,6 +10,8 @@ from tests.support.repo import profile
 from tests.support.shop import HONEST
 from thin_kernel.github import limits
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 OPT_IN = "kernel:auto-merge"
 
 

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.repo import profile
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 PARENT, CHILD = "docs/parent", "docs/child"
 
 

@@ -4,6 +4,8 @@ from tests.support.hosted import RISKY
 from tests.support.repo import Repo
 from tests.support.shop import CART, HONEST, WITH_DISCOUNT
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 BRANCH = "feat/cart-discounts"
 
 

@@ -8,6 +8,8 @@ from tests.support.shop import HONEST, WITH_DISCOUNT
 from thin_kernel.profile.approvers import read_approvers
 from thin_kernel.render.text import prose
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 BOT = "dependabot[bot]"
 UNTESTED = {"cart.py": WITH_DISCOUNT}
 

@@ -5,6 +5,8 @@ import pytest
 from tests.support.repo import Repo, profile
 from tests.support.shop import HONEST
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 PATH = ".github/workflows/ci.yml"
 CI = "on: pull_request\njobs:\n  test:\n    steps:\n      - uses: actions/checkout@v5\n      - run: make\n"
 

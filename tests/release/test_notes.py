@@ -182,7 +182,7 @@ def test_a_second_changelog_on_an_earlier_kernels_release_branch_can_merge_or_mo
     base, plan = tree_of(repo), plan_of(repo)
     draft = repo.commit("chore(release): 1.0.1", {"CHANGELOG.md": notes})
     head = repo.commit("Edit", {"CHANGELOG.md": re.sub("- noise.*\n", "", notes.replace("typo", "Mend `sum`"))})
-    assert (unplanned(base, tree_of(repo), "1.0.1"), changelog_path(tree_of(repo))) == ([], "CHANGELOG.md")
+    assert (unplanned(base, tree_of(repo), {"": "1.0.1"}), changelog_path(tree_of(repo))) == ([], "CHANGELOG.md")
     written = written_changelog(base.repo, base, plan, URL, DAY, None)
     moved = with_peoples_edits(base.repo, base, plan, written, draft, head, "1.0.1")
     assert (moved.path, steady(moved.data.decode())) == (

@@ -108,7 +108,8 @@ class Actions:
             variables={"GITHUB_RUN_ID": run["id"], "UPLOADS": uploads},
         )
         self.log += f"== {run['path']}\n{ran}\n"
-        assert ran.jobs, self.log
+        # The judge wakes for the end of every run of a group, and has a job only for its suite's.
+        assert ran.jobs or payload.get("workflow_run", {}).get("event") == "merge_group", self.log
         for archive in uploads.iterdir():
             self.github.upload(run, archive.name, archive.read_bytes())
         run.update(status="completed", conclusion="failure" if "failure" in ran.jobs.values() else "success")

@@ -29,7 +29,7 @@ class SeenFindings:
         self.seen, self.missing = set(), []
 
     def pytest_deselected(self, items):
-        if items:
+        if not all(item.get_closest_marker("thorough") for item in items):
             self.is_whole = False
 
     def pytest_collectreport(self, report):

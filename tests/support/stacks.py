@@ -4,6 +4,8 @@ import json
 import os
 from dataclasses import dataclass, field, replace
 
+import pytest
+
 from tests.support.tools import NODE_MODULES, need, node_package
 
 
@@ -243,3 +245,9 @@ STACKS = {
     "cargo-integration": CARGO_INTEGRATION,
     "maven": MAVEN,
 }
+
+
+def every_stack(thorough=()):
+    """Runs a test with each stack's `name`. Those in `thorough` run only with `--all`."""
+    names = [pytest.param(name, marks=[pytest.mark.thorough] * (name in thorough)) for name in STACKS]
+    return pytest.mark.parametrize("name", names)

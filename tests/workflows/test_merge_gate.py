@@ -181,7 +181,6 @@ def test_a_queue_merges_one_change_and_drops_another_that_breaks_with_it(hosted,
         assert hosted.run("merge", pull.number)["queued"]
     for entry in list(github.queue):
         actions.merge_group(entry)
-        print(actions.log)
     assert (bool(first.merged), bool(second.merged), github.queue) == (True, False, [])
     assert "The group's suite ended in failure" in github.statuses[entry.group][-1]["description"]
 

@@ -42,9 +42,7 @@ def stalls(tree: Tree, profile: Profile, client: Client | None, *, is_older: boo
         yield from workflow_stalls(workflow, tree.text(workflow.path), _verify_job(tree))
         if is_older and not re.search(r"outputs\.(?:latest|floating-tags)", tree.text(workflow.path)):
             message = "The release workflow does not ask whether its tag is the latest, so it may publish it as that."
-            remedy = (
-                "Have it read `latest` and `floating-tags` of `verify-tag`, before it moves a tag or npm's `latest`."
-            )
+            remedy = "Have it read `latest` and `floating-tags` of `verify-tag`, before it moves a tag anywhere."
             yield Finding(catalogue.RELEASE_NOT_LATEST, Outcome.NOTE, message, remedy, workflow.path)
 
 

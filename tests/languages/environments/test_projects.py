@@ -48,7 +48,7 @@ def judged(repo, base, files=HONEST):
 @pytest.mark.parametrize(
     "files",
     [
-        {"tox.ini": TOX} | profile(test_command="VIRTUALENV_NO_SEED=1 tox -e py"),
+        {"tox.ini": TOX} | profile(test_command="VIRTUALENV_NO_SEED=1 tox -e py --no-list-dependencies"),
         {"noxfile.py": NOX} | profile(test_command="nox"),
         profile(test_command=f"PYTHONPATH=. {sys.executable} -m pytest"),
         {"check.sh": f"export PYTHONPATH=.\n{sys.executable} -m pytest\n"} | profile(test_command="sh check.sh"),

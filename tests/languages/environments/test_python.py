@@ -8,6 +8,8 @@ from tests.support.repo import Repo, kernel, profile
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, SHOP, TESTS, WITH_DISCOUNT
 from tests.support.stacks import UNITTEST
 
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
+
 SRC_TESTS = "import only_in_the_venv\n" + TESTS
 SRC_LAYOUT = {
     "pyproject.toml": '[project]\nname = "cart"\nversion = "1"\n',

@@ -1,7 +1,11 @@
 """What is particular to Go and Cargo."""
 
+import pytest
+
 from tests.support.repo import kernel
 from tests.support.stacks import CARGO, GO
+
+pytestmark = pytest.mark.usefixtures("red_and_green_only")
 
 
 def test_a_shared_cargo_target_folder_does_not_serve_heads_build(repo, tmp_path, monkeypatch):

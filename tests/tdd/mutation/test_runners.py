@@ -5,11 +5,11 @@ from unittest import mock
 import pytest
 
 from tests.support.repo import kernel
-from tests.support.stacks import STACKS
+from tests.support.stacks import STACKS, every_stack
 from thin_kernel.tdd import decision
 
 
-@pytest.mark.parametrize("name", STACKS)
+@every_stack(thorough=("maven", "ava", "mocha", "tape", "cargo-integration"))
 def test_each_changed_function_gets_its_own_state(repo, name):
     stack = STACKS[name]
     functions = [("total", stack.discounted), ("tax", "amount * 2 + 7"), ("large", "amount * 3 + 1")]

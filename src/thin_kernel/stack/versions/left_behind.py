@@ -43,7 +43,7 @@ def left_behind(files: ProjectFiles, locations: Sequence[VersionLocation], versi
         own = _own_version(files, path)
         for offset in (offset for offset in offsets if not any(offset in span for span in moved)):
             before = line_before(data, offset)
-            is_snippet = layout.is_document(path) and before.endswith(b"<version>")  # a README's advice for Maven
+            is_snippet = layout.is_document(path) and before.endswith(b"<version>")  # a README's advice to users
             if is_snippet or after_name.search(before) or (_follows_a_key(before) if own is None else offset in own):
                 yield path, line_number(data, offset)
 
