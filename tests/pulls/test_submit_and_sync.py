@@ -29,6 +29,25 @@ def test_waiting_does_not_stop_it(hosted, github, repo):
     assert (hosted.run("submit", "--draft").outcome, github.pulls[1].draft) == ("waiting", True)
 
 
+def test_a_draft_stays_one_until_it_is_submitted_as_ready(hosted, github, repo):
+    repo.commit("docs: explain", {"README.md": "# Shop\n"})
+    hosted.run("submit", "--draft")
+    assert (hosted.run("submit").outcome, github.pulls[1].draft) == ("pass", True)
+    assert "`kernel submit --ready`" in hosted.run("merge").finding("merge-draft")["next"]
+    assert (hosted.run("submit", "--ready").outcome, github.pulls[1].draft) == ("pass", False)
+
+
+def test_a_draft_that_the_gate_blocks_is_not_made_ready(hosted, github, repo):
+    repo.commit("docs: explain", {"README.md": "# Shop\n"})
+    hosted.run("submit", "--draft")
+    repo.commit("feat: add discounts", {"cart.py": WITH_DISCOUNT})
+    assert (hosted.run("submit", "--ready").outcome, github.pulls[1].draft) == ("blocked", True)
+
+
+def test_a_submit_cannot_be_both_a_draft_and_ready(hosted):
+    assert hosted.run("submit", "--draft", "--ready").finding_ids == ["usage"]
+
+
 @pytest.mark.parametrize(("files", "id"), [({"cart.py": WITH_DISCOUNT}, "tdd-no-test"), (None, "nothing-committed")])
 def test_blocked_pushes_nothing(hosted, github, repo, files, id):
     if files:

@@ -88,16 +88,19 @@ def suite(repo: Path, step: bool) -> "results.gate.SuiteResult":
 @base_option
 @click.option("--title", help="[default: from the commits]")
 @click.option("--draft", is_flag=True, help="If it is not open yet, open it as a draft.")
+@click.option("--ready", is_flag=True, help="If it is a draft, mark it ready for review.")
 @click.option("--auto-merge", is_flag=True, help="Opt it in to the Profile's `auto merge`.")
 def submit(
-    repo: Path, base: str | None, title: str | None, draft: bool, auto_merge: bool
+    repo: Path, base: str | None, title: str | None, draft: bool, ready: bool, auto_merge: bool
 ) -> "results.pulls.SubmitResult":
     """Gate this branch, push it, and open its pull request."""
     from thin_kernel.pulls.clone import Clone
     from thin_kernel.pulls.submit import submit as submit_branch
 
+    if draft and ready:
+        raise click.UsageError("Give --draft or --ready, and not both.")
     return submit_branch(
-        Clone.open(repo), base=base, title=title, draft=draft, auto_merge=auto_merge, progress=progress
+        Clone.open(repo), base=base, title=title, draft=draft, ready=ready, auto_merge=auto_merge, progress=progress
     )
 
 

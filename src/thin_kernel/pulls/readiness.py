@@ -81,7 +81,8 @@ def obstacles(judgement: Judgement, client: Client, task: Issue | None) -> Itera
         remedy = "Stop and tell a person: they merge it on GitHub."
         yield Finding(catalogue.MERGE_RELEASE, Outcome.WAITING, "A release is for a person to merge.", remedy)
     if pull.draft:
-        yield Finding(catalogue.MERGE_DRAFT, Outcome.BLOCKED, "It is a draft.", "Mark it ready for review.")
+        remedy = "Once the work is done, its author runs `kernel submit --ready` on its branch."
+        yield Finding(catalogue.MERGE_DRAFT, Outcome.BLOCKED, "It is a draft.", remedy)
     if names := objectors(judgement.activity, partial(may_write, client)):
         remedy = "Make the changes, and ask for another review."
         yield Finding(catalogue.MERGE_CHANGES_REQUESTED, Outcome.BLOCKED, f"{listed(names)} asked for changes.", remedy)

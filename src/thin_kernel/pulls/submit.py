@@ -11,6 +11,7 @@ from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.merges import own_commits
 from thin_kernel.git.trees import Tree
+from thin_kernel.github.drafts import mark_ready
 from thin_kernel.github.issues import add_label
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.pulls import edit_pull_body, edit_pull_title, retarget_pull
@@ -50,6 +51,7 @@ def submit(
     title: str | None,
     progress: Progress,
     draft: bool = False,
+    ready: bool = False,
     auto_merge: bool = False,
     flow_link: FlowLink | None = None,
 ) -> SubmitResult:
@@ -96,7 +98,7 @@ def submit(
         title = squash_subject(title or _main_subject(messages, branch), branch, messages)[:_LONGEST_TITLE]
         pull = clone.open_pull(branch, base, title=title, body=_prefaced(_body(messages), flow_link), draft=draft)
     else:
-        _revise(clone, pull, base, title, flow_link)
+        _revise(clone, pull, base, title, flow_link, ready)
     if auto_merge and all(label.name != AUTO_MERGE_LABEL for label in pull.labels):
         add_label(clone.client, pull.number, AUTO_MERGE_LABEL)
     findings = verdict.findings
@@ -115,13 +117,17 @@ def _refuse_a_flows_work(clone: Clone, branch: str) -> None:
         raise blocked(catalogue.TASK_BRANCH, f"This is the plan of Flow #{flow.number}.", remedy)
 
 
-def _revise(clone: Clone, pull: PullRequest, base: str, title: str | None, flow_link: FlowLink | None) -> None:
+def _revise(
+    clone: Clone, pull: PullRequest, base: str, title: str | None, flow_link: FlowLink | None, ready: bool
+) -> None:
     if pull.base.ref != base:
         retarget_pull(clone.client, pull, base)
     if flow_link and record_of(pull) != flow_link.record:
         edit_pull_body(clone.client, pull, _prefaced(pull.body or "", flow_link))
     elif not flow_link and title and title != pull.title:
         edit_pull_title(clone.client, pull, title)
+    if ready and pull.draft:
+        mark_ready(clone.client, pull)
 
 
 def _prefaced(body: str, flow_link: FlowLink | None) -> str:

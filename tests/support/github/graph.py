@@ -97,6 +97,7 @@ class Graph:
             "viewer": {"login": self.actor.login},
             "repository": self.repository,
             "enqueuePullRequest": self.enqueue,
+            "markPullRequestReadyForReview": self.mark_ready,
         }
 
     def repository(self, _, owner, name, followRenames):
@@ -127,6 +128,16 @@ class Graph:
             fail("UNPROCESSABLE", why)
         self.github.enqueue(pull, self.actor.login)
         return {"mergeQueueEntry": {"position": len(self.github.queue)}}
+
+    def mark_ready(self, _, input):
+        """GitHub wants both rights, though no content changes. A pull request that is ready stays so."""
+        self.need("contents", "pull-requests", level="write")
+        pulls = {self.github.pull_json(pull)["node_id"]: pull for pull in self.github.pulls.values()}
+        pull = pulls.get(input["pullRequestId"]) or fail("NOT_FOUND", "Could not resolve to a node with the global id")
+        if pull.state != "open":
+            fail("UNPROCESSABLE", "Pull request is closed")
+        pull.draft = False
+        return {"pullRequest": self.pull(pull)}
 
     def comment(self, comment):
         edited = comment["updated_at"] if comment["updated_at"] != comment["created_at"] else None

@@ -131,7 +131,7 @@ MERGE_DRAFT = MERGING_AREA.declare(
     "merge-draft",
     (Outcome.BLOCKED,),
     explanation="The pull request is a draft.",
-    remedy="Mark it ready for review.",
+    remedy="Once the work is done, its author runs `kernel submit --ready` on its branch.",
 )
 MERGE_CHANGES_REQUESTED = MERGING_AREA.declare(
     "merge-changes-requested",
