@@ -16,6 +16,21 @@ def test_a_ready_repository_passes(hosted, github):
     assert (answer.finding_ids, set(answer["checks"].values())) == ([], {True})
 
 
+def test_a_wired_agent_with_no_context_is_noted_and_the_repository_stays_ready(hosted, github, repo):
+    kernel("setup", repo, "--agent", "claude")
+    repo.write({"CONTEXT.md": None})
+    adopt(hosted)
+    github.require("kernel/main")
+    answer = hosted.run("doctor")
+    assert (answer.outcome, answer.finding_ids, answer["release_ready"]) == ("pass", ["doctor-context"], True)
+    assert "`kernel setup --agent claude`" in answer.finding("doctor-context")["next"]
+
+
+def test_the_context_that_setup_starts_satisfies_doctor(repo):
+    kernel("setup", repo, "--agent", "pi")
+    assert "doctor-context" not in kernel("doctor", repo.start({"cart.c": "\n"})).finding_ids
+
+
 def test_each_miss_is_named_and_none_hides_another(repo):
     answer = kernel("doctor", repo.start({"cart.c": "\n"}))
     misses = ["no-github-remote", "doctor-profile", "doctor-tests", "doctor-ci", "doctor-workflows"]

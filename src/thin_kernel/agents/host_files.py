@@ -11,14 +11,19 @@ _PLUGINS = Path(__file__).parent / "plugins"
 
 
 def generated_files(host: Host) -> Iterator[tuple[str, str]]:
-    """Give the path and the content of each file."""
+    """Give the path and the content of each file.
+
+    A host's own command hides a project's of the same name, so each command is also there as `kernel-NAME`.
+    """
     for skill in prompts("skills"):
         yield f"{host.skills_folder}/{skill.name}/SKILL.md", skill.as_markdown(name=skill.name)
     for command in prompts("commands"):
+        name = f"kernel-{command.name}"
         if host.commands_folder:
             yield f"{host.commands_folder}/{command.name}.md", command.as_markdown()
+            yield f"{host.commands_folder}/{name}.md", command.as_markdown()
         else:
-            name, body = f"kernel-{command.name}", command.body.replace("$ARGUMENTS", "see their message.")
+            body = command.body.replace("$ARGUMENTS", "see their message.")
             yield f"{host.skills_folder}/{name}/SKILL.md", command._replace(body=body).as_markdown(name=name)
     for role in prompts("roles"):
         name, content = host.role_file(role, role.name in READ_ONLY_ROLES)

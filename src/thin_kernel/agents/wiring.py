@@ -1,12 +1,14 @@
 """`kernel setup --agent`: the kernel's files for a host, beside the user's own, of which none is lost."""
 
-import importlib.util
+import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from thin_kernel.agents.host_files import generated_files
+from thin_kernel.agents.installing import has_mcp, how_to_put_on_path, mcp_install_command
+from thin_kernel.agents.sessions import CONTEXT
 from thin_kernel.findings import Finding, Outcome, cannot_judge, catalogue, listed
 from thin_kernel.git.files import finish_replacing, replace_files
 from thin_kernel.git.repository import Repository
@@ -17,8 +19,7 @@ from thin_kernel.results.setup import SetupResult
 
 _COMMENTS = {".md": "<!-- {} -->", ".toml": "# {}"}
 _SIGNED = re.compile(r"(?s)(.*)\n[^\n]*Written by `kernel setup --agent` \((\w+)\)[^\n]*\n?")
-
-INSTALL = "pip install 'thin-kernel[mcp]'"
+_STARTER_CONTEXT = Path(__file__).parent / "texts/context.md"
 
 
 def wire(folder: Path, names: Sequence[str]) -> SetupResult:
@@ -44,6 +45,8 @@ def wire(folder: Path, names: Sequence[str]) -> SetupResult:
                 kept.append(name)
             else:
                 files[name] = _signed(name, text)
+    if not os.path.lexists(root / CONTEXT):  # it is the project's from the start, so it is not signed
+        files[CONTEXT] = _STARTER_CONTEXT.read_bytes()
     changed = [name for name, data in files.items() if data != _on_disk(root / name)]
     replace_files(repo, {name: files[name] for name in changed})
     return SetupResult((*_notes(hosts, kept), *_obstacles(files)), files=list(dict.fromkeys([*finished, *changed])))
@@ -76,10 +79,10 @@ def _notes(hosts: Sequence[Host], kept: list[str]) -> Iterator[Finding]:
         )
     if not shutil.which("kernel"):
         message = "`kernel` is not on PATH, so the host cannot run the guard."
-        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, f"Install it with `{INSTALL}`.")
-    elif any(host.uses_mcp for host in hosts) and not importlib.util.find_spec("mcp"):
+        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, how_to_put_on_path())
+    if any(host.uses_mcp for host in hosts) and not has_mcp():
         message = "The tools need the package mcp. The commands and the guard do not."
-        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, f"Install it with `{INSTALL}`.")
+        yield Finding(catalogue.HOST_NOT_READY, Outcome.NOTE, message, f"Run `{mcp_install_command()}`.")
     for host in hosts:
         if host.how_to_trust:
             yield Finding(

@@ -42,10 +42,10 @@ def mcp() -> int:
     """Serve the kernel's tools over MCP, on stdin and stdout."""
     try:
         from thin_kernel.agents.server import serve
-    except ModuleNotFoundError as error:
-        from thin_kernel.agents.wiring import INSTALL
+    except ImportError as error:  # a release of mcp that is too old lacks a name
+        from thin_kernel.agents.installing import mcp_install_command
 
-        click.echo(f"kernel: {error}. Install the extra: `{INSTALL}`.", err=True)
+        click.echo(f"kernel: The tools need the package mcp ({error}). Run `{mcp_install_command()}`.", err=True)
         return 2
     root = click.get_current_context().find_root().command
 

@@ -2,17 +2,10 @@
 
 import json
 
+from thin_kernel.hosts.codex_server import server_obstacles, with_server
 from thin_kernel.hosts.command_hooks import with_hooks
-from thin_kernel.hosts.model import TOOL_SECONDS, Host, Prompt, SettingsFile
+from thin_kernel.hosts.model import Host, Prompt, SettingsFile
 from thin_kernel.hosts.stream import Event, Stream, describe_call
-
-_SERVER = f"""
-[mcp_servers.kernel]
-command = "kernel"
-args = ["mcp"]
-tool_timeout_sec = {TOOL_SECONDS}
-env_vars = ["GH_TOKEN", "GITHUB_TOKEN"]
-"""
 
 
 class CodexStream(Stream):
@@ -34,29 +27,16 @@ def _role_file(role: Prompt, only_reads: bool) -> tuple[str, str]:
     return f"{role.name}.toml", "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
 
 
-def _with_server(data: bytes) -> bytes:
-    import tomllib
-
-    if "kernel" in tomllib.loads(data.decode("utf-8-sig")).get("mcp_servers", {}):
-        return data
-    table = _SERVER if data else _SERVER.lstrip()
-    if b"\r\n" in data:
-        table = table.replace("\n", "\r\n")
-    merged = data + table.encode()
-    try:
-        tomllib.loads(merged.decode("utf-8-sig"))
-    except ValueError:
-        raise ValueError("`mcp_servers` is an inline table; write each server as `[mcp_servers.NAME]`") from None
-    return merged
-
-
 HOST = Host(
     name="codex",
     folder=".codex",
     skills_folder=".agents/skills",
     commands_folder=None,
     role_file=_role_file,
-    settings=(SettingsFile((".codex/hooks.json",), with_hooks), SettingsFile((".codex/config.toml",), _with_server)),
+    settings=(
+        SettingsFile((".codex/hooks.json",), with_hooks),
+        SettingsFile((".codex/config.toml",), with_server, server_obstacles),
+    ),
     hook_files=(".codex/hooks.json",),
     how_to_trust="Codex skips a hook until it is trusted. Have a person trust it under /hooks.",
     headless_command=("codex", "exec", "--json", "-s", "workspace-write"),

@@ -3,7 +3,7 @@
 import json
 
 _EVENTS = ("PreToolUse", "SessionStart", "SubagentStart", "UserPromptSubmit", "Stop")
-_HOOK = "kernel hook"
+HOOK = "kernel hook"
 
 
 def with_hooks(data: bytes) -> bytes:
@@ -14,6 +14,6 @@ def with_hooks(data: bytes) -> bytes:
     for event in _EVENTS:
         # A person may have given the command a path. One behind a matcher does not see every call.
         groups = [group for group in file.get("hooks", event) or () if isinstance(group, dict)]
-        if not any(_HOOK in json.dumps(group) and group.get("matcher", "") in ("", "*") for group in groups):
-            file.append(("hooks", event), {"hooks": [{"type": "command", "command": _HOOK}]})
+        if not any(HOOK in json.dumps(group) and group.get("matcher", "") in ("", "*") for group in groups):
+            file.append(("hooks", event), {"hooks": [{"type": "command", "command": HOOK}]})
     return file.data

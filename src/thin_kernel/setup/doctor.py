@@ -16,6 +16,7 @@ from thin_kernel.github.checks import protection
 from thin_kernel.github.model import status_context
 from thin_kernel.github.queue import queue_of
 from thin_kernel.github.repository import default_token_may_write, get_repository
+from thin_kernel.hosts import wired_hosts
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.lines import PROFILE_PATH
@@ -35,6 +36,7 @@ from thin_kernel.tdd.progress import Progress
 from thin_kernel.tdd.workspace import open_workspace
 
 OLDEST_GIT = (2, 38)  # for `git merge-tree --write-tree`
+_CONTEXT = "CONTEXT.md"
 _FOR_RELEASES = ("version", "release")
 _MISSES = (
     catalogue.NO_GITHUB_REMOTE,
@@ -140,6 +142,10 @@ class _Doctor:
             message = f"{login} may approve their own changes. That is weaker: an agent with their token can too."
             remedy = "Give agents an account of their own, then remove `solo maintainer`."
             yield Finding(catalogue.DOCTOR_SOLO_MAINTAINER, Outcome.NOTE, message, remedy)
+        if _CONTEXT not in self.tree and (hosts := wired_hosts(self.tree.read)):
+            message = f"The default branch has no {_CONTEXT}, so agents in {listed(hosts)} start without its terms."
+            remedy = f"Run `kernel setup --agent {hosts[0]}`, which starts one, and merge it."
+            yield Finding(catalogue.DOCTOR_CONTEXT, Outcome.NOTE, message, remedy)
 
     def tests(self) -> Iterator[Finding]:
         run = Run(tree=self.tree.id, command="", problem="no-command")

@@ -117,6 +117,13 @@ DOCTOR_SOLO_MAINTAINER = SETUP_AREA.declare(
     "their token can too.",
     remedy="Give agents an account of their own, then remove `solo maintainer` from the Profile.",
 )
+DOCTOR_CONTEXT = SETUP_AREA.declare(
+    "doctor-context",
+    (Outcome.NOTE,),
+    explanation="An agent's host is wired in, but the default branch has no `CONTEXT.md` to give agents the "
+    "project's terms.",
+    remedy="Run `kernel setup --agent HOST`, which starts one. Add your terms, and merge it.",
+)
 DOCTOR_DEFAULT_TOKEN = SETUP_AREA.declare(
     "doctor-default-token",
     (Outcome.NOTE,),
