@@ -39,6 +39,7 @@ HONEST = {
     "long request": lambda n: f"curl -d '{_json(20_000 * n)}' localhost:8000",
     "many lines": lambda n: "".join(f"echo line {each} >> notes.txt\n" for each in range(200 * n)),
     "many arguments": lambda n: "git add " + " ".join(f"src/file{each}.py" for each in range(1000 * n)),
+    "many arguments of an unknown program": lambda n: "lint " + " ".join(f"src/f{each}.py" for each in range(1000 * n)),
     "many variables": lambda n: "".join(f"V{each}=1; echo $V{each}\n" for each in range(100 * n)),
     "long chain": lambda n: " && ".join(["make test"] * 200 * n),
     "long pipeline": lambda n: " | ".join(["grep a"] * 200 * n),
@@ -69,6 +70,7 @@ EXTREME = {
     "multiplied by braces": lambda n: f"echo {'a' * 20_000 * n}{{{'b,' * 2_000 * n}}}",
     "multiplied by xargs": lambda n: f"echo {'a' * 20_000 * n} | xargs -I@ echo {'@' * 2_000 * n}",
     "many unknown git commands": lambda n: "".join(f"git verb{each}\n" for each in range(200 * n)),
+    "many commands behind a prefix": lambda n: "rtk " + "npm rm git " * 2_000 * n,
     "open heredocs": lambda n: "cat" + " <<A" * 2_000 * n,
     "broken syntax": lambda n: _repeated('("${a[$((`<<', 20_000 * n),
 }

@@ -81,6 +81,20 @@ def test_a_stopping_agent_is_told_the_next_step_until_three_change_nothing(flows
     }
 
 
+def test_an_agent_that_stops_to_wait_for_background_work_is_left_to_wait(flows, repo):
+    def is_sent_on(*tasks):
+        listed = [{"id": "b1", "status": "running", "description": "Work", **task} for task in tasks]
+        return "reason" in (answer(event("Stop", repo.path, background_tasks=listed)) or {})
+
+    flows.says(flows.draft(agent="s1"), "/kernel confirm")
+    developer = {"type": "subagent", "agent_type": "developer"}
+    server = {"type": "shell", "command": "cd ~/thin-kernel && npm run dev"}
+    awaited = [developer, {"type": "workflow"}, {"type": "shell", "command": "cd a && kernel task submit 3"}]
+    assert [is_sent_on(server, task) for task in awaited * 2] == [False] * 6
+    # The waits have used up none of the three continuations.
+    assert [is_sent_on(server), is_sent_on(developer | {"status": "completed"}), is_sent_on()] == [True] * 3
+
+
 def test_a_flow_closes_with_the_guard_on(flows, repo, github, monkeypatch):
     unguarded, judged = flows.run, []
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.agents.commands import EVASIVE, HARMLESS
+from tests.agents.commands import EVASIVE, HARMLESS, PUBLISHING
 from tests.support.hooks import as_process, event, on_bash, ruling
 
 
@@ -22,6 +22,10 @@ def test_evasive_commands_are_denied_with_what_to_do_instead(root):
     assert [command for command, (decision, why) in rulings.items() if decision != "deny" or "Next: " not in why] == []
 
 
+def test_publishing_a_package_needs_a_persons_consent(root):
+    assert [command for command in PUBLISHING if on_bash(root, command)[0] != "ask"] == []
+
+
 @pytest.mark.parametrize(
     ("command", "instead"),
     [
@@ -29,6 +33,8 @@ def test_evasive_commands_are_denied_with_what_to_do_instead(root):
         ("git tag v1", "kernel release prepare"),
         ("git worktree add x", "kernel task start"),
         ("gh pr merge 3", "kernel task merge"),
+        ("gh pr ready 3", "`kernel submit --ready`"),
+        ("gh api graphql -f query='mutation { markPullRequestReadyForReview }'", "`kernel submit --ready`"),
         ("gh issue create", "kernel task create"),
     ],
 )
@@ -54,6 +60,8 @@ def test_only_the_root_context_and_the_wiring_need_a_persons_consent(root):
         "echo x >> $PWD/CONTEXT.md",
         "sed -i s/a/b/ *.md",
         "rm -rf .claude",
+        "rtk sed -i s/a/b/ CONTEXT.md",
+        "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: CONTEXT.md\n*** End Patch\nEOF",
     ):
         assert on_bash(root, command)[0] == "ask"
     assert on_bash(root, "kernel setup --yes")[0] == "ask"
@@ -71,6 +79,8 @@ def test_only_the_root_context_and_the_wiring_need_a_persons_consent(root):
         ("reviewer", "KERNEL_ROLE=reviewer kernel task review 3 2>&1 >/dev/null", "git commit -am fix"),
         ("reviewer", "git diff > ../scratch.diff", "sed -i s/a/b/ docs/a.md"),
         ("reviewer", 'T=$(mktemp); pytest > $T; cd "$(mktemp -d)" && echo x > t.py', "git checkout -- ."),
+        ("reviewer", "git clean -nd; git add -n .; git commit --dry-run", "rtk git commit -nm --dry-run"),
+        ("developer", "flake8 kernel tests", "rtk kernel merge"),
         ("goal-verify", "KERNEL_ROLE=goal-verify kernel flow complete --holds '1: x'", "kernel task merge"),
         ("Explore", "kernel flow complete", "kernel flow complete --holds '1: x'"),
     ],

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn
 
+from thin_kernel.agents.arguments import encodable, text_in
 from thin_kernel.agents.sessions import CONTEXT, SessionStore, root_of
 from thin_kernel.agents.watchdog import MAX_CPU_SECONDS, MAX_MEGABYTES, hard_limits, run_in_fork
 from thin_kernel.roles import PRIMARY, ROLES, Caller
@@ -18,6 +19,7 @@ _TOO_COSTLY = (
     f"Thin Kernel: The guard could not judge this call within {MAX_CPU_SECONDS} s and {MAX_MEGABYTES} MB. "
     "Next: Split it up, or put long text in a file with the host's own tool."
 )
+_NAMELESS = "Thin Kernel: The host did not say which tool this call is for. Next: Stop and tell a person."
 _TOO_LARGE = (
     f"Thin Kernel: The call is over the guard's limit of {MAX_EVENT_BYTES // 10**6} MB. Next: Send it in smaller parts."
 )
@@ -40,10 +42,11 @@ def main() -> NoReturn:
 
 def answer(event: dict[str, Any], limits: Callable[[], AbstractContextManager[None]] = nullcontext) -> Reply:
     """Give the reply to an event, or None for no reply. The guard rules on a tool call inside `limits`."""
-    name, folder = event["hook_event_name"], os.path.abspath(event.get("cwd") or ".")
+    name, folder = event["hook_event_name"], os.path.abspath(text_in(event, "cwd").replace("\0", "") or ".")
     # A host with no subagents gives a role to the whole process.
-    role = event.get("agent_type") if event.get("agent_type") in ROLES else Caller.from_environment().role
-    caller, root = Caller(role, os.environ.get("KERNEL_AGENT") or str(event.get("session_id") or "")), root_of(folder)
+    role = stated if (stated := text_in(event, "agent_type")) in ROLES else Caller.from_environment().role
+    session = os.environ.get("KERNEL_AGENT") or encodable(str(event.get("session_id") or ""))
+    caller, root = Caller(role, session), root_of(folder)
     if name == _TOOL_USE:
         with limits():
             if reply := _guard(event, folder, caller, root):
@@ -51,6 +54,10 @@ def answer(event: dict[str, Any], limits: Callable[[], AbstractContextManager[No
     if root is None:
         return None
     if name == "Stop" and role == PRIMARY:
+        from thin_kernel.agents.background import awaits_work
+
+        if awaits_work(event.get("background_tasks")):
+            return None
         from thin_kernel.agents.continuation import on_stop
 
         return on_stop(root, caller)
@@ -68,7 +75,7 @@ def _answer_or_deny(request: bytes) -> Reply:
     try:
         with hard_limits():
             event = json.loads(request)
-        name = event["hook_event_name"]
+        name = event["hook_event_name"] = text_in(event, "hook_event_name") or _TOOL_USE
         return answer(event, hard_limits)
     except BaseException as error:
         return _fault(name, error)
@@ -89,12 +96,19 @@ def _guard(event: dict[str, Any], folder: str, caller: Caller, root: str | None)
     from thin_kernel.agents.guard.calls import judge_call
     from thin_kernel.agents.tools import kernel_tool
 
-    ruling = judge_call(event["tool_name"], event["tool_input"], folder, caller)
-    if root and (tool := kernel_tool(event["tool_name"])) and not (ruling and ruling.decision == "deny"):
+    name = text_in(event, "tool_name")
+    if not name:
+        return _permission("deny", _NAMELESS)
+    is_codex = "turn_id" in event  # no other host sends it. Codex is not known to ask, and drops a command's `workdir`
+    ruling = judge_call(name, event.get("tool_input"), folder, caller, is_codex)
+    if root and (tool := kernel_tool(name)) and not (ruling and ruling.decision == "deny"):
         SessionStore(root).put(f"caller-{tool}", caller.agent)  # MCP does not tell the server which session calls
-    if ruling and ruling.decision == "ask" and "turn_id" in event:  # only Codex sends it, and is not known to ask
-        return _permission("deny", f"{ruling.reason} Next: Stop and tell a person, who does it themselves.")
-    return _permission(*ruling) if ruling else None
+    if ruling is None:
+        return None
+    reason = ruling.reason_for(caller.role)
+    if ruling.decision == "ask" and is_codex:
+        return _permission("deny", f"{reason} Next: Stop and tell a person, who does it themselves.")
+    return _permission(ruling.decision, reason)
 
 
 def _context(event: dict[str, Any], root: str, caller: Caller) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from thin_kernel.agents.guard import advice, folders
 from thin_kernel.agents.guard.files import READ_ONLY_ROLES, judge_writes
 from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny, operands
 from thin_kernel.roles import Caller
@@ -12,16 +13,10 @@ from thin_kernel.syntax.shell import UNKNOWN, Budget, Command
 
 JudgeScript = Callable[[str], Iterator[Ruling]]
 
-PUSH = deny(
-    "An agent does not push.",
-    "Run `kernel task submit` for a Task, `kernel flow plan submit` for a plan, or else `kernel submit`. "
-    "`kernel sync` updates a branch.",
-)
-TAG = deny("An agent makes and deletes no tag.", "Run `kernel release prepare`.")
-WORKTREE = deny(
-    "The kernel makes and removes worktrees.",
-    "Run `kernel task start` or `kernel flow plan start`. `kernel task merge` and `kernel task cancel` remove one.",
-)
+PUSH = deny("An agent does not push.", *advice.SUBMIT, advice.SYNC)
+TAG = deny("An agent makes and deletes no tag.", advice.RELEASE, advice.OTHERWISE_A_PERSON)
+NEW_WORKTREE = deny("The kernel makes worktrees.", *advice.NEW_WORKTREE)
+_OLD_WORKTREE = deny("The kernel moves and removes worktrees.", *advice.CLEAR_WORKTREE)
 _STEPS_TO_START_GIT = 1000
 _OPTIONS_WITH_VALUES = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
 _CHANGE_FILES = "add am apply cherry-pick clean commit merge mv rebase reset restore revert rm"
@@ -29,6 +24,8 @@ _BUILT_IN = (
     f"{_CHANGE_FILES} blame branch cat-file checkout clone describe diff fetch grep help init log ls-files ls-remote "
     "ls-tree merge-base pull reflog remote rev-list rev-parse shortlog show show-ref stash status switch version"
 )
+_SHORT_DRY_RUN = ("push", "worktree", "add", "clean", "mv", "rm")  # for `commit`, `-n` means something else
+_DRY_RUN = (*_SHORT_DRY_RUN, "commit", "send-pack", "lfs")
 
 
 def judge_git(command: Command, caller: Caller, budget: Budget, judge: JudgeScript) -> Iterator[Ruling]:
@@ -37,7 +34,7 @@ def judge_git(command: Command, caller: Caller, budget: Budget, judge: JudgeScri
     verb, *rest = operands(words, _OPTIONS_WITH_VALUES) or ["help"]
     options = words[: len(words) - len(rest) - 1]
     folder = os.path.join(command.folder, *(options[at + 1] for at, word in enumerate(options[:-1]) if word == "-C"))
-    if rest[:1] in (["--help"], ["-h"]):
+    if rest[:1] in (["--help"], ["-h"]) or _is_dry_run(verb, rest):
         return
     if UNKNOWN in verb:
         yield cannot_see("which git command this is")
@@ -52,6 +49,29 @@ def judge_git(command: Command, caller: Caller, budget: Budget, judge: JudgeScri
             yield from judge(script)
 
 
+def is_git_command(command: Command) -> bool:
+    """Say whether the words after `git` begin with one of its own subcommands."""
+    verb = next(iter(operands(command.words[1:], _OPTIONS_WITH_VALUES)), None)
+    return verb in (*_BUILT_IN.split(), "push", "tag", "worktree", "config")
+
+
+def _is_dry_run(verb: str, rest: list[str]) -> bool:
+    """Read the options as git does: the last one decides, short ones may be joined, and a value is no option."""
+    is_dry, words = False, iter(rest if verb in _DRY_RUN else ())
+    for word in words:
+        if word == "--":
+            break
+        if word.startswith(("--receive-pack", "--exec")):  # a dry run starts this program too
+            return False
+        if re.fullmatch(r"--(no-)?dry(-r(un?)?)?", word):
+            is_dry = not word.startswith("--no-")
+        elif verb in _SHORT_DRY_RUN and re.match(r"-[^-oeb]*n", word) and not word.startswith("-B"):
+            is_dry = True
+        if re.fullmatch(r"-[a-zA-Z]*?(?<![oem])[oem]|--(push-option|repo|message|exclude)", word):
+            next(words, None)
+    return is_dry
+
+
 def _changes_files(verb: str, rest: list[str]) -> bool:
     if verb == "stash":
         return rest[:1] not in (["list"], ["show"])
@@ -62,7 +82,7 @@ def _reserved_for_the_kernel(verb: str, rest: list[str]) -> Ruling | None:
     if verb in ("push", "send-pack", "http-push", "pull-request") or (verb in ("subtree", "lfs") and "push" in rest):
         return PUSH
     if verb == "worktree" and rest[:1] not in ([], ["list"]):
-        return WORKTREE
+        return NEW_WORKTREE if rest[0] == "add" else _OLD_WORKTREE
     if verb == "tag" and not _only_lists(rest):
         return TAG
     return TAG if verb == "update-ref" and any(word.startswith("refs/tags/") for word in rest) else None
@@ -105,7 +125,9 @@ def _alias_script(alias: str, rest: list[str]) -> str:
 def _configured_alias(verb: str, command: Command, budget: Budget) -> str:
     if not re.fullmatch(r"[\w.-]{1,200}", verb):
         return ""
-    folder = command.folder if UNKNOWN not in command.folder and os.path.isdir(command.folder) else "."
+    folder = folders.likeliest(command.folder)
+    if UNKNOWN in folder or not os.path.isdir(folder):
+        folder = folders.likeliest(folders.start_of(command.folder)) if folders.is_unstated(command.folder) else "."
     budget.spend(len(command.variables) / 20)
     variables = tuple(
         (name, value) for name, value in command.variables.items() if "GIT_" in name and UNKNOWN not in value

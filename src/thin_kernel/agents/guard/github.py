@@ -3,27 +3,52 @@
 import re
 from collections.abc import Iterator
 
-from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny, operands
+from thin_kernel.agents.guard import advice, graphql
+from thin_kernel.agents.guard.ruling import Advice, Ruling, cannot_see, deny, operands
 from thin_kernel.syntax.shell import UNKNOWN, Command
 
 _READING_VERBS = "view list ls status diff checks checkout co watch download clone get check verify verify-asset help"
-_A_PERSON = "Stop and tell a person: this is theirs to do."
-_REMEDIES = {
-    "pr merge": "Run `kernel task merge`, `kernel flow plan merge`, or else `kernel merge`.",
-    "pr review": "The reviewer agent runs `kernel task review`. An approval is a person's to give.",
-    "pr update-branch": "Run `kernel sync`.",
-    "pr close": "Run `kernel task cancel`.",
-    "pr": "Run `kernel task submit`, `kernel flow plan submit`, or else `kernel submit`. Comments are for people.",
-    "issue close": "Run `kernel task cancel`, `kernel flow cancel` or `kernel flow complete`.",
-    "issue comment": "The kernel writes the comments, as with `kernel tdd red`. A confirmation is a person's to give.",
-    "issue": "Run `kernel flow create`, `kernel flow clarify` or `kernel task create`.",
-    "release": "Run `kernel release prepare`.",
-    "workflow": "For a release, run `kernel release prepare`. Otherwise tell a person.",
-    **dict.fromkeys(("repo", "label", "secret", "variable", "ruleset", "project", "alias", "run"), _A_PERSON),
+_ADVICE: dict[str, tuple[str | Advice, ...]] = {
+    "pr create": advice.SUBMIT,
+    "pr new": advice.SUBMIT,
+    "pr ready": (advice.READY,),
+    "pr edit": (advice.RETITLE, advice.RETARGET, advice.OTHERWISE_A_PERSON),
+    "pr merge": advice.MERGE,
+    "pr review": (advice.REVIEW, "An approval is a person's to give."),
+    "pr update-branch": (advice.SYNC,),
+    "pr close": (advice.CANCEL_TASK, advice.OTHERWISE_A_PERSON),
+    "issue create": (*advice.CREATE, advice.OTHERWISE_A_PERSON),
+    "issue new": (*advice.CREATE, advice.OTHERWISE_A_PERSON),
+    "issue edit": (advice.CLARIFY, advice.OTHERWISE_A_PERSON),
+    "issue close": (*advice.CLOSE, advice.OTHERWISE_A_PERSON),
+    **dict.fromkeys(
+        ("pr comment", "issue comment"), ("Comments are for people. Put what you would say in your report.",)
+    ),
+    **dict.fromkeys(("release create", "release new", "workflow run"), (advice.RELEASE, advice.OTHERWISE_A_PERSON)),
 }
-ANY_WRITE = deny(
-    "An agent does not write to GitHub's API.",
-    "Run `kernel submit`, `kernel merge`, or the command that `kernel flow status` names.",
+_GROUPS = (
+    "pr",
+    "issue",
+    "release",
+    "workflow",
+    "repo",
+    "label",
+    "secret",
+    "variable",
+    "ruleset",
+    "project",
+    "alias",
+    "run",
+)
+HTTP_CLIENTS = ("curl", "wget", "http", "https", "xh")
+_WRITES = "An agent does not write to GitHub's API."
+ANY_WRITE = deny(_WRITES, *advice.ANY_STEP)
+_UNSEEN_DOCUMENT = deny(
+    "The guard cannot see whether this GraphQL request only reads.",
+    "Write the query out in the command, and not in a file or a variable.",
+)
+_API_OPTIONS_WITH_VALUES = (
+    "-X --method -H --header -f --raw-field -F --field -q --jq -t --template -p --preview --hostname --input --cache"
 )
 _WRITING_TOOL = (
     r"git_(push|tag)|github.*_(create|update|merge|add|push|delete|remove|submit|close|assign|run|write)(_|$)"
@@ -36,27 +61,29 @@ def judge_gh(command: Command) -> Iterator[Ruling]:
     if "--help" in rest[:2]:
         return
     if group == "api":
-        yield from _judge_api(rest)
-    elif UNKNOWN in group or (group in _REMEDIES and UNKNOWN in verb):
+        yield from _judge_api(rest, command.stdin)
+    elif UNKNOWN in group or (group in _GROUPS and UNKNOWN in verb):
         yield cannot_see("which gh command this is")
     elif (
-        group in _REMEDIES
+        group in _GROUPS
         and verb not in _READING_VERBS.split()
         and f"{group} {verb}" not in ("run rerun", "repo set-default")
     ):
-        yield deny(f"An agent does not run `gh {group} {verb}`.", _REMEDIES.get(f"{group} {verb}", _REMEDIES[group]))
+        offered = None if "--undo" in rest else _ADVICE.get(f"{group} {verb}")
+        yield deny(f"An agent does not run `gh {group} {verb}`.", *(offered or [advice.A_PERSON]))
 
 
 def judge_request(command: Command) -> Iterator[Ruling]:
     """Rule on a request that curl, wget or a similar program makes."""
     words = command.words[1:]
-    if any(
-        re.match(r"\S*?(?:(?:api|uploads)\.github\.com|/api/v3/repos)", word) and "{" not in word[:1] for word in words
-    ):
+    address = r"(?!\{)\S*?(?:(?:api|uploads)\.github\.com|/api/v3/repos)"
+    if urls := [word for word in words if re.match(address, word)]:
         methods = [word for word in words if word in ("POST", "PUT", "PATCH", "DELETE")]
         has_body = any(re.match(r"-[a-zA-Z]*[dFT]|--(data|json|form|upload|post-|body-)", word) for word in words)
         is_get = any(re.fullmatch(r"-[a-zA-Z]*G[a-zA-Z]*|--get", word) for word in words)
-        if methods or _writes(_method(words, "-X", "--request", "--method"), has_body and not is_get, words):
+        if all(re.search(r"\.com/graphql/?\Z", url) for url in urls):
+            yield from _judge_graphql(words, command.stdin, has_body or command.stdin is not None)
+        elif methods or _writes(_method(words, "-X", "--request", "--method"), has_body and not is_get):
             yield ANY_WRITE
 
 
@@ -66,16 +93,27 @@ def judge_tool(name: str) -> Iterator[Ruling]:
         yield ANY_WRITE
 
 
-def _judge_api(words: list[str]) -> Iterator[Ruling]:
+def _judge_api(words: list[str], stdin: str | None) -> Iterator[Ruling]:
     has_body = any(re.match(r"-i?[fF]|--(field|raw-field|input)(=|\Z)", word) for word in words)
-    if _writes(_method(words, "-X", "--method"), has_body, words):
+    endpoint = next(iter(operands(words, _API_OPTIONS_WITH_VALUES)), "")
+    if re.fullmatch(r"(?:https://[^/]+(?:/api)?)?/?graphql", endpoint):
+        yield from _judge_graphql(words, stdin, has_body)
+    elif _writes(_method(words, "-X", "--method"), has_body):
         yield ANY_WRITE
 
 
-def _writes(method: str | None, has_body: bool, words: list[str]) -> bool:
-    if any(word.endswith("graphql") for word in words):
-        queries = [word for word in words if "query" in word]
-        return not queries or any(re.search(rf"\bmutation\b|query=[@{UNKNOWN}]", query) for query in queries)
+def _judge_graphql(words: list[str], stdin: str | None, has_body: bool) -> Iterator[Ruling]:
+    """Every GraphQL request is a POST, so its document decides."""
+    documents = list(graphql.documents_in(words, stdin))
+    kinds = {kind for document in documents for kind in graphql.kinds_of_operation(document)}
+    if "mutation" in kinds:
+        is_for_ready = any("markPullRequestReadyForReview" in document for document in documents)
+        yield deny(_WRITES, advice.READY) if is_for_ready else ANY_WRITE
+    elif kinds or (has_body and not documents):
+        yield _UNSEEN_DOCUMENT
+
+
+def _writes(method: str | None, has_body: bool) -> bool:
     return method not in ("GET", "HEAD") if method else has_body
 
 

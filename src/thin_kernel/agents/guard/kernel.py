@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from thin_kernel.agents.guard.ruling import Ruling, ask, deny
-from thin_kernel.roles import PRIMARY, SESSION_VARIABLES, Caller, act_of, objection
+from thin_kernel.roles import PRIMARY, ROLES, SESSION_VARIABLES, Caller, act_of, objection
 from thin_kernel.syntax.shell import Command
 
+KERNEL_NAMES = ("kernel", "thin-kernel", "thin_kernel")
+# These are the commands that some role may not run, or that put a question to a person.
+KERNEL_COMMANDS = ("flow", "task", "tdd", "submit", "sync", "merge", "judge", "release", "setup", "cleave", "review")
 ANSWERS_FOR_A_PERSON = deny(
     "That would answer a question that is put to a person.", "Stop and tell a person what is asked."
 )
@@ -25,7 +28,8 @@ def judge_kernel(command: Command, caller: Caller) -> Iterator[Ruling]:
     text, flags = " ".join(words), {word.partition("=")[0] for word in words if word.startswith("-")}
     stated = variables.get("KERNEL_ROLE", "").strip().lower()
     if stated and stated != caller.role:
-        remedy = f"Hand it to the {stated} agent." if caller.role == PRIMARY else f"State KERNEL_ROLE={caller.role}."
+        can_hand_over = caller.role == PRIMARY and stated in ROLES
+        remedy = f"Hand it to the {stated} agent." if can_hand_over else f"State KERNEL_ROLE={caller.role}."
         yield deny(f"You are the {caller.role} agent, and this states another role.", remedy)
     if any(variables.get(name, caller.agent) != caller.agent for name in SESSION_VARIABLES):
         yield deny("The host says which agent you are.", "Leave that variable alone. For a takeover, tell a person.")

@@ -12,9 +12,8 @@ RUN_A_COMMAND = (
     "pnpm exec",
     "bundle exec",
 )
-# These have too many options to follow, so what they run is taken to begin at the first guarded program.
-LAUNCHERS = "conda mamba micromamba pixi mise asdf direnv nix devbox dotenv op doppler docker podman hatch rye tox"
+RELEASE_TOOLS = ("semantic-release", "release-it", "gh-pages")
 RELEASING = (
     r"(?:npm|pnpm|yarn) version (?!.*--no-git-tag-version)(?:major|minor|patch|pre|v?\d)"
-    r"|(?:semantic-release|release-it|gh-pages|cargo release (?=.*(?:--execute|-x)))(?!.*--(?:dry-run|help|noop))"
+    rf"|(?:{'|'.join(RELEASE_TOOLS)}|cargo release (?=.*(?:--execute|-x)))(?!.*--(?:dry-run|help|noop))"
 )

@@ -3,12 +3,12 @@
 import os
 import re
 
-from thin_kernel.agents.guard.package_tools import LAUNCHERS, RUN_A_COMMAND, RUN_A_PACKAGE, TAKES_SHELL_TEXT
+from thin_kernel.agents.guard.package_tools import RUN_A_COMMAND, RUN_A_PACKAGE, TAKES_SHELL_TEXT
 from thin_kernel.agents.guard.ruling import operands
 from thin_kernel.roles import SESSION_VARIABLES
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command
 
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "ash")
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish", "ash")
 # For each program that runs another: its options that take a value, and how many words of its own follow them.
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate", "coproc"), ("", 0)),
@@ -20,16 +20,20 @@ _WRAPPERS = {
     "timeout": ("-s -k --signal --kill-after", 1),
     "flock": ("-w -E", 1),
 }
-_GUARDED_PROGRAMS = ("git", "gh", "kernel", *_SHELLS)
+
+
+def program_name(word: str) -> str:
+    """Give the name of the program that a word starts, without its folder, or a version as in `npx lerna@8`."""
+    return word.rpartition("/")[2].lower().removesuffix(".exe").partition("@")[0]
 
 
 def scripts_of(name: str, command: Command) -> list[str]:
     """Give the shell text that a program is told to run."""
     rest = command.words[1:]
-    if name in (*_SHELLS, "su", "script", TAKES_SHELL_TEXT) and (text := _after_command_option(rest)):
+    if name in (*SHELLS, "su", "script", TAKES_SHELL_TEXT) and (text := _after_command_option(rest)):
         arguments = {str(at): word for at, word in enumerate(text[1:])} | {"@": " ".join(text[2:])}
         return [re.sub(r'"\$([\d@])"|\$([\d@])', lambda found: arguments.get(found[1] or found[2], ""), text[0])]
-    if name in (*_SHELLS, "source", ".") and operands(rest, "-o")[:1] in ([], ["/dev/stdin"]):
+    if name in (*SHELLS, "source", ".") and operands(rest, "-o")[:1] in ([], ["/dev/stdin"]):
         return [command.stdin or ""]
     if name in ("eval", "watch", "unbuffer"):
         return [" ".join(operands(rest, "-n"))]
@@ -72,8 +76,6 @@ def unwrapped(command: Command, budget: Budget) -> Command:
             words = words[1:]
         elif " ".join(words[:2]) in RUN_A_COMMAND:
             words = operands(words[2:], "--with --project --directory --python -p --from --spec --extra --group")
-        elif name in LAUNCHERS.split() and {"run", "exec", "x", "--", "-c", "--command"} & {*words}:
-            words = next((words[at:] for at, word in enumerate(words) if word in _GUARDED_PROGRAMS), [])
         elif re.fullmatch(r"python[\d.]*", name) and words[1:3] == ["-m", "thin_kernel"]:
             words = ["kernel", *words[3:]]
         elif name == "env" and words[1:2] in (["-S"], ["--split-string"]):

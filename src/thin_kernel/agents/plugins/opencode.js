@@ -33,7 +33,7 @@ export const ThinKernel = async ({ client, directory }) => {
       if (reply.additionalContext) briefings.delete(sessionID);
       if (reply.permissionDecision === "deny") throw new Error(reason);
       // A plugin cannot ask. For an edit of CONTEXT.md, `permission` in opencode.json does.
-      const isAsked = /(^|\/)CONTEXT\.md$/.test(args.filePath ?? "");
+      const isAsked = /(^|\/)CONTEXT\.md$/.test(args?.filePath ?? "");
       if (reply.permissionDecision === "ask" && !isAsked) throw new Error(reason + TELL);
     },
 
