@@ -1,6 +1,7 @@
 """What the guard knows of package managers. The hook must start quickly, so it loads no language's folder for this."""
 
 RUN_A_PACKAGE = ("npx", "uvx", "bunx")
+RUN_A_DEPENDENCY = ("yarn", "pnpm", "bun", "dlx")  # when a name that is none of their own commands follows
 TAKES_SHELL_TEXT = "npx"  # after `-c`
 RUN_A_COMMAND = (
     "uv run",

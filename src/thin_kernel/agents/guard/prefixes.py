@@ -12,7 +12,7 @@ from thin_kernel.agents.guard import files
 from thin_kernel.agents.guard.git import is_git_command
 from thin_kernel.agents.guard.github import HTTP_CLIENTS
 from thin_kernel.agents.guard.kernel import KERNEL_COMMANDS, KERNEL_NAMES
-from thin_kernel.agents.guard.package_tools import RELEASE_TOOLS
+from thin_kernel.agents.guard.package_tools import RELEASE_TOOLS, RUN_A_DEPENDENCY, RUN_A_PACKAGE
 from thin_kernel.agents.guard.publishing import PUBLISHERS
 from thin_kernel.agents.guard.wrappers import SHELLS, program_name
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command
@@ -32,7 +32,7 @@ _RUN_NO_ARGUMENT = frozenset(
 _RUN_WHAT_FOLLOWS = ("--", "run", "exec", "x")
 _TAKE_A_SCRIPT = ("-c", "--run", "--command")
 _JUDGED_BY_THEIR_ARGUMENTS = {*HTTP_CLIENTS, *PUBLISHERS, *RELEASE_TOOLS}
-_GUARDED = {"git", "gh", *KERNEL_NAMES, *SHELLS, *files.CHANGE_THEIR_OPERANDS, *_JUDGED_BY_THEIR_ARGUMENTS}
+_GUARDED = {"git", "hub", "gh", *KERNEL_NAMES, *SHELLS, *files.CHANGE_THEIR_OPERANDS, *_JUDGED_BY_THEIR_ARGUMENTS}
 
 
 def commands_behind(command: Command, budget: Budget) -> Iterator[tuple[Command, bool]]:
@@ -50,7 +50,7 @@ def commands_behind(command: Command, budget: Budget) -> Iterator[tuple[Command,
         if name in _GUARDED:
             budget.spend(5 + len(words) / 4)
             inner = command._replace(words=words[at:])
-            if _may_be_a_command(name, inner):
+            if _may_be_a_command(name, inner, words[at - 1]):
                 yield inner._replace(words=[*_assignments_before(words, at), *inner.words]), is_run
                 if name in ("gh", *KERNEL_NAMES) or (name == "git" and is_git_command(inner)):
                     return  # the rest are that command's own arguments
@@ -65,8 +65,10 @@ def _as_program(word: str) -> str:
     return program_name(word) if folder in ("", ".") or os.path.basename(folder) in ("bin", ".bin") else ""
 
 
-def _may_be_a_command(name: str, command: Command) -> bool:
-    """Rule out the names that are everyday words too, where what follows does not fit the program."""
+def _may_be_a_command(name: str, command: Command, before: str) -> bool:
+    """Rule out the names that are everyday words too, where the words around them do not fit the program."""
+    if name in RELEASE_TOOLS:  # these take no subcommand, and name a package or a branch as often
+        return before in (*_RUN_WHAT_FOLLOWS, *RUN_A_PACKAGE, *RUN_A_DEPENDENCY)
     if name in KERNEL_NAMES:
         return command.words[1:2] != [] and command.words[1] in KERNEL_COMMANDS
     if name in files.CHANGE_THEIR_OPERANDS:  # as `docker rm` and `npm rm` name no file
