@@ -1,6 +1,7 @@
 """What the guard knows of package managers. The hook must start quickly, so it loads no language's folder for this."""
 
 RUN_A_PACKAGE = ("npx", "uvx", "bunx")
+RUN_A_DEPENDENCY = ("yarn", "pnpm", "bun", "dlx")  # when a name that is none of their own commands follows
 TAKES_SHELL_TEXT = "npx"  # after `-c`
 RUN_A_COMMAND = (
     "uv run",
@@ -12,9 +13,8 @@ RUN_A_COMMAND = (
     "pnpm exec",
     "bundle exec",
 )
-# These have too many options to follow, so what they run is taken to begin at the first guarded program.
-LAUNCHERS = "conda mamba micromamba pixi mise asdf direnv nix devbox dotenv op doppler docker podman hatch rye tox"
+RELEASE_TOOLS = ("semantic-release", "release-it", "gh-pages")
 RELEASING = (
     r"(?:npm|pnpm|yarn) version (?!.*--no-git-tag-version)(?:major|minor|patch|pre|v?\d)"
-    r"|(?:semantic-release|release-it|gh-pages|cargo release (?=.*(?:--execute|-x)))(?!.*--(?:dry-run|help|noop))"
+    rf"|(?:{'|'.join(RELEASE_TOOLS)}|cargo release (?=.*(?:--execute|-x)))(?!.*--(?:dry-run|help|noop))"
 )
