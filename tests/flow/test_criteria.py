@@ -14,7 +14,9 @@ BROKEN = {"coupons.py": "def rate():\n    return 6\n"}
 
 
 def planned(flows):
-    flow = flows.must("flow create", "Price orders", "--goal", "Fair.", "-c", "Coupons count", "-c", "Taxes count")["flow"]
+    flow = flows.must("flow create", "Price orders", "--goal", "Fair.", "-c", "Coupons count", "-c", "Taxes count")[
+        "flow"
+    ]
     flows.says(flow, "/kernel confirm")
     flows.plan(flow)
     flows.must("flow plan merge")
@@ -116,7 +118,9 @@ def test_ok_does_not_close_a_flow_whose_test_fails_on_the_default_branch(flows, 
     finding = complete(flows, *HOLD).finding("flow-criterion-fails")
     assert "criterion 1 (tests/test_coupons.py::test_rate failed)" in finding["message"]
     assert finding["next"] == "Report back to the primary agent, which acts next."
-    assert flows.must("flow status")["command"] == f"kernel task create TITLE --flow {built} --serves 1 --criterion TEXT"
+    assert (
+        flows.must("flow status")["command"] == f"kernel task create TITLE --flow {built} --serves 1 --criterion TEXT"
+    )
 
 
 def test_a_person_overrules_only_a_failure_that_was_recorded_before_they_answered(flows, built):
@@ -146,7 +150,10 @@ def draft(title, **more):
 
 
 def test_one_call_creates_all_of_a_plans_tasks_and_may_be_cut_off(flows, flow, github, tmp_path):
-    drafts = [draft("Charge taxes", serves=[2], after=["Accept coupons"], type="fix"), draft("Accept coupons", serves=[1])]
+    drafts = [
+        draft("Charge taxes", serves=[2], after=["Accept coupons"], type="fix"),
+        draft("Accept coupons", serves=[1]),
+    ]
     (tmp_path / "tasks.json").write_text(json.dumps(drafts, indent=2), encoding="utf-8-sig", newline="\r\n")
     answer = flows.interrupted("task create", "--tasks", tmp_path / "tasks.json")
     taxes, coupons = answer["tasks"]

@@ -99,7 +99,10 @@ def test_templates_that_nobody_filled_in_are_no_plan_and_the_pull_request_says_s
     [
         ({"docs/notes.md": "# Thoughts\n\nSome.\n"}, 3),
         ({"docs/prd.md": "# Discounts\n\nLess.\n\n## Out of Scope\n\n## Design\n\nOne function.\n"}, 1),
-        ({"docs/x.md": "\ufeff# Requirements\r\n\r\n## Non-goals\r\n\r\n- Tax\r\n\r\n# Architecture\r\n\r\nOne.\r\n"}, 0),
+        (
+            {"docs/x.md": "\ufeff# Requirements\r\n\r\n## Non-goals\r\n\r\n- Tax\r\n\r\n# Design\r\n\r\nOne.\r\n"},
+            0,
+        ),
         ({"specs/1/spec.md": "Less.\n\nOut-of-scope\n---\nTax.\n", "specs/1/plan.md": "One function.\n"}, 0),
     ],
 )

@@ -4,9 +4,9 @@ from thin_kernel.cleave.model import CleavePlan
 from thin_kernel.findings import Refusal
 from thin_kernel.flow import creating
 from thin_kernel.flow.context import FlowContext
+from thin_kernel.flow.drafts import TaskDraft
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.records.brief import LONGEST_CRITERION, LONGEST_GOAL
-from thin_kernel.flow.drafts import TaskDraft
 
 
 def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str, int]:

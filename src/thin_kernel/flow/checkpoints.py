@@ -7,13 +7,11 @@ from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalogue, listed, worst
 from thin_kernel.flow import rules
+from thin_kernel.flow.advice import Step, spelled_out
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
-from thin_kernel.flow.task_steps import checkpoint_command, work_on
-from thin_kernel.flow.advice import Step, spelled_out
-from thin_kernel.tdd.kept import kept_step
-from thin_kernel.tdd.recorded import each_of, names_within, shown
 from thin_kernel.flow.task import Task
+from thin_kernel.flow.task_steps import checkpoint_command, work_on
 from thin_kernel.flow.worktree import clone_in
 from thin_kernel.gate.proving import open_runs
 from thin_kernel.git import refs
@@ -34,6 +32,8 @@ from thin_kernel.tdd.checkpoints import (
     tests_digest,
 )
 from thin_kernel.tdd.evidence import Run
+from thin_kernel.tdd.kept import kept_step
+from thin_kernel.tdd.recorded import each_of, names_within, shown
 from thin_kernel.tdd.runs import Runs
 
 _MOST_MARKS, _LONGEST_COMMAND, _KEPT_CHARACTERS = 40, 200, 300
@@ -75,7 +75,9 @@ def green(
         result = _end_cycle(context, task, runs, cycle) if cycle else LoggedCheckpointResult()
         if kept and result.outcome is Outcome.PASS:
             after = _keep(context, read_task(context, task.number), runs, kept_keys, tests)
-            result = replace(result, kept=after.kept, next=after.next).with_findings(*after.findings) if cycle else after
+            result = (
+                replace(result, kept=after.kept, next=after.next).with_findings(*after.findings) if cycle else after
+            )
     whole = dict.fromkeys(("kernel tdd red", "kernel tdd green", "kernel check"), again)
     return spelled_out(result, {**whole, AS_KEPT: again.replace("--criterion ", "--kept ")})
 
@@ -125,7 +127,9 @@ def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle) -> Lo
     return _log(context, task, row, step, end)
 
 
-def _keep(context: FlowContext, task: Task, runs: Runs, keys: list[str], named: Sequence[str]) -> LoggedCheckpointResult:
+def _keep(
+    context: FlowContext, task: Task, runs: Runs, keys: list[str], named: Sequence[str]
+) -> LoggedCheckpointResult:
     others = (each for each in task.log.kept if {*each.criteria} & {*task.brief.keys} - {*keys})
     step, passed = kept_step(runs, len(keys), named, {test for each in others for test in each_of(each.tests)})
     kept = KeptBehaviour(criteria=keys, tests=names_within(passed, _KEPT_CHARACTERS * len(keys)))

@@ -114,4 +114,6 @@ def _confirm_if_the_last(context: FlowContext, flow: Flow, task: Task) -> None:
 def _require_consent(context: FlowContext, task: Task, question: str, why: str) -> None:
     thread = Thread.read(context.client, task.issue)
     if not (thread.answers("cancel") or context.answered(task.issue, "cancel", question)):
-        raise needs_a_person(catalogue.CANCEL_UNCONFIRMED, f"{why}, and no person has agreed to give it up.", task.issue)
+        raise needs_a_person(
+            catalogue.CANCEL_UNCONFIRMED, f"{why}, and no person has agreed to give it up.", task.issue
+        )

@@ -6,16 +6,16 @@ from dataclasses import replace
 from thin_kernel import graph
 from thin_kernel.findings import blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow import rules
+from thin_kernel.flow.advice import first_of
 from thin_kernel.flow.context import FlowContext
+from thin_kernel.flow.drafts import TaskDraft, in_order
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.requirements import new_issue
 from thin_kernel.flow.status import task_summary
+from thin_kernel.flow.steps import flow_steps
 from thin_kernel.flow.task import Task
 from thin_kernel.flow.task_graph import draw_graph, links_in
-from thin_kernel.flow.advice import first_of
-from thin_kernel.flow.drafts import TaskDraft, in_order
-from thin_kernel.flow.steps import flow_steps
 from thin_kernel.github import issues
 from thin_kernel.github.model import Issue
 from thin_kernel.pulls.tasks import open_tasks

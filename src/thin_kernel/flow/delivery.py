@@ -7,36 +7,35 @@ from time import sleep
 
 from thin_kernel.findings import Finding, Outcome, blocked, catalogue, listed
 from thin_kernel.flow import rules
+from thin_kernel.flow.advice import AnyVerdict, spelled_out
+from thin_kernel.flow.checkpoints import checkpoint_row
 from thin_kernel.flow.closing import tidy_tasks
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
+from thin_kernel.flow.status import next_in_flow
 from thin_kernel.flow.task import Task
+from thin_kernel.flow.task_steps import KEPT_HINT, checkpoint_command, reviewing, sync_command
 from thin_kernel.flow.worktree import clone_in
+from thin_kernel.gate.check import Checked
 from thin_kernel.git import refs
+from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
+from thin_kernel.languages.layout import is_leftover
 from thin_kernel.pulls.merge import merge as merge_pull
 from thin_kernel.pulls.submit import FlowLink
 from thin_kernel.pulls.submit import submit as submit_branch
+from thin_kernel.pulls.tasks import is_held_for_review
 from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import TaskLog
 from thin_kernel.records.task import PullRecord
 from thin_kernel.results.flow import TaskMergeResult, TaskSubmitResult
-from thin_kernel.flow.advice import AnyVerdict, spelled_out
-from thin_kernel.flow.checkpoints import checkpoint_row
-from thin_kernel.flow.status import next_in_flow
-from thin_kernel.flow.task_steps import KEPT_HINT, checkpoint_command, reviewing, sync_command
-from thin_kernel.gate.check import Checked
-from thin_kernel.git.checkout import uncommitted
-from thin_kernel.git.repository import Repository
-from thin_kernel.languages.layout import is_leftover
-from thin_kernel.pulls.tasks import is_held_for_review
 from thin_kernel.tdd.checkpoints import CheckpointResult
 from thin_kernel.tdd.decision import Proof
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green, green_of
 from thin_kernel.tdd.recorded import each_of, name_of, names_within
-
 
 _PROVED_CHARACTERS = 8000
 _PENDING = catalogue.MERGE_CHECK_PENDING

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from thin_kernel.findings import Finding, Outcome, blocked, catalogue
 from thin_kernel.flow import rules
+from thin_kernel.flow.advice import AnyVerdict, Step, for_a_person, spelled_out
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow
+from thin_kernel.flow.status import next_in_flow
+from thin_kernel.flow.steps import WRITE_THE_PLAN, planning
+from thin_kernel.flow.task_steps import sync_command
 from thin_kernel.flow.worktree import clone_in, open_worktree, retire, tidying
 from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
@@ -17,16 +21,12 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.github.issues import add_label
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.pulls.merge import merge as merge_pull
+from thin_kernel.pulls.plan_contents import missing_parts
 from thin_kernel.pulls.plans import beyond_documents, is_declared_high
 from thin_kernel.pulls.submit import FlowLink
 from thin_kernel.pulls.submit import submit as submit_branch
 from thin_kernel.records.task import PullRecord
 from thin_kernel.results.flow import PlanMergeResult, PlanStartResult, PlanSubmitResult, Template
-from thin_kernel.flow.advice import AnyVerdict, Step, for_a_person, spelled_out
-from thin_kernel.flow.status import next_in_flow
-from thin_kernel.flow.steps import WRITE_THE_PLAN, planning
-from thin_kernel.flow.task_steps import sync_command
-from thin_kernel.pulls.plan_contents import missing_parts
 from thin_kernel.tdd.change import Change
 
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -6,8 +6,8 @@ from thin_kernel.findings import Refusal, blocked, cannot_judge, catalogue, list
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.lease import driven_by
 from thin_kernel.flow.model import Flow
-from thin_kernel.flow.task import Task
 from thin_kernel.flow.pull_progress import PullProgress
+from thin_kernel.flow.task import Task
 from thin_kernel.github import issues
 from thin_kernel.github.client import Client
 from thin_kernel.github.errors import GitHubError
@@ -75,7 +75,7 @@ def read_flow(context: FlowContext, number: int | None) -> Flow:
     if plan is None or plan.state != "open":
         return replace(flow, plan=plan)
     seen = next(overviews(context.client, [(issue, flow.plan_branch)])).open_pulls.get(plan.number)
-    return replace(flow, plan=plan, plan_progress=seen and PullProgress.of(context.client, plan, seen))
+    return replace(flow, plan=plan, plan_progress=PullProgress.of(context.client, plan, seen) if seen else None)
 
 
 def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:

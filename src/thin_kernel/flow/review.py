@@ -9,11 +9,11 @@ from thin_kernel.github import issues
 from thin_kernel.github.model import PullRequest
 from thin_kernel.github.runs import runs_at
 from thin_kernel.pulls.tasks import not_submitted, review_command
-from thin_kernel.roles import REPORT_BACK
 from thin_kernel.records.log import TaskLog
 from thin_kernel.render.text import block
 from thin_kernel.results.flow import TaskReviewResult
 from thin_kernel.results.review import Axis, ReviewVerdict
+from thin_kernel.roles import REPORT_BACK
 
 LONGEST_NOTES, _KEPT_NOTES = 8000, 1000
 _SHORTEST_SHA = 7

@@ -6,8 +6,8 @@ from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_task, with_tasks
 from thin_kernel.flow.status import task_details
-from thin_kernel.flow.task_steps import task_steps, work_on
 from thin_kernel.flow.task import Task
+from thin_kernel.flow.task_steps import task_steps, work_on
 from thin_kernel.flow.worktree import earlier_work, open_worktree
 from thin_kernel.git import refs
 from thin_kernel.results.flow import TaskResult
@@ -44,7 +44,9 @@ def _require_startable(context: FlowContext, flow: Flow, task: Task) -> None:
         remedy = (
             f"#{closed} was closed unmerged. Create its replacement, or run `kernel task cancel {closed} --unblock`."
         )
-        raise blocked(catalogue.TASK_PREREQUISITES, message, remedy if closed else f"Run `kernel task next --flow {flow.number}`.")
+        raise blocked(
+            catalogue.TASK_PREREQUISITES, message, remedy if closed else f"Run `kernel task next --flow {flow.number}`."
+        )
     if not flow.free_slots(context.profile):
         message = (
             f"{context.profile.max_parallel_tasks} Tasks are running, which is the Profile's `max parallel tasks`."

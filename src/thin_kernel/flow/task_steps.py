@@ -69,7 +69,9 @@ def work_on(context: FlowContext, task: Task) -> Step:
         hint = KEPT_HINT if log.cycles else f"{KEPT_HINT} {other}"
         return Step(checkpoint_command("green", task, task.uncovered), reason, work, hint, "developer")
     is_begun = head != log.baseline or log.cycles or log.kept or log.regression
-    work = "mend that and commit all" if task.must_change else "commit all" if is_begun else "do the Task and commit all"
+    work = (
+        "mend that and commit all" if task.must_change else "commit all" if is_begun else "do the Task and commit all"
+    )
     return Step(f"kernel task submit {number}", reason, f"{where} {work}", role="developer")
 
 
@@ -81,7 +83,9 @@ def _awaits_tests(context: FlowContext, task: Task, head: str | None) -> bool:
     if log.regression or not task.branch.startswith(("feat/", "fix/")):
         return False
     head = head or context.tip
-    change = Change.between(context.repo, refs.merge_base(context.repo, context.tip, head), head, Kinds(context.profile))
+    change = Change.between(
+        context.repo, refs.merge_base(context.repo, context.tip, head), head, Kinds(context.profile)
+    )
     return {file.kind for file in change.files} != {Kind.DOCUMENTATION}
 
 

@@ -6,7 +6,16 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from thin_kernel.github.model import Comment, Label, PullRequest, PullRequestBranch, PullRequestReview, Repo, Status, User
+from thin_kernel.github.model import (
+    Comment,
+    Label,
+    PullRequest,
+    PullRequestBranch,
+    PullRequestReview,
+    Repo,
+    Status,
+    User,
+)
 
 Item = TypeVar("Item")
 
@@ -100,8 +109,8 @@ class StatusNode(Node):
 
     def as_status(self) -> Status:
         state = "pending" if self.state == "EXPECTED" else self.state.lower()
-        said = {"description": self.description, "target_url": self.target_url}
-        return Status(context=self.context, state=state, creator=as_user(self.creator), **said)
+        said = self.model_dump(include={"context", "description", "target_url"})
+        return Status(state=state, creator=as_user(self.creator), **said)
 
 
 class _RepositoryNode(Node):

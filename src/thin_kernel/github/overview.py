@@ -10,17 +10,17 @@ from thin_kernel.github.graphql import (
     COMMENTS,
     PULL_FIELDS,
     REVIEWS,
-    ReviewNode,
     STATUS_FIELDS,
     CommentNode,
     Connection,
     Node,
     PullNode,
+    ReviewNode,
     StatusNode,
 )
 from thin_kernel.github.model import Comment, Issue, PullRequest, PullRequestReview, Status
-from thin_kernel.github.reviews import reviews_in
 from thin_kernel.github.pulls import get_reviews, pulls_from
+from thin_kernel.github.reviews import reviews_in
 
 _AT_ONCE = 25  # GitHub stops a query that takes ten seconds
 _FRAGMENTS = f"""
@@ -139,9 +139,7 @@ def _of_issue(client: Client, issue: Issue, node: _Issue) -> tuple[list[Comment]
     )
 
 
-def _of_branch(
-    client: Client, branch: str, listed: Connection[_Pull]
-) -> tuple[list[PullRequest], dict[int, OpenPull]]:
+def _of_branch(client: Client, branch: str, listed: Connection[_Pull]) -> tuple[list[PullRequest], dict[int, OpenPull]]:
     found = [each.as_pull() for each in listed.nodes]
     found = found if listed.is_whole else pulls_from(client, client.access.name, branch, "all")
     pulls = [pull for pull in found if not pull.from_fork]

@@ -7,12 +7,12 @@ from pydantic import Field
 
 from thin_kernel.github import rest
 from thin_kernel.github.client import Client
+from thin_kernel.github.errors import GitHubError
 from thin_kernel.github.graphql import (
     ACTOR_FIELDS,
     COMMENTS,
     PULL_FIELDS,
     REVIEWS,
-    ReviewNode,
     STATUS_FIELDS,
     Actor,
     CommentNode,
@@ -20,15 +20,14 @@ from thin_kernel.github.graphql import (
     Connection,
     Node,
     PullNode,
+    ReviewNode,
     StatusNode,
     as_user,
 )
 from thin_kernel.github.issues import comments_on
-from thin_kernel.github.model import IssueEvent, Label, PullRequest, PullRequestReview, Status, User
+from thin_kernel.github.model import Issue, IssueEvent, Label, PullRequest, Status, User
 from thin_kernel.github.pulls import Activity, get_events
 from thin_kernel.github.reviews import reviews_in
-from thin_kernel.github.errors import GitHubError
-from thin_kernel.github.model import Issue
 
 _EVENTS = {
     "LabeledEvent": "labeled",

@@ -13,9 +13,8 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.github import runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, PullRequest, WorkflowRun
 from thin_kernel.github.issues import open_if_visible
-from thin_kernel.records.task import TASK_LABEL
+from thin_kernel.github.model import Issue, PullRequest, WorkflowRun
 from thin_kernel.github.pulls import Activity, siblings_of
 from thin_kernel.github.snapshot import Snapshot, take_snapshot
 from thin_kernel.profile.block import block_in_tree
@@ -23,6 +22,7 @@ from thin_kernel.profile.keys import Profile
 from thin_kernel.profile.maintenance import maintenance_branch
 from thin_kernel.profile.tags import BRANCH_PREFIX
 from thin_kernel.pulls.stack import Stack, stack_under
+from thin_kernel.records.task import TASK_LABEL
 from thin_kernel.stack.workflows import EVIDENCE_WORKFLOW
 
 

@@ -13,12 +13,12 @@ from thin_kernel.github.limits import require_spare_requests
 from thin_kernel.github.model import Issue, status_context
 from thin_kernel.github.pulls import pulls_into
 from thin_kernel.pulls import status
+from thin_kernel.pulls.approvals import with_override
 from thin_kernel.pulls.comment import keep_comment
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judgement import Judgement, commits_of, judge_pull
-from thin_kernel.pulls.tasks import note_judgement, own_task, record_of, status_holds
-from thin_kernel.pulls.approvals import with_override
 from thin_kernel.pulls.plan_contents import missing_parts
+from thin_kernel.pulls.tasks import note_judgement, own_task, record_of, status_holds
 from thin_kernel.results.pulls import CheckWithConsent, JudgeResult
 
 MOST_ROUNDS = 3

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.gate import PARTS
-from thin_kernel.gate.local import check_clone
+from thin_kernel.gate.check import Checked
+from thin_kernel.gate.local import checked_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.merges import own_commits
 from thin_kernel.git.trees import Tree
@@ -41,7 +42,7 @@ class FlowLink:
     """
 
     record: PullRecord
-    objections: Callable[[GateSummary], Iterable[Finding]]
+    objections: Callable[[Checked], Iterable[Finding]]
 
 
 def submit(
@@ -76,9 +77,10 @@ def submit(
         dead_end = stack_from(clone.client, base).dead_end(refs.resolve(repo, f"refs/remotes/origin/{base}"))
         if dead_end and dead_end.outcome is Outcome.BLOCKED:
             raise Refusal(dead_end if pull else replace(dead_end, next="Run `kernel sync`, and submit with no --base."))
-    verdict = check_clone(
+    checked = checked_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
     )
+    verdict = checked.verdict
     gate, unsubmitted = verdict.gate, SubmitResult(verdict.findings, verdict.gate)
     if gate is None or verdict.outcome in (Outcome.BLOCKED, Outcome.ERROR):
         return unsubmitted
@@ -88,7 +90,7 @@ def submit(
             catalogue.NOTHING_COMMITTED, Outcome.BLOCKED, f"{base} has all of {branch} already.", "Commit your work."
         )
         return unsubmitted.with_findings(empty)
-    if flow_link and (objections := tuple(flow_link.objections(gate))):
+    if flow_link and (objections := tuple(flow_link.objections(checked))):
         return unsubmitted.with_findings(*objections)
     progress(f"Pushing {branch}")
     remote.push(repo, head, branch)

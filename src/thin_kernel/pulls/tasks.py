@@ -8,8 +8,8 @@ from thin_kernel.findings import Finding, Outcome, Refusal, catalogue
 from thin_kernel.gate.slug import worktree_path
 from thin_kernel.github import issues
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, PullRequest, Status
 from thin_kernel.github.errors import GitHubError
+from thin_kernel.github.model import Issue, PullRequest, Status
 from thin_kernel.pulls.inputs import JudgeInputs
 from thin_kernel.pulls.judgement import Judgement
 from thin_kernel.records.log import Judged, TaskLog, log_in, update_log

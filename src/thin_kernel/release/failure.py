@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from thin_kernel.github import issues, runs
 from thin_kernel.github.client import Client
-from thin_kernel.github.model import Issue, Job, WorkflowRun
+from thin_kernel.github.model import Issue, WorkflowRun
 from thin_kernel.records.flow import FLOW_LABEL, FlowRecord
 from thin_kernel.render.text import block
 

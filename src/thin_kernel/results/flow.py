@@ -35,7 +35,7 @@ class Feedback:
 class TaskSummary:
     """A Task is in this state. `reason` says why it is stuck or must be tried again.
 
-    `serves` counts among the Flow's criteria, and `kept` among the Task's own. `feedback` is null where it was not read.
+    `serves` counts among the Flow's criteria, and `kept` among the Task's own. `feedback` is null if it was not read.
     """
 
     task: int

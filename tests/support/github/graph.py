@@ -107,6 +107,7 @@ class Graph:
         return {
             "pullRequest": lambda _, number: self.pull(github.pulls.get(number) or fail("NOT_FOUND", "No such pull")),
             "issue": lambda _, number: self.issue(github.issues.get(number) or fail("NOT_FOUND", "No such issue")),
+            "issues": self.issues,
             "pullRequests": lambda _, headRefName, first: page(
                 [pull for pull in github.pulls.values() if pull.branch == headRefName], self.pull, first
             ),
@@ -145,12 +146,20 @@ class Graph:
         said = {"author": account(comment["user"]), "body": comment["body"], "url": ""}
         return {"fullDatabaseId": str(comment["id"]), **said, **times}
 
+    def issues(self, _, labels, states, first):
+        self.need("issues")
+        found = [
+            each for each in self.github.issues.values() if each.state.upper() in states and {*labels} & {*each.labels}
+        ]
+        return page(found, self.issue, first)
+
     def issue(self, issue):
         self.need("issues")
         return {
             "fullDatabaseId": str(issue.id),
             "number": issue.number,
             "title": issue.title,
+            "body": issue.body,
             "url": self.github.issue_json(issue)["html_url"],
             "state": issue.state.upper(),
             "stateReason": issue.state_reason and issue.state_reason.upper(),

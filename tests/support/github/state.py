@@ -218,7 +218,9 @@ class State(MergeQueue):
         review |= {"id": next(self.ids), "body": body}
         pull.reviews.append(review)
         for path, line, text in comments:
-            pull.line_comments.append({"pull_request_review_id": review["id"], "path": path, "line": line, "body": text})
+            pull.line_comments.append(
+                {"pull_request_review_id": review["id"], "path": path, "line": line, "body": text}
+            )
         return review
 
     def comment(self, pull, login, body):
