@@ -156,6 +156,17 @@ def a_task_is_called_off(walk):
     return tasks and walk.flows.says(tasks[0].number, "/kernel cancel")
 
 
+def the_base_edits_the_same_file(walk):
+    """It adds the very file, so that a merge has no conflict."""
+    if pull := walk.a_pull():
+        clone = walk.github.bare.clone(walk.flows.hosted.folder / "base", "--branch", "main")
+        paths = clone.git("diff", "--name-only", f"main...origin/{pull.branch}", "--", "*.md").split()
+        clone.git("checkout", f"origin/{pull.branch}", "--", *paths[:1] or [".gitignore"])
+        clone.commit("docs: add it here too")
+        walk.github.push(clone, "main")
+    return pull
+
+
 FAULTS = [
     *(ci_fails, review_blocks, changes_are_requested, a_worktree_is_deleted, a_person_pushes_to_it),
     *(the_connection_is_cut, it_becomes_a_draft, a_task_is_called_off, the_pull_request_is_closed),
@@ -168,7 +179,7 @@ def two_criteria(flows):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "3"))))
 def test_a_flow_that_is_walked_by_next_alone_is_completed_whatever_goes_wrong(flows, github, seed):
-    faults = FAULTS[seed::3] if seed < 3 else random.Random(seed).sample(FAULTS, 4)
+    faults = FAULTS[seed::3] if seed < 3 else random.Random(seed).sample([*FAULTS, the_base_edits_the_same_file], 4)
     walk = Walk(flows, two_criteria(flows), Follower("docs", ("code", "kept", "docs")[seed % 3]), seed, faults)
     assert walk.to_the_end() == "Nothing to do.", "\n".join(walk.story[-6:])
     assert github.issues[walk.flow].state_reason == "completed"

@@ -8,7 +8,7 @@ from thin_kernel.flow.advice import Step, for_a_person
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
 from thin_kernel.flow.pull_progress import PullProgress
-from thin_kernel.flow.task_steps import sync_command, task_steps
+from thin_kernel.flow.task_steps import needs_a_sync, sync_command, task_steps
 from thin_kernel.git import refs
 from thin_kernel.git.merges import is_ancestor
 
@@ -47,13 +47,11 @@ def planning(context: FlowContext, flow: Flow, work: str, reason: str = "") -> S
 
 
 def _submitted_plan(context: FlowContext, flow: Flow, progress: PullProgress) -> Step:
-    if progress.trouble:
-        reason = f"The plan needs more work: {progress.trouble}."
-        if progress.checks == "behind" and context.is_ready(flow.plan_slug):
+    if progress.trouble or progress.pull.draft:
+        reason = f"The plan needs more work: {progress.trouble or 'its pull request is a draft'}."
+        if context.is_ready(flow.plan_slug) and needs_a_sync(context, progress):
             return Step(sync_command(context, flow.plan_slug), reason)
-        return planning(context, flow, "mend that and commit all", reason)
-    if progress.pull.draft:
-        return planning(context, flow, "commit all", "The Planning PR is a draft.")
+        return planning(context, flow, "mend that and commit all" if progress.trouble else "commit all", reason)
     if progress.checks == "pending":
         return Step(None, f"Wait for the checks of the Planning PR, then run `kernel flow status {flow.number}`.")
     if decision := progress.awaited_decision:

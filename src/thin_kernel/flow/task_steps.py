@@ -7,8 +7,10 @@ from thin_kernel.findings import catalogue, listed
 from thin_kernel.flow.advice import Step, for_a_person
 from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.model import Flow
+from thin_kernel.flow.pull_progress import PullProgress
 from thin_kernel.flow.task import Task
 from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
 from thin_kernel.profile.kinds import Kind, Kinds
 from thin_kernel.pulls.tasks import review_command
 from thin_kernel.tdd.change import Change
@@ -58,8 +60,8 @@ def work_on(context: FlowContext, task: Task) -> Step:
     """Give the next step of a Task whose worktree is here."""
     log, number, where = task.log, task.number, f"In {context.worktree(task.slug)},"
     head = refs.find_commit(context.repo, f"refs/heads/{task.branch}")
-    reason = f"Task #{number} needs more work: {task.why_again}." if task.why_again else ""
-    if task.checks == "behind" and head == log.submitted:
+    reason = f"Task #{number} needs more work: {task.why_again.rstrip('.')}." if task.why_again else ""
+    if task.pull_progress and needs_a_sync(context, task.pull_progress):
         return Step(sync_command(context, task.slug), reason)
     if log.cycles and not log.cycles[-1].green:
         return Step(f"kernel tdd green --task {number}", reason, f"{where} write the code", role="developer")
@@ -98,6 +100,12 @@ def reviewing(number: int, url: str, head: str) -> Step:
 def checkpoint_command(phase: str, task: Task, positions: Sequence[int], *more: str) -> str:
     criteria = (f"--criterion {position}" for position in positions)
     return " ".join([f"kernel tdd {phase} --task {task.number}", *criteria, *more])
+
+
+def needs_a_sync(context: FlowContext, progress: PullProgress) -> bool:
+    """Say whether the branch here lacks what was pushed to its pull request, or what it has fallen behind."""
+    wanted = [progress.pull.head.sha, *([context.tip] if progress.checks == "behind" else [])]
+    return not all(is_ancestor(context.repo, commit, f"refs/heads/{progress.pull.head.ref}") for commit in wanted)
 
 
 def sync_command(context: FlowContext, slug: str) -> str:

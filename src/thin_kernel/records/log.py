@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue
+from thin_kernel.languages.shared.results import TestNames
 from thin_kernel.records.marker import Record
 from thin_kernel.records.thread import Thread
 from thin_kernel.render.text import code
@@ -16,7 +17,6 @@ from thin_kernel.results.review import ReviewVerdict
 
 MAX_CHARACTERS = 65_536
 _MOST_TRIES = 3
-TestNames = dict[str, list[str]]  # by the path that their runner reports
 
 
 class Cycle(BaseModel):

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from thin_kernel.languages.shared.results import Result
-from thin_kernel.records.log import TestNames
+from thin_kernel.languages.shared.results import Result, TestNames
 
 _LONGEST_NAME = 120
 
