@@ -24,7 +24,7 @@ def worktree(flows, flow, hosted):
     return hosted.repo
 
 
-def test_each_criterion_needs_a_cycle_and_the_submitted_tree_a_regression(flows, worktree, github):
+def test_each_criterion_needs_a_cycle_and_the_submit_runs_the_regression(flows, worktree, github):
     worktree.write({"tests/test_cart.py": TESTS + DISCOUNT_TEST})
     assert flows.run("tdd green").finding_ids == ["checkpoint-no-red"]
     assert flows.run("tdd red").finding_ids == ["usage"]
@@ -46,17 +46,19 @@ def test_each_criterion_needs_a_cycle_and_the_submitted_tree_a_regression(flows,
         "feat: price large orders",
         {"cart.py": WITH_DISCOUNT + TAX, "tests/test_cart.py": TESTS + DISCOUNT_TEST + TAX_TEST},
     )
-    assert flows.run("task submit").finding_ids == ["task-uncovered", "task-no-regression"]
+    assert flows.run("task submit").finding_ids == ["task-uncovered"]
     assert flows.run("submit").finding_ids == ["task-branch"]
     assert (len(github.pulls), github.bare.git("branch", "--list", "feat/*")) == (1, "")
 
-    flows.must("tdd red", "-c", 2)
     flows.must("tdd green")
-    flows.must("tdd regression")
+    worktree.commit("docs: note it", {"NOTES.md": "Taxed.\n"})
+    worktree.write({"rates.py": "RATE = 5\n"})
+    assert "rates.py" in flows.run("task submit").finding("task-no-regression")["message"]
+    worktree.write({"rates.py": None})
     issue = github.issues[red["task"]]
     github.edit_issue(issue, body=issue.body.replace("[ ]", "[x]"))
-    assert [flows.must("tdd status")[name] for name in ("cycles", "regression")] == [[1, 2], True]
     assert f"Closes #{issue.number}" in github.pulls[flows.must("task submit")["pull_request"]].body
+    assert [flows.must("tdd status")[name] for name in ("cycles", "regression")] == [[1, 2], True]
     [comment] = issue.comments
     assert f"| red | 1 | 1 | `{red['command']}` | 1 | assertion | `{red['tree'][:12]}` | pass |" in comment["body"]
 
@@ -146,7 +148,7 @@ def test_the_log_stays_within_githubs_limit_and_keeps_what_is_covered():
         for n in range(51)
     ]
     review = ReviewVerdict(head="d" * 40, specification="block", quality="block", notes="\U0001f600" * 1000)
-    body = as_body(TaskLog(checkpoints=[row] * 100, cycles=cycles, review=review))
+    body = as_body(TaskLog(checkpoints=[row] * 100, cycles=cycles, review=review, proved={"a.py": ["t" * 96] * 83}))
     kept = TaskLog.read(body)
     assert len(body) <= MAX_CHARACTERS
     assert (kept.cycles, len(kept.checkpoints) + kept.dropped) == (cycles, 100)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.flows import GOAL
+from tests.support.flows import GOAL, PLAN
 from tests.support.repo import Repo
 
 
@@ -34,7 +34,7 @@ def test_a_plan_holds_documents_only_however_it_is_pushed(flows, github, hosted)
 @pytest.mark.parametrize(("flags", "text"), [(("--risk", "high"), "# Design\n"), ((), "# Design\n\n**Risk:** High\n")])
 def test_a_design_declared_high_risk_waits_for_a_person(flows, github, hosted, flags, text):
     flow = flows.confirmed()
-    pull = flows.plan(flow, *flags, files={"docs/design.md": text})
+    pull = flows.plan(flow, *flags, files=PLAN | {"docs/design.md": text})
     assert flows.run("flow plan submit", "--risk", "low").finding_ids == ["risk-declared"]
     assert flows.run("flow plan merge").outcome == "waiting"
     github.review(pull, "reviewer")
@@ -103,7 +103,7 @@ def test_templates_that_nobody_filled_in_are_no_plan_and_the_pull_request_says_s
             {"docs/x.md": "\ufeff# Requirements\r\n\r\n## Non-goals\r\n\r\n- Tax\r\n\r\n# Design\r\n\r\nOne.\r\n"},
             0,
         ),
-        ({"specs/1/spec.md": "Less.\n\nOut-of-scope\n---\nTax.\n", "specs/1/plan.md": "One function.\n"}, 0),
+        ({"docs/1/spec.md": "Less.\n\nOut-of-scope\n---\nTax.\n", "docs/1/plan.md": "One function.\n"}, 0),
     ],
 )
 def test_the_parts_of_a_plan_are_known_by_their_headings_or_their_files(flows, files, count):

@@ -113,7 +113,7 @@ def test_status_costs_at_most_fifteen_requests_for_a_hundred_tasks(flows, flow, 
     done = flows.task("Round totals")
     flows.deliver(done)
     tasks = [flows.task(title, "--after", done) for title in ("Print receipts", "Count coupons", "Email invoices")]
-    flows.reviewed(tasks[0])
+    pull = flows.reviewed(tasks[0])
     flows.start(tasks[1])
     last = github.issues[tasks[-1]]
     for number in range(96):
@@ -122,6 +122,10 @@ def test_status_costs_at_most_fifteen_requests_for_a_hundred_tasks(flows, flow, 
         github.issues[flow].children.append(more)
     github.requests.clear()
     assert flows.states() == ["merged", "reviewed", "running", "ready", *["pending"] * 96]
+    assert len(github.requests) <= 15
+    github.review(pull, "reviewer", "CHANGES_REQUESTED", "Explain it.")
+    github.requests.clear()
+    assert flows.must("flow status")["tasks"][1]["feedback"]
     assert len(github.requests) <= 15
 
 

@@ -11,8 +11,8 @@ def test_a_flow_s_status_lists_its_tasks_and_ends_with_the_next_step(flows, flow
         "Agreed   by reviewer",
         "Plan     #2, merged",
         "Criteria 1. Large orders cost less",
-        "#3       ready     Round totals",
-        "#4       pending   Show totals (after #3)",
+        "#3       ready     Round totals (serves 1)",
+        "#4       pending   Show totals (serves 1, after #3)",
         "Verdict  pass",
         "Next     Run `kernel task start 3`.",
     ]

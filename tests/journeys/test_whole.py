@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from tests.support.flows import BLOCKS, GOAL, PASSES
+from tests.support.flows import BLOCKS, GOAL
 from tests.support.releasing import PUBLISH, PUBLISH_PATH
 from tests.support.repo import Repo
 from tests.support.stacks import UNITTEST
@@ -98,18 +98,14 @@ def builds(agent, hosted, github, repo, actions):
     agent.is_refused("task-branch", "submit")
     assert "task-uncovered" in agent.follows(outcome="blocked").finding_ids
     agent.follows()
-    worktree.commit("test: explain it", {path: f"{text}# A tenth off.\n" for path, text in TESTS.items()})
-    assert agent.follows(outcome="blocked").finding_ids == ["checkpoint-tests-changed"]
-    for phase in ("red", "green", "regression"):
-        assert agent.follows()["phase"] == phase
     agent.is_refused("role-denied", "task submit", role="developer")
     pull = github.pulls[agent.runs("task submit")["pull_request"]]
 
     agent.is_refused("review-too-early", "task review", "--head", github.head_of(pull), *BLOCKS, role="reviewer")
     actions.pull_request(pull)
-    assert (github.status_of(pull), pull.merged) == ("success", None), actions.log
+    assert (github.status_of(pull), pull.merged) == ("pending", None), actions.log
     agent.is_refused("task-unreviewed", "task merge")
-    agent.follows("--head", github.head_of(pull), *PASSES)
+    agent.follows()
     actions.commented(pull, pull.comments[-1])
     assert (bool(pull.merged), github.issues[first].state) == (True, "closed"), actions.log
 

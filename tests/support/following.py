@@ -41,10 +41,11 @@ class Follower:
         name, files = folder.rpartition("-")[2], {}
         if "write the PRD" in advice:
             files = PLAN
-        elif "write a test" in advice or "write the code" in advice:
+        elif "write the code" in advice:
             test = f"def test_rate():\n    from {name} import rate\n\n    assert rate() == 5\n"
             kept = KEPT_TEST.format(name) if re.search(r"criterion (1, )?2,", advice) else ""
-            files = {f"{name}.py": "def rate():\n    return 5\n", f"tests/test_{name}.py": test + kept}
+            files = {f"{name}.py": "def rate():\n    return 5\n"}
+            files |= {f"tests/test_{name}.py": test + kept} if "write a test" in advice else {}
         elif "do the Task" in advice or "mend that" in advice:
             files = {f"docs/{name}-{next(self.mends)}.md": "Explained.\n"}
         commit = f"git -C {folder} add --all && (git -C {folder} commit --quiet -m 'chore: work' || true)"
