@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, field_validator
 
 from thin_kernel import graph
-from thin_kernel.findings import Finding, Outcome, catalogue
+from thin_kernel.findings import Finding, Outcome, catalogue, listed
+from thin_kernel.openspec.documents import with_plain_spaces
 from thin_kernel.openspec.tasks import Tasks
 from thin_kernel.results.cleave import (
     AssignmentRule,
@@ -16,6 +17,8 @@ from thin_kernel.results.cleave import (
     ScenarioSummary,
     TaskCounts,
 )
+
+_MOST_LINES_SHOWN = 20
 
 
 class AssignedScenario(BaseModel):
@@ -51,6 +54,12 @@ class Child(BaseModel):
     notes: str = ""
     scenarios: list[AssignedScenario] = []
 
+    @field_validator("tasks")
+    @classmethod
+    def _as_they_are_read(cls, tasks: list[str]) -> list[str]:
+        """A record of version 1 may hold no-break spaces, and its tasks must still be found by their text."""
+        return [with_plain_spaces(task) for task in tasks]
+
     @property
     def summary(self) -> PlannedChild:
         assert self.tier, "planning gives every child a tier"
@@ -69,6 +78,13 @@ class Child(BaseModel):
         )
 
 
+class UnreadLine(BaseModel):
+    """This line of a plan's file states a dependency that was not understood. Lines count from 1."""
+
+    number: int
+    text: str
+
+
 class CleavePlan(BaseModel):
     """A plan lists a change's children. `source` is the plan's file, and `change` the OpenSpec change that holds it."""
 
@@ -78,6 +94,7 @@ class CleavePlan(BaseModel):
     total: int
     done: int
     children: list[Child]
+    unread: list[UnreadLine] = Field(default=[], exclude=True)
 
     @property
     def needs(self) -> dict[str, list[str]]:
@@ -90,10 +107,17 @@ class CleavePlan(BaseModel):
 
     @property
     def notes(self) -> tuple[Finding, ...]:
-        remedy = "Write each as `- [ ] text`, under a `##` heading."
-        return (
-            () if self.total else (Finding(catalogue.PLAN_EMPTY, Outcome.NOTE, f"{self.source} has no tasks.", remedy),)
-        )
+        if not self.total:
+            remedy = "Write each as `- [ ] text`, under a `##` heading."
+            return (Finding(catalogue.PLAN_EMPTY, Outcome.NOTE, f"{self.source} has no tasks.", remedy),)
+        if not (self.unread and self.children):
+            return ()
+        numbers = listed((str(line.number) for line in self.unread), _MOST_LINES_SHOWN)
+        where = f"line{'s' if len(self.unread) > 1 else ''} {numbers} of {Path(self.source).name}"
+        message = f"The order stated in {where} was not understood, or contradicts the rest."
+        remedy = "Check the waves. To set what a group waits for, write `<!-- depends: 1, 2 -->` under its heading."
+        shown = "\n".join(f"{line.number}: {line.text}" for line in self.unread[:_MOST_LINES_SHOWN])
+        return (Finding(catalogue.PLAN_DEPENDENCY_UNREAD, Outcome.NOTE, message, remedy, output=shown),)
 
     @property
     def summary(self) -> PlanSummary:

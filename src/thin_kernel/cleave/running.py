@@ -53,9 +53,9 @@ def cleave(
         return CleaveResult((note,), assessment)
     source = source or planning.ask_for_a_plan(repo, request.directive, request.agent, request.shape, progress)
     run = new_run(repo, source, request)
-    planned = CleaveResult(assessment=assessment, plan=run.plan.summary)
+    planned = CleaveResult(run.plan.notes, assessment, run.plan.summary)
     if not run.plan.children:
-        return replace(planned, findings=run.plan.notes, steps=next_steps(run) if run.plan.total else [])
+        return replace(planned, steps=next_steps(run) if run.plan.total else [])
     request.agent.require()
     if repo.text("for-each-ref", f"refs/heads/{run.branch('')}") or any(
         each.id == run.id for each in unfinished_runs(repo)
@@ -75,7 +75,7 @@ def cleave(
         unseen = tuple(_unseen(repo, run))
         dispatch(context)
         verdict = conclude(context)
-    return replace(verdict, findings=(*unseen, *verdict.findings), assessment=assessment)
+    return replace(verdict, findings=(*planned.findings, *unseen, *verdict.findings), assessment=assessment)
 
 
 def resume(

@@ -8,12 +8,13 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from thin_kernel import graph
-from thin_kernel.cleave.model import Child, CleavePlan
+from thin_kernel.cleave.model import Child, CleavePlan, UnreadLine
 from thin_kernel.findings import Refusal, cannot_judge, catalogue
 from thin_kernel.gate.slug import slug_of
 from thin_kernel.openspec import changes
-from thin_kernel.openspec.dependencies import dependencies
+from thin_kernel.openspec.dependencies import group_order
 from thin_kernel.openspec.documents import Document, read_text
+from thin_kernel.openspec.phases import phase_order
 from thin_kernel.openspec.tasks import TaskGroup, Tasks
 from thin_kernel.syntax.settings import JsonSettings
 
@@ -64,7 +65,7 @@ def read_plan(path: Path, *, finished_too: bool = False) -> CleavePlan:
     tasks = Tasks.read(path) if path.exists() else Tasks(Document(()))
     if len(tasks.groups) > _MOST_GROUPS:
         raise cannot_judge(catalogue.PLAN_INVALID, f"{path} has over {_MOST_GROUPS} groups of tasks.", "Split it.")
-    needs = dependencies(tasks)
+    needs, unread = phase_order(tasks) if tasks.is_spec_kit else group_order(tasks)
     _refuse_a_cycle(
         {
             f"{group.position} ({group.title})": [
@@ -75,15 +76,22 @@ def read_plan(path: Path, *, finished_too: bool = False) -> CleavePlan:
     )
     groups = [group for group in tasks.groups if finished_too or not all(box.done for box in group.boxes)]
     ids = _ids(groups)
+    needs = {position: needs[position] & ids.keys() for position in ids}
+    if tasks.is_spec_kit:  # a phase waits for most of those before it, and naming the nearest says as much
+        needs = {position: own.difference(*(needs[at] for at in own)) for position, own in needs.items()}
     children = [
-        _child(group, ids[group.position], [ids[at] for at in sorted(needs[group.position]) if at in ids])
-        for group in groups
+        _child(group, ids[group.position], [ids[at] for at in sorted(needs[group.position])]) for group in groups
     ]
     is_change = path.name == changes.TASKS and "openspec" in path.parts
     is_at_the_root = (path.parent / ".git").exists()  # whose name differs from clone to clone
     name = path.parent.name if path.name == changes.TASKS and not is_at_the_root else path.stem
     return CleavePlan(
-        name=name, source=str(path), change=str(path.parent) if is_change else None, children=children, **tasks.counts
+        name=name,
+        source=str(path),
+        change=str(path.parent) if is_change else None,
+        children=children,
+        unread=[UnreadLine(number=at + 1, text=tasks.document.lines[at].strip()[:200]) for at in unread],
+        **tasks.counts,
     )
 
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role
+from thin_kernel.cli.command import KernelCommand, is_a_person_there, prints_text, require_role
 from thin_kernel.cli.flow import flow_context, issue
 from thin_kernel.cli.pulls import step_option
 from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
-from thin_kernel.render.terminal import fact_lines, progress, verdict_line
+from thin_kernel.render.terminal import fact_lines, progress, show_findings, verdict_line
 from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
@@ -88,11 +88,15 @@ def plan(
     source = sources.find_source(clone.root, Path.cwd() / repo, change)
     source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
     made = planning.make_plan(source, shape, planning.profile_of(clone))
+    notes = made.notes
+    if made.unread and more["view"] != "table" and prints_text():  # another program reads that form
+        click.echo("\n".join(show_findings(notes)), err=True)
+        notes = ()
     if not flow:
-        return PlanResult(made.notes, made.summary)
+        return PlanResult(notes, made.summary)
     from thin_kernel.cleave.as_tasks import create_tasks
 
-    return PlanResult(plan=made.summary, created=create_tasks(flow_context(repo), flow, made))
+    return PlanResult(notes, made.summary, create_tasks(flow_context(repo), flow, made))
 
 
 def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
@@ -111,7 +115,7 @@ def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
 def _confirm(plan: "CleavePlan") -> bool:
     from thin_kernel.render.cleave import plan_lines
 
-    question = "\n".join([*map(one_line, plan_lines(plan.summary)), "Run it?"])
+    question = "\n".join([*show_findings(plan.notes), *map(one_line, plan_lines(plan.summary)), "Run it?"])
     return is_a_person_there() and click.confirm(question, err=True)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from thin_kernel.findings import cannot_judge, catalogue
 from thin_kernel.openspec.tasks import TaskGroup, Tasks
@@ -12,27 +13,77 @@ _BETWEEN = re.compile(r"\s*(?:,\s*(?:and\s+)?|and\s+|&\s*|\+\s*)")
 _ALL_ABOVE = re.compile(r"(?i)(?:all(?: of the| the)?|everything)(?: groups)? (?:above|previous|earlier|prior)\b")
 _RANGE = r"(\d{1,4})(?:\s*(?:[-\u2013\u2014]|to|through)\s*(\d{1,4}))?"
 _ENDS = re.compile(r"\s*(?:[),;&+]|\.(?!\d)|and\b|\Z)")
+_SECTION = re.compile(r"(?i)dependenc|(?:execution|completion) order|\A\W*order(?:ing)?\W*\Z")
+_ASIDE = re.compile(r"(?i)parallel|within|inside|example|strategy|external")
+_IN_THE_SECTION = re.compile(rf"(?i){_VERB}|\b(?:before|blocks)\b|\u2192|->")
+_IN_A_GROUP = re.compile(r"(?i)depends on\b|blocked by\b|(?:dependencies|prerequisites?):\s*\S")
+_DENIAL = re.compile(r"(?i)\b(?:no|none|nothing)\b")
 
 
-def dependencies(tasks: Tasks) -> dict[int, set[int]]:
-    """Give the groups that each group waits for, by position. Raise a Refusal if a named group is not there."""
-    names = _GroupFinder(tasks.groups)
-    needs: dict[int, set[int]] = {group.position: set() for group in tasks.groups}
-    for group in tasks.groups:
-        if stated := " ".join(re.findall(r"(?is)<!--\s*depends(?:[ _-]on)?\s*:(.*?)-->", group.text)).strip():
-            needs[group.position] |= names.stated(stated, group)
+class Order(NamedTuple):
+    """`needs` gives the groups that each group waits for, by position.
+
+    `unread` lists the lines that state a dependency which was not understood, counted from 0.
+    """
+
+    needs: dict[int, set[int]]
+    unread: list[int]
+
+
+def group_order(tasks: Tasks) -> Order:
+    """Order the groups by what the file says of them. Raise a Refusal if a named group is not there."""
+    names, stated, section = _GroupFinder(tasks.groups), annotated(tasks), {*dependency_lines(tasks)}
+    order = Order({group.position: stated.get(group.position, set()) for group in tasks.groups}, [])
     for at, line in enumerate(tasks.document.prose):
         own = next((group for group in tasks.groups if at in group.lines), None)
-        text = re.sub(r"<!--.*?-->|\*\*|__|`", "", line)
+        text, is_read = re.sub(r"<!--.*?-->|\*\*|__|`", "", line), False
         for verb in re.finditer(_VERB, text, re.IGNORECASE):
             subjects = names.subjects(text[: verb.start()]) or ([own] if own else [])
             is_strong = verb["verb"].lower().startswith(
                 ("depend", "blocked", "prerequisite")
             ) or text.lstrip().startswith("#")
             for subject in subjects:
-                named = names.objects(text[verb.end() :], subject, is_strong=is_strong)
-                needs[subject.position] |= {group.position for group in named} - {subject.position}
-    return needs
+                named = {each.position for each in names.objects(text[verb.end() :], subject, is_strong=is_strong)}
+                order.needs[subject.position] |= named - {subject.position}
+                is_read |= bool(named)
+        claims = _IN_THE_SECTION.search(text) if at in section else own and _IN_A_GROUP.match(without_markup(line))
+        if claims and not is_read and not _DENIAL.search(text):
+            order.unread.append(at)
+    return order
+
+
+def annotated(tasks: Tasks) -> dict[int, set[int]]:
+    """Give what each group with a `<!-- depends: -->` annotation waits for."""
+    names, pattern = _GroupFinder(tasks.groups), r"(?is)<!--\s*depends(?:[ _-]on)?\s*:(.*?)-->"
+    return {
+        group.position: names.stated(" ".join(stated).strip(), group)
+        for group in tasks.groups
+        if (stated := re.findall(pattern, group.text))
+    }
+
+
+def dependency_lines(tasks: Tasks) -> Iterator[int]:
+    """List the lines under each heading such as `Dependencies` that has no tasks.
+
+    A part about parallel work, or about the order within one group, is left out.
+    """
+    document, grouped = tasks.document, {at for group in tasks.groups for at in group.lines}
+    headings = {heading.line: heading for heading in document.headings}
+    section, aside = 0, 0  # the levels of the open headings, or 0
+    for at in range(len(document.prose)):
+        if heading := headings.get(at):
+            section, aside = (level if level < heading.level else 0 for level in (section, aside))
+            if not section and heading.level > 1 and _SECTION.search(heading.text):
+                section = heading.level
+            elif section and not aside and _ASIDE.search(heading.text):
+                aside = heading.level
+        if section and not aside and at not in grouped:
+            yield at
+
+
+def without_markup(line: str) -> str:
+    """Give a line's words, without its list marker, its emphasis or its comments."""
+    return re.sub(r"\A[\s>#]*(?:[-*+] |\d+[.)] )?|<!--.*?-->|\*+|__|`", "", line).strip()
 
 
 class _GroupFinder:

@@ -11,12 +11,18 @@ from markdown_it import MarkdownIt
 from thin_kernel.findings import cannot_judge, catalogue
 
 MAX_BYTES = 2**20
+_NO_BREAK_SPACES = str.maketrans("\u00a0\u2007\u202f", "   ")
 
 
 class Heading(NamedTuple):
     line: int
     level: int
     text: str
+
+
+def with_plain_spaces(text: str) -> str:
+    """Replace the no-break spaces that text brings along when it is pasted from a web page."""
+    return text.translate(_NO_BREAK_SPACES)
 
 
 def read_text(path: Path) -> str:
@@ -42,8 +48,8 @@ class Document:
         return cls(tuple(io.StringIO(text, newline="")))
 
     @cached_property
-    def _parsed(self) -> tuple[list[str], list[Heading]]:
-        lines = [line.rstrip("\r\n").removeprefix("\ufeff") for line in self.lines]
+    def _parsed(self) -> tuple[list[str], list[Heading], dict[int, range]]:
+        lines = [with_plain_spaces(line).rstrip("\r\n").removeprefix("\ufeff") for line in self.lines]
         if lines[:1] == ["---"] and "---" in lines[1:]:
             end = lines.index("---", 1) + 1
             lines[:end] = [""] * end
@@ -53,7 +59,8 @@ class Document:
                 lines[slice(*token.map)] = [""] * len(lines[slice(*token.map)])
             elif token.type == "heading_open" and token.map:
                 headings.append(Heading(token.map[0], int(token.tag[1]), tokens[at + 1].content))
-        return lines, headings
+        fences = {token.map[0]: range(*token.map) for token in tokens if token.type == "fence" and token.map}
+        return lines, headings, fences
 
     @property
     def prose(self) -> list[str]:
@@ -63,6 +70,11 @@ class Document:
     @property
     def headings(self) -> list[Heading]:
         return self._parsed[1]
+
+    @property
+    def fences(self) -> dict[int, range]:
+        """Give the lines of each code fence, by its first line."""
+        return self._parsed[2]
 
     def end_of(self, heading: Heading) -> int:
         later = (each.line for each in self.headings if each.line > heading.line and each.level <= heading.level)

@@ -28,6 +28,13 @@ PLAN_EMPTY = CLEAVE_AREA.declare(
     explanation="The plan has no tasks, so there is nothing to split.",
     remedy="Write each task as `- [ ] text`, under a `##` heading.",
 )
+PLAN_DEPENDENCY_UNREAD = CLEAVE_AREA.declare(
+    "plan-dependency-unread",
+    (Outcome.NOTE,),
+    explanation="A line or a diagram of the plan seems to state a dependency, but it was not understood, it names a "
+    "task or phase that is not there, or it would make a cycle.",
+    remedy="Check the waves. To set what a group waits for, write `<!-- depends: 1, 2 -->` under its heading.",
+)
 CLEAVE_NOT_NEEDED = CLEAVE_AREA.declare(
     "cleave-not-needed",
     (Outcome.NOTE,),
