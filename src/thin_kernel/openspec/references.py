@@ -1,6 +1,7 @@
 """The phases that a piece of a spec-kit file names: by number, by user story, by task id or by title."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ class PhaseFinder:
             "story": [(_as_number(story), group.position) for group in groups for story in group.stories],
             "task": [(_as_number(box.id), group.position) for group in groups for box in group.boxes if box.id],
         }
+        for numbered in self._numbered.values():
+            numbered.sort()
         self._titles: dict[str, set[int]] = {}
         for group in groups:
             for title in _short_titles(group):
@@ -84,7 +87,9 @@ class PhaseFinder:
         if kind in self._numbered:
             for first, last, onwards in re.findall(rf"(?i)({_NUMBER})(?:{_TO}[a-z -]*({_NUMBER})|(\+\Z))?", text):
                 low, high = _as_number(first), (10_000,) if onwards else _as_number(last or first)
-                yield from (at for number, at in self._numbered[kind] if low <= number and number[: len(high)] <= high)
+                numbered = self._numbered[kind]  # Phase 3 takes in Phase 3.1.
+                start, end = (bisect_left(numbered, (bound, 0)) for bound in (low, (*high, 10_000)))
+                yield from (position for _, position in numbered[start:end])
         elif kind == "title":
             yield from self._titles.get(text.lower(), ())
         elif kind == "last":
@@ -103,7 +108,7 @@ def _as_number(text: str) -> tuple[int, ...]:
 
 
 def _short_titles(group: TaskGroup) -> set[str]:
-    """Give the names that prose uses for a phase with no story in its title, such as `Polish` for `Polish & Clean-up`."""
+    """Give the names that prose uses for a phase that names no story, such as `Polish` for `Polish & Clean-up`."""
     if not group.is_phase or re.search(r"(?i)\bstor(?:y|ies)|\bUS-?\d", group.title):
         return set()
     title = group.title.lower()
