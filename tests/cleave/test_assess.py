@@ -2,6 +2,13 @@ import pytest
 
 from tests.support.repo import kernel
 
+MODULES = ["serializer", "signer", "encoding", "url_safe", "update", "__init__", "release/notes", "release/tags"]
+
+
+@pytest.fixture(autouse=True)
+def outside_a_repository(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
 
 @pytest.mark.parametrize(
     ("directive", "pattern", "modifiers", "effective", "decision"),
@@ -43,3 +50,27 @@ def test_it_shows_the_words_that_counted_and_takes_another_threshold():
     answer = kernel("assess", None, "Add JWT auth", "--no-validate")
     assert (answer["words"], answer["decision"]) == ({"Authentication System": ["auth", "jwt"]}, "execute")
     assert kernel("assess", None, "Fix a typo", "--threshold", 1)["decision"] == "cleave"
+
+
+@pytest.mark.parametrize(
+    ("directive", "modules", "systems"),
+    [
+        ("Rewrite the serializer, signer and encoder in Rust", ["serializer", "signer", "encoding"], 3),
+        ("Port signer.py and the URL-safe part of tokens", ["signer", "url_safe"], 2),
+        ("Update the signers, without touching the serializer", ["signer"], 1),
+        ("Fix a typo in the release notes", ["release/notes"], 0.5),
+        ("Fix a signer that drops the default encoding of the serializer", ["serializer"], 0.5),
+        ("Describe the signer in the guide, with fixtures", ["signer"], 1),
+        ("Integrate Stripe with the signer and the serializer", ["signer", "serializer"], 4),
+    ],
+)
+def test_the_modules_that_a_directive_names_count_as_systems(repo, directive, modules, systems):
+    others = ["docs/guide.md", "tests/fixtures.py"]
+    repo.commit("chore: start", dict.fromkeys([*(f"src/tokens/{name}.py" for name in MODULES), *others], ""))
+    answer = kernel("assess", repo, directive)
+    assert (answer["modules"], answer["systems"]) == ([f"src/tokens/{name}.py" for name in modules], systems)
+
+
+def test_cleave_splits_a_refactor_that_names_several_modules(project):
+    project.start(files={"taxes.py": ""}).script(plan={"say": {"children": [{"id": "a", "tasks": ["a"]}]}})
+    assert project.run("cleave", "Simplify the cart and taxes").finding_ids == ["cleave-unconfirmed"]

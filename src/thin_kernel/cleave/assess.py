@@ -1,6 +1,7 @@
-"""Whether a directive is worth splitting, from its words alone. It is advice."""
+"""Whether a directive is worth splitting, from its words and the modules that they name. It is advice."""
 
 import re
+from collections.abc import Sequence
 
 from thin_kernel.results.cleave import Assessment, SplitAdvice
 
@@ -64,17 +65,20 @@ _MODIFIERS = {
 _FILE_NAME = re.compile(r"\S*\w\.[a-zA-Z]{1,5}\b(?<!\.js)|\S+/\S+\.js\b")
 
 
-def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = True) -> Assessment:
+def assess(
+    directive: str, modules: Sequence[str] = (), *, threshold: float = THRESHOLD, validates: bool = True
+) -> Assessment:
     """Assess a directive.
 
-    The pattern with the most words counts, and of equals the first. A file's name is not a word.
+    The pattern with the most words counts, and of equals the first. A file's name is not a word. When the
+    directive names several `modules`, there are at least that many systems.
     """
     text = " ".join(re.findall(r"[^\W_]+", _FILE_NAME.sub(" ", directive[:100_000]).lower()))
     text = re.sub(r"\b(?:no|not|non|without) (?:any )?\w+", "", text)
     found = {name: words for name, (_, terms) in _PATTERNS.items() if (words := _counted(terms, text))}
     pattern = max(found, key=lambda name: (len(found[name]), -min(found[name].values())), default=None)
     modifiers = {name: words for name, terms in _MODIFIERS.items() if (words := _counted(terms, text))}
-    systems = _PATTERNS[pattern][0] if pattern else 1
+    systems = max(_PATTERNS[pattern][0] if pattern else 1, len(modules) if len(modules) > 1 else 0)
     complexity = systems * (1 + 0.5 * len(modifiers))
     effective = complexity + (1 if validates else 0)
     counted = {**({pattern: found[pattern]} if pattern else {}), **modifiers}
@@ -87,6 +91,7 @@ def assess(directive: str, *, threshold: float = THRESHOLD, validates: bool = Tr
         effective=effective,
         threshold=threshold,
         words={name: list(words) for name, words in counted.items()},
+        modules=list(modules),
     )
 
 

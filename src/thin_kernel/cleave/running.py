@@ -13,6 +13,7 @@ from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.dispatch import dispatch
 from thin_kernel.cleave.model import CleavePlan
+from thin_kernel.cleave.modules import modules_named
 from thin_kernel.cleave.record import ChildProgress, CleaveRun, unfinished_runs
 from thin_kernel.cleave.report import conclude, next_steps, report
 from thin_kernel.cleave.verdicts import ReviewLimits
@@ -44,7 +45,7 @@ class CleaveRequest:
 def cleave(
     repo: Repository, request: CleaveRequest, confirm: Callable[[CleavePlan], bool], progress: Progress
 ) -> CleaveResult:
-    assessment = assess(request.directive)
+    assessment = assess(request.directive, modules_named(request.directive, repo.root))
     source = sources.find_source(repo.root, request.folder, request.directive)
     if source is None and assessment.decision == "execute" and not request.forced:
         note = Finding(

@@ -47,9 +47,11 @@ def _show_assessment(result: "results.cleave.AssessResult") -> Iterator[str]:
 def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> "results.cleave.AssessResult":
     """Advise whether a piece of work is worth splitting."""
     from thin_kernel.cleave.assess import assess as assess_directive
+    from thin_kernel.cleave.modules import modules_named
     from thin_kernel.results.cleave import AssessResult
 
-    return AssessResult(assessment=assess_directive(directive, threshold=threshold, validates=not no_validate))
+    modules = modules_named(directive, repo)
+    return AssessResult(assessment=assess_directive(directive, modules, threshold=threshold, validates=not no_validate))
 
 
 def _show_plan(result: "results.cleave.PlanResult") -> Iterator[str]:

@@ -13,6 +13,8 @@ def assessment_lines(assessment: Assessment) -> Iterator[str]:
     yield f"Complexity  {formula} = {assessment.complexity:g}; {advice}"
     for name, words in assessment.words.items():
         yield f"{'Pattern' if name == assessment.pattern else 'Modifier':<11} {name}: {', '.join(words)}"
+    if assessment.modules:
+        yield f"Modules     {listed(assessment.modules, 10)}"
 
 
 def plan_lines(plan: PlanSummary) -> Iterator[str]:

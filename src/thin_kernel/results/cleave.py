@@ -15,7 +15,10 @@ ChildState = Literal["pending", "running", "done", "joined", "failed", "escalate
 
 @dataclass(frozen=True)
 class Assessment:
-    """A directive is worth splitting when `effective` is above `threshold`. `words` shows what was counted."""
+    """A directive is worth splitting when `effective` is above `threshold`.
+
+    `words` shows the words that were counted, and `modules` the files and folders of the repository that it names.
+    """
 
     decision: SplitAdvice
     pattern: str | None
@@ -25,11 +28,12 @@ class Assessment:
     effective: float
     threshold: float
     words: Mapping[str, Sequence[str]]
+    modules: Sequence[str]
 
 
 @dataclass(frozen=True)
 class AssessResult(Verdict):
-    """A directive was assessed from its words alone."""
+    """A directive was assessed from its words, and the modules that they name."""
 
     assessment: Assessment | None = inline()
 
