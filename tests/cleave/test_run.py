@@ -143,7 +143,7 @@ def test_a_signature_that_one_child_changes_and_another_uses_is_a_mismatch(proje
 
 
 def test_reports_that_disagree_and_tasks_that_do_not_match_are_warnings(project, repo):
-    project.start(pages("coupons", "taxes")).script(
+    project.start(pages("coupons") + "## Taxes\n<!-- scope: docs/taxes.md -->\n- [ ] Write the page\n").script(
         coupons=page(
             "coupons",
             say="DECISION: storage = Redis\nDECISION: rounding = half up\nASSUMPTION: money type = integer cents",
@@ -151,7 +151,7 @@ def test_reports_that_disagree_and_tasks_that_do_not_match_are_warnings(project,
         taxes=page(
             "other",
             say="- **DECISION:** Storage = Postgres\nDECISION: money type = Decimal\nDECISION: rounding = Half up.",
-            shell=f"sed -i 's/Write docs.taxes/Drop/' {repo.path / TASKS}",
+            shell=f"sed -i 's/Write the page/Drop/' {repo.path / TASKS}",
         ),
     )
     answer = project.cleave()
@@ -226,7 +226,7 @@ def test_children_from_other_machines_join_though_each_merged_its_prerequisites_
     for at, arguments in enumerate([*(("--child", id) for id in ("coupons", "taxes", "receipts")), ("--join",)]):
         project.repo = origin.clone(tmp_path / f"machine-{at}")
         answer = project.run("cleave", "add-pricing", *arguments)
-        assert set(answer.finding_ids) <= {"cleave-out-of-scope", "cleave-tasks-disagree"}
+        assert set(answer.finding_ids) <= {"cleave-out-of-scope", "cleave-task-open"}
     assert "scale" in origin.git("show", f"{answer['branch']}:coupons.py")
 
 

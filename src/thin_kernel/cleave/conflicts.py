@@ -15,6 +15,7 @@ from thin_kernel.tdd.change import Change, Edit
 RESUME = "Run `kernel cleave --resume`"
 _MEND = f"{RESUME}: its agent gets the joined work, and mends that."
 _LINE = re.compile(r"(?im)^\W*(decision|assumption)\W*:[*\s]*([^=<\n]{1,100}?)\s*=\s*(\S.{0,200})")
+_BEHAVIOUR_KEPT = re.compile(r"(?im)^[^\w\n]*behaviou?r\W{0,4}:[*` ]*(?:kept|unchanged|preserved|same)\b")
 
 
 def with_joined(repo: Repository, id: str, start: str, head: str, joined: str, kinds: Kinds) -> Iterator[Finding]:
@@ -35,7 +36,7 @@ def with_joined(repo: Repository, id: str, start: str, head: str, joined: str, k
 
 
 def read_report(text: str) -> ChildReport:
-    report = ChildReport()
+    report = ChildReport(keeps_behaviour=bool(_BEHAVIOUR_KEPT.search(text)))
     for kind, topic, value in _LINE.findall(text)[:100]:
         (report.decisions if kind.lower() == "decision" else report.assumptions)[topic] = value.strip()
     return report

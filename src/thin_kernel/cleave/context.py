@@ -1,6 +1,7 @@
 """A run in its repository: the record, the branches, and the joined work."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from thin_kernel.cleave import conflicts
+from thin_kernel.cleave.activity import Activity, RunProgress
 from thin_kernel.cleave.record import ChildProgress, CleaveRun, home_of
 from thin_kernel.cleave.sources import JOINED
 from thin_kernel.findings import Finding, Outcome, worst
@@ -20,7 +22,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.profile.block import block_in_tree
 from thin_kernel.profile.kinds import Kinds
 from thin_kernel.profile.resolve import Settings, resolve
-from thin_kernel.tdd.progress import Progress
+from thin_kernel.render.cleave import ChildStatus
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ class CleaveContext:
 
     repo: Repository
     run: CleaveRun
-    progress: Progress
+    progress: RunProgress
     turn: threading.RLock = field(default_factory=threading.RLock)
+    activities: dict[str, Activity] = field(default_factory=dict)
     _testing: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
@@ -72,7 +75,7 @@ class CleaveContext:
             self.take_in(part.head, f"Merge {self.run.branch(id)}")
         part.findings += found
         part.state = "joined" if fits else "conflict"
-        self.progress(f"[{id}] {part.state}")
+        self.progress.of_child(id, part.state)
         self.save()
 
     def take_in(self, commit: str, message: str) -> bool:
@@ -88,6 +91,17 @@ class CleaveContext:
         ref = f"refs/heads/{self.run.branch(JOINED)}"
         journaled(repo, ref).run("update-ref", ref, commit)
         return True
+
+    def statuses(self) -> list[ChildStatus]:
+        """Say how each child stands at this moment."""
+        statuses = []
+        for id, part in self.run.parts.items():
+            if now := self.activities.get(id):
+                seconds = part.seconds + time.monotonic() - now.started
+                statuses.append(ChildStatus(id, now.stage, seconds, now.review_round, now.tool))
+            else:
+                statuses.append(ChildStatus(id, part.state, part.seconds, part.review.rounds))
+        return statuses
 
     def findings(self) -> Iterator[Finding]:
         parts = self.run.parts

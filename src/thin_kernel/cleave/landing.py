@@ -1,11 +1,8 @@
-"""After the children: the suite on the joined work, its landing on the user's branch, the ticks and the clean-up."""
+"""After the children: the suite on the joined work, its landing on the user's branch, and the clean-up."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.context import CleaveContext
@@ -15,10 +12,8 @@ from thin_kernel.gate.proving import open_runs
 from thin_kernel.gate.slug import branch_name
 from thin_kernel.git import journal, refs, worktrees
 from thin_kernel.git.journal import WORKING_TREE, journaled
-from thin_kernel.git.local import replace_file
 from thin_kernel.git.merges import is_ancestor
 from thin_kernel.git.repository import Repository
-from thin_kernel.git.snapshot import with_identity
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.layout import disposable_in
 from thin_kernel.profile.globs import path_matcher
@@ -57,52 +52,13 @@ def land(context: CleaveContext) -> list[Finding]:
     return found
 
 
-def tick(context: CleaveContext) -> Iterator[Finding]:
-    """Tick the finished tasks by their text, since the file may have been edited meanwhile.
-
-    A clean file's ticks are committed.
-    """
-    plan, path = context.run.plan, Path(context.run.plan.source)
-    if path.suffix.lower() == ".json":
-        return
-    joined = [child for child in plan.children if context.run.parts[child.id].state == "joined"]
-    tasks = plan.tasks_now()
-    wanted = Counter(task for child in joined for task in child.tasks)
-    own = {position for child in joined for position in child.groups}
-    groups = sorted(tasks.groups if tasks else (), key=lambda group: group.position not in own)
-    lines = []
-    for box in (box for group in groups for box in sorted(group.boxes, key=lambda box: box.done)):
-        if wanted[box.text] > 0:
-            wanted[box.text] -= 1
-            lines.append(box.line)
-    if unmapped := list(+wanted):
-        message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
-        yield Finding(catalogue.CLEAVE_UNMAPPED, Outcome.NOTE, message, "Tick or add those tasks yourself.")
-    if tasks:
-        _write_ticks(context, path, tasks.marked(lines, done=True))
-
-
-def _write_ticks(context: CleaveContext, path: Path, data: bytes) -> None:
-    repo, run, digest = context.repo, context.run, hashlib.sha256(data).hexdigest()
-    if data != path.read_bytes():
-        if repo.answer("ls-files", "--", str(path)) and not repo.answer("status", "--porcelain", "--", str(path)):
-            run.ticks_to_commit = digest
-            context.save()
-        replace_file(path, data)
-    if run.ticks_to_commit == digest:
-        committing = journaled(with_identity(repo), WORKING_TREE)
-        committing.run("add", "--update", "--", str(path))
-        if repo.answer("diff", "--cached", "--quiet", "--", str(path)) is None:
-            committing.run("commit", "--quiet", "-m", "docs: tick the finished tasks", "--", str(path))
-        run.ticks_to_commit = None
-        context.save()
-
-
 def disagreements(context: CleaveContext) -> Iterator[Finding]:
     """Note the paths that finished tasks name and that are not there, once every child has joined."""
     plan, paths = context.run.plan, Tree.of(context.repo, "HEAD").entries
     before = Tree.of(context.repo, context.run.base).entries
-    named = (pattern for child in plan.children for pattern in child.scope)
+    named = (
+        pattern for child in plan.children if not context.run.parts[child.id].open_tasks for pattern in child.scope
+    )
     if absent := [pattern for pattern in named if not any(map(path_matcher([pattern]), (*paths, *before)))]:
         message = f"Tasks that are done name {listed(absent)}, which is not there."
         yield Finding(
@@ -135,7 +91,8 @@ def _leave_the_default_branch(context: CleaveContext) -> None:
         if run.new_target and refs.find_commit(repo, f"refs/heads/{run.new_target}") == refs.resolve(repo, "HEAD"):
             journaled(repo, WORKING_TREE).run("switch", "--quiet", run.new_target)
             return
-        name = branch_name("feat", name_for(run.plan.name, run.id))
+        only_refactors = {part.tdd for part in run.parts.values()} - {None, "not-applicable"} == {"preserved"}
+        name = branch_name("refactor" if only_refactors else "feat", name_for(run.plan.name, run.id))
         run.new_target = f"{name}-{run.base[:7]}" if refs.find_commit(repo, name) else name
         context.save()
         switching = journaled(repo, WORKING_TREE, f"refs/heads/{run.new_target}")

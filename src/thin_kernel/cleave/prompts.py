@@ -1,14 +1,25 @@
 """What an agent is asked: to plan, to build one child, to review, or to fix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from thin_kernel.cleave.model import Child, CleavePlan
+from thin_kernel.cleave.task_reports import labels_of
 from thin_kernel.openspec.changes import Scenario
 from thin_kernel.profile.resolve import Settings
 
 _LONGEST_DIFF = 100_000
 _REPORT = """\
-End your answer with a line for each choice that another part could contradict, and for each thing that you took for \
+End your answer with a line for each task, by its label ({labels}), in one of these forms:
+
+TASK <label>: done
+TASK <label>: undone - <what is missing, and why>
+TASK <label>: unchanged - <why it is done, though a file that it names needed no change>
+
+A task that is only partly done is undone. It then stays open, and the rest of your work still counts.
+
+If all your work is a refactor, add the line `BEHAVIOUR: kept`.
+
+Add a line for each choice that another part could contradict, and for each thing that you took for \
 granted about another part, in this form and with short plain topics:
 
 DECISION: <topic> = <what you chose>
@@ -36,7 +47,15 @@ Answer with one JSON object. `tasks` say what to do, and `scope` holds globs of 
 """
 
 
-def task_file(plan: CleavePlan, child: Child, settings: Settings, start: str, setback: str | None) -> str:
+def task_file(
+    plan: CleavePlan, child: Child, settings: Settings, start: str, setback: str | None, left: Mapping[int, str]
+) -> str:
+    """Write a child's task file. `left` says why tasks are still open, by index, if its earlier work has landed."""
+    tasks = {}
+    for at, (label, task) in enumerate(zip(labels_of(child.tasks), child.tasks, strict=True)):
+        labelled = task if label == task.split(" ")[0] else f"({label}) {task}"
+        if at in left or not left:
+            tasks[label] = f"{labelled} (still open, since {left[at]})" if left else labelled
     others = [
         f"{each.title} (already here)" if each.id in child.depends_on else each.title
         for each in plan.children
@@ -49,13 +68,15 @@ def task_file(plan: CleavePlan, child: Child, settings: Settings, start: str, se
     rules = [
         "Write a test that fails without your change, then the code. Never weaken, skip or delete a test.",
         f"You are done when `kernel check --base {start[:12]} --only tdd` passes on your commits.",
+        "Work that is only a refactor is the exception. It needs no failing test, but tests must check each line that "
+        "it changes. Leave it uncommitted: the kernel commits and proves it.",
         settings.whole_suite and f"The suite is `{settings.whole_suite}`.",
         settings.profile.setup_command and f"Dependencies install with `{settings.profile.setup_command}`.",
-        "Work in this folder and on this branch. Commit if you can. Do not push, and leave tasks.md alone.",
+        "Work in this folder and on this branch. Commit other work if you can. Do not push, and leave tasks.md alone.",
     ]
     sections = {
         "Your last try": setback,
-        "Tasks": _items(child.tasks),
+        "Tasks": _items(tasks.values()),
         "As the plan words them": child.notes,
         "Scope: change only these files, and their tests": _items(child.scope),
         "Skills": ", ".join(child.skills),
@@ -64,7 +85,7 @@ def task_file(plan: CleavePlan, child: Child, settings: Settings, start: str, se
         "Background": plan.change
         and f"The proposal and the design are in {plan.change}. The design may end in a review's notes.",
         "Rules": _items(filter(None, rules)),
-        "Report": _REPORT,
+        "Report": _REPORT.format(labels=", ".join(tasks)),
     }
     parts = (f"## {title}\n\n{text}" for title, text in sections.items() if text)
     return "\n\n".join([f"# {child.title}\n\nYou build the part `{child.id}` of {plan.name}.", *parts]) + "\n"

@@ -16,17 +16,30 @@ from thin_kernel.records.brief import short_digest
 from thin_kernel.results.cleave import ChildState
 
 FILE = "run.json"
+TaskStatus = Literal["done", "unchanged", "undone", "accepted"]
+
+
+class TaskReport(BaseModel):
+    """This is what a child said of one task. Only a person makes it `accepted`."""
+
+    status: TaskStatus
+    reason: str = ""
 
 
 class ChildReport(BaseModel):
-    """This is what a child said of its work, by topic."""
+    """This is what a child said of its work: its choices by topic, and its tasks by index."""
 
     decisions: dict[str, str] = {}
     assumptions: dict[str, str] = {}
+    tasks: dict[int, TaskReport] = {}
+    keeps_behaviour: bool = False
 
 
 class ChildProgress(BaseModel):
-    """This says how one child stands. `start` is what its work is proven against, and `head` what was proven."""
+    """This says how one child stands. `start` is what its work is proven against, and `head` what was proven.
+
+    `open_tasks` says why tasks were left open when its work landed, by index.
+    """
 
     state: ChildState = "pending"
     start: str | None = None
@@ -37,10 +50,17 @@ class ChildProgress(BaseModel):
     report: ChildReport = ChildReport()
     review: Reviewed = Reviewed()
     findings: list[Finding] = []
+    open_tasks: dict[int, str] = {}
 
     @property
     def is_over(self) -> bool:
         return self.state in ("joined", "skipped")
+
+
+class PushedChild(ChildProgress):
+    """This is a child's progress as its pushed branch carries it. Version 1 stated no version."""
+
+    version: Literal[1, 2] = 1
 
 
 class CleaveRun(BaseModel):
@@ -49,9 +69,10 @@ class CleaveRun(BaseModel):
     `base` is the commit that the run began at, and `target` the branch. `review` is None when there is no review loop.
     Two fields say what the run is about to do, in case it is killed: `new_target` is the branch that it makes in order
     to leave the default one, and `ticks_to_commit` is the digest of the task list as it ticks it.
+    Version 2 adds each child's report on its tasks and its behaviour, and its open tasks.
     """
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     id: str
     base: str
     target: str | None = None
@@ -72,6 +93,7 @@ class CleaveRun(BaseModel):
             raise cannot_judge(catalogue.RECORD_UNREADABLE, f"{folder / FILE} cannot be read.", remedy) from None
 
     def save(self, folder: Path) -> None:
+        self.version = 2
         folder.mkdir(parents=True, exist_ok=True)
         replace_file(folder / FILE, self.model_dump_json(indent=1).encode())
 

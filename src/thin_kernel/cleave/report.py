@@ -2,23 +2,27 @@
 
 from dataclasses import replace
 
-from thin_kernel.cleave import landing
+from thin_kernel.cleave import landing, ticking
 from thin_kernel.cleave.conflicts import RESUME
 from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.record import CleaveRun
 from thin_kernel.findings import Refusal
 from thin_kernel.git import refs
-from thin_kernel.results.cleave import ChildSummary, CleaveResult, ReportSummary, TaskCounts
+from thin_kernel.results.cleave import ChildSummary, CleaveResult, OpenTask, ReportSummary, TaskCounts
 
 
-def conclude(context: CleaveContext) -> CleaveResult:
-    """End a run. What has joined lands even when other children failed, whose branches stay with the record."""
+def conclude(context: CleaveContext, *, can_resume: bool = True) -> CleaveResult:
+    """End a run. What has joined lands even when other children failed, whose branches stay with the record.
+
+    A run with open tasks stays unfinished too, if it can be resumed.
+    """
     run, findings = context.run, list(context.findings())
     states = {part.state for part in run.parts.values()}
     try:
         if "joined" in states:
-            findings += [*landing.land(context), *landing.tick(context)]
-        if states <= {"joined", "skipped"}:
+            findings += [*landing.land(context), *ticking.tick(context)]
+        has_open_tasks = any(part.open_tasks for part in run.parts.values())
+        if states <= {"joined", "skipped"} and not (has_open_tasks and can_resume):
             findings += [
                 *landing.disagreements(context),
                 *landing.clean_up(context, refs.resolve(context.repo, "HEAD")),
@@ -45,7 +49,7 @@ def report(context: CleaveContext) -> CleaveResult:
 
 
 def _child_summary(run: CleaveRun, id: str) -> ChildSummary:
-    part = run.parts[id]
+    part, tasks = run.parts[id], next(child.tasks for child in run.plan.children if child.id == id)
     return ChildSummary(
         id=id,
         branch=run.branch(id),
@@ -57,6 +61,7 @@ def _child_summary(run: CleaveRun, id: str) -> ChildSummary:
         outside_scope=part.outside_scope,
         report=ReportSummary(part.report.decisions, part.report.assumptions),
         review=part.review.summary,
+        open_tasks=[OpenTask(tasks[at], reason) for at, reason in part.open_tasks.items()],
     )
 
 
@@ -75,5 +80,6 @@ def next_steps(run: CleaveRun) -> list[str]:
 def _counts(run: CleaveRun) -> TaskCounts:
     if tasks := run.plan.tasks_now():
         return TaskCounts(**tasks.counts)
-    done = sum(len(child.tasks) for child in run.plan.children if run.parts[child.id].is_over)
+    parts = ((child, run.parts[child.id]) for child in run.plan.children)
+    done = sum(len(child.tasks) - len(part.open_tasks) for child, part in parts if part.is_over or part.open_tasks)
     return TaskCounts(run.plan.total, run.plan.done + done)

@@ -16,11 +16,14 @@ Fix = Callable[[str, str | None], str]
 
 @dataclass(frozen=True)
 class Reviewer:
+    """`on_round` is told the number of each round of the loop, once its review is about to begin."""
+
     repo: Repository
     agent: Agent
     limits: ReviewLimits
     models: Mapping[str, str]
     progress: Progress
+    on_round: Callable[[int], None] = lambda _: None
 
     def ask(self, prompt: str, head: str) -> AgentReply:
         with copy_of(self.repo, head) as folder:
@@ -38,6 +41,7 @@ class Reviewer:
         """Review and fix in turns, and give the head that was last reviewed. `kept` is updated after each round."""
         history: list[Round] = []
         while True:
+            self.on_round(kept.rounds + 1)
             found = self.once(purpose, base, head, history[-1] if history else None)
             kept.rounds += 1
             if found is None:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from thin_kernel.cleave import sources
+from thin_kernel.cleave.activity import RunProgress
 from thin_kernel.cleave.child import prove_child, run_child
 from thin_kernel.cleave.context import CleaveContext
 from thin_kernel.cleave.model import Child
-from thin_kernel.cleave.record import ChildProgress, CleaveRun
+from thin_kernel.cleave.record import ChildProgress, CleaveRun, PushedChild
 from thin_kernel.cleave.report import conclude, report
 from thin_kernel.cleave.running import CleaveRequest, new_run, working_on
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue, listed
@@ -19,7 +20,6 @@ from thin_kernel.git.repository import Repository
 from thin_kernel.git.snapshot import with_identity
 from thin_kernel.github.access import environment_token, parse_remote
 from thin_kernel.results.cleave import CleaveResult
-from thin_kernel.tdd.progress import Progress
 
 _TRAILER = "Cleave-Part"
 _MENDED_BY_RESUMING = (
@@ -32,7 +32,7 @@ _MENDED_BY_RESUMING = (
 )
 
 
-def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progress) -> CleaveResult:
+def run_one(repo: Repository, request: CleaveRequest, id: str, progress: RunProgress) -> CleaveResult:
     """Run one child. Its branch is pushed only when it is done, with its report in a last commit."""
     request.agent.require()
     run = _run(repo, request)
@@ -49,7 +49,7 @@ def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progres
         if all(run.parts[other].state == "joined" for other in child.depends_on):
             run_child(context, child)
         if part.state == "done" and part.head:
-            message = f"chore: report on {id}\n\n{_TRAILER}: {part.model_dump_json()}\n"
+            message = f"chore: report on {id}\n\n{_TRAILER}: {PushedChild(**dict(part), version=2).model_dump_json()}\n"
             last = with_identity(repo).text(
                 "commit-tree", "-p", part.head, f"{part.head}^{{tree}}", stdin=message.encode()
             )
@@ -60,7 +60,7 @@ def run_one(repo: Repository, request: CleaveRequest, id: str, progress: Progres
         return replace(report(context), findings=_on_a_runner(context.findings()), steps=[next_step])
 
 
-def join_all(repo: Repository, request: CleaveRequest, progress: Progress) -> CleaveResult:
+def join_all(repo: Repository, request: CleaveRequest, progress: RunProgress) -> CleaveResult:
     """Join the children that were pushed.
 
     Each child is proven again here. The result is pushed as the run's joined branch.
@@ -70,12 +70,16 @@ def join_all(repo: Repository, request: CleaveRequest, progress: Progress) -> Cl
         for child in run.plan.children:
             if all(run.parts[other].state == "joined" for other in child.depends_on):
                 _take(context, child, prove=True)
-        verdict = conclude(context)
+        verdict = conclude(context, can_resume=False)
         if not run.finished:
             return replace(verdict, findings=_on_a_runner(verdict.findings), steps=["Mend that, and run it again."])
         branch = run.branch(sources.JOINED)
         remote.push(context.repo, refs.resolve(repo, "HEAD"), branch)
-    return replace(verdict, branch=branch)
+    remedy = f"Run `kernel cleave` on {branch} for the tasks that are open, or tick those that are done."
+    findings = (
+        replace(each, next=remedy) if each.id == catalogue.CLEAVE_TASK_OPEN else each for each in verdict.findings
+    )
+    return replace(verdict, findings=tuple(findings), branch=branch)
 
 
 def _run(repo: Repository, request: CleaveRequest) -> CleaveRun:
@@ -98,7 +102,7 @@ def _take(context: CleaveContext, child: Child, *, prove: bool) -> None:
     remote.fetch_branches(context.repo, branch)
     tip = remote.remote_commit(context.repo, branch)
     try:
-        part = ChildProgress.model_validate_json(
+        part = PushedChild.model_validate_json(
             "".join(log(context.repo, "-1", tip)[0].message.trailers(_TRAILER)) if tip else ""
         )
     except ValidationError:

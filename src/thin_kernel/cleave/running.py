@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from thin_kernel.cleave import landing, planning, sources
+from thin_kernel.cleave import landing, planning, sources, ticking
+from thin_kernel.cleave.activity import RunProgress
 from thin_kernel.cleave.agent import Agent, end_orphans
 from thin_kernel.cleave.assess import assess
 from thin_kernel.cleave.conflicts import RESUME
@@ -24,7 +25,6 @@ from thin_kernel.git.local import locked
 from thin_kernel.git.repository import Repository
 from thin_kernel.languages.layout import is_leftover
 from thin_kernel.results.cleave import CleaveResult
-from thin_kernel.tdd.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class CleaveRequest:
 
 
 def cleave(
-    repo: Repository, request: CleaveRequest, confirm: Callable[[CleavePlan], bool], progress: Progress
+    repo: Repository, request: CleaveRequest, confirm: Callable[[CleavePlan], bool], progress: RunProgress
 ) -> CleaveResult:
     assessment = assess(request.directive, modules_named(request.directive, repo.root))
     source = sources.find_source(repo.root, request.folder, request.directive)
@@ -85,28 +85,37 @@ def resume(
     agent: Agent,
     review: ReviewLimits | None,
     accepted: Sequence[str],
-    progress: Progress,
+    progress: RunProgress,
 ) -> CleaveResult:
     """Go on with a run. What was joined or proven is not done again, and nor is what a person has ticked since."""
     run = _unfinished(repo, name)
     run.review = review or run.review
+    escalated = [id for id, part in run.parts.items() if part.state == "escalated"]
+    for id in accepted:
+        _accept(run, id)
+    ticking.reopen_children(run, [id for id in accepted if id not in escalated])
     _skip_what_is_ticked(run)
     other = {"host": None, "command": None} if agent.host or agent.command else {}
     run.agent = run.agent.model_copy(update={**other, **agent.model_dump(exclude_unset=True)})
     if any(not part.is_over and part.state != "done" for part in run.parts.values()):
         run.agent.require()
-    for id in accepted:
-        if id not in run.parts or run.parts[id].state != "escalated":
-            raise cannot_judge(catalogue.USAGE, f"No child called '{id}' is escalated.", "See the last report.")
-        part = run.parts[id]
-        part.state, part.findings = "done", []
-        part.review.decision, part.review.reason = "accepted", f"by --accept, after: {part.review.reason}"
     with working_on(repo, run, progress) as context:
         dispatch(context)
         return conclude(context)
 
 
-def abandon(repo: Repository, name: str | None, progress: Progress) -> CleaveResult:
+def _accept(run: CleaveRun, id: str) -> None:
+    """Overrule the review of a child that is escalated. Any other child must have open tasks to accept."""
+    part = run.parts.get(id)
+    if part and part.state == "escalated":
+        part.state, part.findings = "done", []
+        part.review.decision, part.review.reason = "accepted", f"by --accept, after: {part.review.reason}"
+    elif not (part and part.open_tasks):
+        message = f"No child called '{id}' is escalated or has open tasks."
+        raise cannot_judge(catalogue.USAGE, message, "See the last report.")
+
+
+def abandon(repo: Repository, name: str | None, progress: RunProgress) -> CleaveResult:
     """Give a run up. Each branch with a commit that has not landed stays."""
     with working_on(repo, _unfinished(repo, name), progress) as context:
         for id in context.run.parts:
@@ -156,12 +165,13 @@ def new_run(repo: Repository, source: Path, request: CleaveRequest) -> CleaveRun
 
 
 @contextmanager
-def working_on(repo: Repository, run: CleaveRun, progress: Progress) -> Iterator[CleaveContext]:
+def working_on(repo: Repository, run: CleaveRun, progress: RunProgress) -> Iterator[CleaveContext]:
     try:
         with locked(repo, "cleave", wait=False):
             journal.recover(repo)
             context = CleaveContext(repo, run, progress)
             context.save()
+            progress.watch(context.statuses)
             yield context
     except BlockingIOError:
         raise blocked(

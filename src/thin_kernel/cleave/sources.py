@@ -130,8 +130,13 @@ def from_json(text: str, path: Path) -> CleavePlan:
 
 
 def paths_in(texts: Iterable[str]) -> list[str]:
-    found = (path for text in texts for path in _PATH.findall(text))
-    return list(dict.fromkeys(path for path in found if not re.fullmatch(r"(?:Node|Next|Vue|React)\.js|\W+", path)))
+    return list(dict.fromkeys(path for text in texts for path, _, _ in located_paths(text)))
+
+
+def located_paths(text: str) -> list[tuple[str, int, int]]:
+    """List the paths in a text, each with where it starts and ends."""
+    found = (each for each in _PATH.finditer(text) if not re.fullmatch(r"(?:Node|Next|Vue|React)\.js|\W+", each[1]))
+    return [(each[1], *each.span()) for each in found]
 
 
 def name_for(title: str, otherwise: str) -> str:

@@ -88,7 +88,8 @@ def plan(
         require_role("deliver")
     clone, shape = Repository.open(repo), planning.Shape(max_children, prefer_local)
     source = sources.find_source(clone.root, Path.cwd() / repo, change)
-    source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
+    with progress.live():
+        source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
     made = planning.make_plan(source, shape, planning.profile_of(clone))
     notes = made.notes
     if made.unread and more["view"] != "table" and prints_text():  # another program reads that form
@@ -117,6 +118,7 @@ def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
 def _confirm(plan: "CleavePlan") -> bool:
     from thin_kernel.render.cleave import plan_lines
 
+    progress.clear()
     question = "\n".join([*show_findings(plan.notes), *map(one_line, plan_lines(plan.summary)), "Run it?"])
     return is_a_person_there() and click.confirm(question, err=True)
 
@@ -134,10 +136,16 @@ def _confirm(plan: "CleavePlan") -> bool:
 @limit_options
 @click.option("--resume", is_flag=True, help="Go on with the last run, or with the one that is named.")
 @click.option("--abandon", is_flag=True, help="Close that run. Branches that have not landed stay.")
-@click.option("--accept", multiple=True, metavar="ID", help="With --resume: join a child whose review was escalated.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="ID",
+    help="With --resume: join a child whose review was escalated, or count its open tasks as done.",
+)
 @click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
 @click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
 @step_option
+@progress.live()
 def cleave(
     repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any
 ) -> "results.cleave.CleaveResult":

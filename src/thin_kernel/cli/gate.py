@@ -59,7 +59,8 @@ def check(
     from thin_kernel.git.repository import Repository
 
     clone = Repository.open(repo)
-    return check_clone(clone, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress)
+    with progress.live():
+        return check_clone(clone, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress)
 
 
 def _input(name: str) -> str | None:

@@ -76,10 +76,12 @@ def replay(
     shown = counter()
 
     def show(row: "results.gate.ReplayedCommit") -> None:
+        progress.clear()
         heading = [] if next(shown) else [_HEADING]
         click.echo("\n".join([*heading, *_row(row)]), err=not prints_text())
 
     options = replaying.ReplayOptions(head, count, trial, only or _PARTS, keep_going)
-    result = replaying.replay(Repository.open(repo), options, progress, show)
+    with progress.live():
+        result = replaying.replay(Repository.open(repo), options, progress, show)
     click.echo(err=not prints_text())
     return result

@@ -110,7 +110,8 @@ def diff(repo: Path, ref: str, **options: Any) -> "results.review.DiffReviewResu
     """Review what has changed since REF, by default HEAD~1. It changes nothing."""
     from thin_kernel.cleave.reviews import review_diff
 
-    return review_diff(_reviewer(repo, options), ref)
+    with progress.live():
+        return review_diff(_reviewer(repo, options), ref)
 
 
 @review.command(cls=KernelCommand, show=_show_loop)
@@ -122,7 +123,8 @@ def cleave(repo: Path, change: str | None, since: str | None, **options: Any) ->
     """Review the last 3 commits, and fix criticals and warnings."""
     from thin_kernel.cleave.reviews import review_cleave
 
-    return review_cleave(_reviewer(repo, options), change, since)
+    with progress.live():
+        return review_cleave(_reviewer(repo, options), change, since)
 
 
 @review.command(cls=KernelCommand, show=_show_spec)
@@ -132,4 +134,5 @@ def spec(repo: Path, change: str | None, **options: Any) -> "results.review.Spec
     """Check each scenario of an OpenSpec change against the implementation."""
     from thin_kernel.cleave.reviews import review_spec
 
-    return review_spec(_reviewer(repo, options), change)
+    with progress.live():
+        return review_spec(_reviewer(repo, options), change)

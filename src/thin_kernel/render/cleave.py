@@ -1,9 +1,20 @@
 """An assessment, a plan and a run's report, as lines of text."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from thin_kernel.findings import listed
 from thin_kernel.results.cleave import Assessment, ChildSummary, PlanSummary
+
+
+class ChildStatus(NamedTuple):
+    """This is a child's row in the live table."""
+
+    id: str
+    state: str
+    seconds: float
+    review_round: int
+    tool: str = ""
 
 
 def assessment_lines(assessment: Assessment) -> Iterator[str]:
@@ -44,12 +55,13 @@ def part_lines(parts: Sequence[ChildSummary]) -> Iterator[str]:
             part.state,
             part.tdd or "",
             f"{part.seconds:g}",
+            str(len(part.open_tasks) or ""),
             listed(part.outside_scope, 2),
             review(part),
         ]
         for part in parts
     ]
-    return _table(["Child", "State", "TDD", "Seconds", "Outside its scope", "Review"], rows)
+    return _table(["Child", "State", "TDD", "Seconds", "Open tasks", "Outside its scope", "Review"], rows)
 
 
 def _table(titles: list[str], rows: list[list[str]]) -> Iterator[str]:

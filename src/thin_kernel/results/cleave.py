@@ -119,6 +119,14 @@ class ReportSummary:
 
 
 @dataclass(frozen=True)
+class OpenTask:
+    """A task was left open for this reason, though its child's work has landed."""
+
+    task: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class ChildSummary:
     """A child is in this state. Its work is proven against `start`, and `head` is the commit that was proven."""
 
@@ -132,6 +140,7 @@ class ChildSummary:
     outside_scope: Sequence[str]
     report: ReportSummary
     review: LoopSummary
+    open_tasks: Sequence[OpenTask]
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,21 @@ CLEAVE_ASSUMPTION = CLEAVE_AREA.declare(
     explanation="One child assumed something that another child decided differently.",
     remedy="Check what the first child built on its assumption.",
 )
+CLEAVE_TASK_OPEN = CLEAVE_AREA.declare(
+    "cleave-task-open",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="A child's work has landed, but one of its tasks was not ticked. It blocks when the child reported the "
+    "task undone, and is a note when the task names a file that nobody touched.",
+    remedy="Run `kernel cleave --resume`, which gives the child its open tasks again. If they are done, a person ticks "
+    "them first, or adds `--accept ID`.",
+)
+CLEAVE_TASK_UNCHANGED = CLEAVE_AREA.declare(
+    "cleave-task-unchanged",
+    (Outcome.NOTE,),
+    explanation="A task names a file that nobody touched. It counts as done only because the child said that the file "
+    "needed no change.",
+    remedy="Check the child's reason, and open the task again if it is wrong.",
+)
 CLEAVE_UNMAPPED = CLEAVE_AREA.declare(
     "cleave-unmapped",
     (Outcome.NOTE,),
