@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role
+from thin_kernel.cli.command import KernelCommand, is_a_person_there, prints_text, require_role
 from thin_kernel.cli.flow import flow_context, issue
 from thin_kernel.cli.pulls import step_option
 from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
-from thin_kernel.render.terminal import fact_lines, progress, verdict_line
+from thin_kernel.render.terminal import fact_lines, progress, show_findings, verdict_line
 from thin_kernel.render.text import one_line
 
 if TYPE_CHECKING:
@@ -47,9 +47,11 @@ def _show_assessment(result: "results.cleave.AssessResult") -> Iterator[str]:
 def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> "results.cleave.AssessResult":
     """Advise whether a piece of work is worth splitting."""
     from thin_kernel.cleave.assess import assess as assess_directive
+    from thin_kernel.cleave.modules import modules_named
     from thin_kernel.results.cleave import AssessResult
 
-    return AssessResult(assessment=assess_directive(directive, threshold=threshold, validates=not no_validate))
+    modules = modules_named(directive, repo)
+    return AssessResult(assessment=assess_directive(directive, modules, threshold=threshold, validates=not no_validate))
 
 
 def _show_plan(result: "results.cleave.PlanResult") -> Iterator[str]:
@@ -86,13 +88,18 @@ def plan(
         require_role("deliver")
     clone, shape = Repository.open(repo), planning.Shape(max_children, prefer_local)
     source = sources.find_source(clone.root, Path.cwd() / repo, change)
-    source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
+    with progress.live():
+        source = source or planning.ask_for_a_plan(clone, change, agent_from(more), shape, progress)
     made = planning.make_plan(source, shape, planning.profile_of(clone))
+    notes = made.notes
+    if made.unread and more["view"] != "table" and prints_text():  # another program reads that form
+        click.echo("\n".join(show_findings(notes)), err=True)
+        notes = ()
     if not flow:
-        return PlanResult(made.notes, made.summary)
+        return PlanResult(notes, made.summary)
     from thin_kernel.cleave.as_tasks import create_tasks
 
-    return PlanResult(plan=made.summary, created=create_tasks(flow_context(repo), flow, made))
+    return PlanResult(notes, made.summary, create_tasks(flow_context(repo), flow, made))
 
 
 def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
@@ -111,7 +118,8 @@ def _show_run(result: "results.cleave.CleaveResult") -> Iterator[str]:
 def _confirm(plan: "CleavePlan") -> bool:
     from thin_kernel.render.cleave import plan_lines
 
-    question = "\n".join([*map(one_line, plan_lines(plan.summary)), "Run it?"])
+    progress.clear()
+    question = "\n".join([*show_findings(plan.notes), *map(one_line, plan_lines(plan.summary)), "Run it?"])
     return is_a_person_there() and click.confirm(question, err=True)
 
 
@@ -128,10 +136,16 @@ def _confirm(plan: "CleavePlan") -> bool:
 @limit_options
 @click.option("--resume", is_flag=True, help="Go on with the last run, or with the one that is named.")
 @click.option("--abandon", is_flag=True, help="Close that run. Branches that have not landed stay.")
-@click.option("--accept", multiple=True, metavar="ID", help="With --resume: join a child whose review was escalated.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="ID",
+    help="With --resume: join a child whose review was escalated, or count its open tasks as done.",
+)
 @click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
 @click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
 @step_option
+@progress.live()
 def cleave(
     repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any
 ) -> "results.cleave.CleaveResult":

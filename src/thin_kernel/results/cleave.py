@@ -15,7 +15,10 @@ ChildState = Literal["pending", "running", "done", "joined", "failed", "escalate
 
 @dataclass(frozen=True)
 class Assessment:
-    """A directive is worth splitting when `effective` is above `threshold`. `words` shows what was counted."""
+    """A directive is worth splitting when `effective` is above `threshold`.
+
+    `words` shows the words that were counted, and `modules` the files and folders of the repository that it names.
+    """
 
     decision: SplitAdvice
     pattern: str | None
@@ -25,11 +28,12 @@ class Assessment:
     effective: float
     threshold: float
     words: Mapping[str, Sequence[str]]
+    modules: Sequence[str]
 
 
 @dataclass(frozen=True)
 class AssessResult(Verdict):
-    """A directive was assessed from its words alone."""
+    """A directive was assessed from its words, and the modules that they name."""
 
     assessment: Assessment | None = inline()
 
@@ -115,6 +119,14 @@ class ReportSummary:
 
 
 @dataclass(frozen=True)
+class OpenTask:
+    """A task was left open for this reason, though its child's work has landed."""
+
+    task: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class ChildSummary:
     """A child is in this state. Its work is proven against `start`, and `head` is the commit that was proven."""
 
@@ -128,6 +140,7 @@ class ChildSummary:
     outside_scope: Sequence[str]
     report: ReportSummary
     review: LoopSummary
+    open_tasks: Sequence[OpenTask]
 
 
 @dataclass(frozen=True)

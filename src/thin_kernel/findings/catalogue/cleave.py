@@ -28,6 +28,13 @@ PLAN_EMPTY = CLEAVE_AREA.declare(
     explanation="The plan has no tasks, so there is nothing to split.",
     remedy="Write each task as `- [ ] text`, under a `##` heading.",
 )
+PLAN_DEPENDENCY_UNREAD = CLEAVE_AREA.declare(
+    "plan-dependency-unread",
+    (Outcome.NOTE,),
+    explanation="A line or a diagram of the plan seems to state a dependency, but it was not understood, it names a "
+    "task or phase that is not there, or it would make a cycle.",
+    remedy="Check the waves. To set what a group waits for, write `<!-- depends: 1, 2 -->` under its heading.",
+)
 CLEAVE_NOT_NEEDED = CLEAVE_AREA.declare(
     "cleave-not-needed",
     (Outcome.NOTE,),
@@ -117,6 +124,21 @@ CLEAVE_ASSUMPTION = CLEAVE_AREA.declare(
     (Outcome.NOTE,),
     explanation="One child assumed something that another child decided differently.",
     remedy="Check what the first child built on its assumption.",
+)
+CLEAVE_TASK_OPEN = CLEAVE_AREA.declare(
+    "cleave-task-open",
+    (Outcome.BLOCKED, Outcome.NOTE),
+    explanation="A child's work has landed, but one of its tasks was not ticked. It blocks when the child reported the "
+    "task undone, and is a note when the task names a file that nobody touched.",
+    remedy="Run `kernel cleave --resume`, which gives the child its open tasks again. If they are done, a person ticks "
+    "them first, or adds `--accept ID`.",
+)
+CLEAVE_TASK_UNCHANGED = CLEAVE_AREA.declare(
+    "cleave-task-unchanged",
+    (Outcome.NOTE,),
+    explanation="A task names a file that nobody touched. It counts as done only because the child said that the file "
+    "needed no change.",
+    remedy="Check the child's reason, and open the task again if it is wrong.",
 )
 CLEAVE_UNMAPPED = CLEAVE_AREA.declare(
     "cleave-unmapped",
