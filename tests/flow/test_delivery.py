@@ -134,4 +134,7 @@ def test_green_tells_the_developer_of_a_function_that_no_test_runs(flows, flow):
     flows.must("tdd red", "--task", task, role="developer")
     worktree.write({"rates.py": code["rates.py"] + "\n\ndef doubled(amount):\n    return amount * 2\n"})
     finding = flows.run("tdd green", "--task", task, role="developer").finding("tdd-not-covered")
-    assert (finding["outcome"], f"`kernel tdd green --task {task} --criterion 1`" in finding["next"]) == ("blocked", True)
+    assert (finding["outcome"], f"`kernel tdd green --task {task} --criterion 1`" in finding["next"]) == (
+        "blocked",
+        True,
+    )
