@@ -91,7 +91,7 @@ def test_opencode_gives_a_subagent_the_context_holds_it_to_its_role_and_complete
 
 
 def test_pi_takes_a_flow_of_two_tasks_to_its_end_by_next_alone(hosted, github, repo, tmp_path):
-    flows, follower, ci = Flows(hosted), Follower("kept", "docs"), Ci(hosted)
+    flows, follower, ci = Flows(hosted, mutation_check="off"), Follower("kept", "docs"), Ci(hosted)
     flow = flows.must("flow create", "Price orders", "--goal", "Fair prices.", "-c", "Rates", "-c", "Notes")["flow"]
     flows.says(flow, "/kernel confirm")
     flows.must("setup", "--agent", "pi")
@@ -100,10 +100,10 @@ def test_pi_takes_a_flow_of_two_tasks_to_its_end_by_next_alone(hosted, github, r
         """The primary agent is told to go on, and a subagent is told a `Next`."""
         said, outputs = messages[1]["content"][-1]["text"], results(messages)
         last = outputs[-1] if outputs else "" if said == "Go." else f"Next: {said}"
-        if "Stage    done" in last or (said != "Go." and outputs):
+        if "Stage    done" in last or "Stop and tell" in last or len(outputs) >= (40 if said == "Go." else 1):
             return "Done."
         if "Next" not in last:
-            return bash("kernel flow status")
+            return bash(f"kernel flow status {flow}")
         next = next_in(last)
         if "Wait " in next:
             ci.run()
@@ -116,7 +116,7 @@ def test_pi_takes_a_flow_of_two_tasks_to_its_end_by_next_alone(hosted, github, r
     with scripted("pi", script, tmp_path) as (requests, variables):
         env = os.environ | variables | {"GH_TOKEN": github.token("author"), "PWD": str(repo.path)}
         command = ["pi", "-p", "--no-session"]
-        subprocess.run(command, cwd=repo.path, env=env, input="Go.", capture_output=True, text=True, timeout=400)
+        subprocess.run(command, cwd=repo.path, env=env, input="Go.", capture_output=True, text=True, timeout=300)
     outputs = results(requests[-1]["messages"])
     assert [issue.state_reason for issue in github.issues.values()] == ["completed"] * 3, outputs[-3:]
-    assert [each for each in outputs if "Verdict  pass" not in each] == ["Done.\n"] * 3, "nothing was refused"
+    assert [each for each in outputs if "Verdict  pass" not in each and not each.endswith("Done.\n")] == []

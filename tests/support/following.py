@@ -48,7 +48,8 @@ class Follower:
             files |= {f"tests/test_{name}.py": test + kept} if "write a test" in advice else {}
         elif "do the Task" in advice or "mend that" in advice:
             files = {f"docs/{name}-{next(self.mends)}.md": "Explained.\n"}
-        commit = f"git -C {folder} add --all && (git -C {folder} commit --quiet -m 'chore: work' || true)"
+        type = "docs" if files else "feat"  # Code is committed in a later step than it is written.
+        commit = f"git -C {folder} add --all && (git -C {folder} commit --quiet -m '{type}: work' || true)"
         return [*write(folder, files), *([commit] if "commit" in advice else [])]
 
     def filled(self, command, advice):

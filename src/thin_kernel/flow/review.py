@@ -57,7 +57,7 @@ def review(
 def _require_reviewable(context: FlowContext, task: Task, pull: PullRequest, given: ReviewVerdict) -> None:
     rules.require_under_way(context, task)
     if task.log.submitted != pull.head.sha:
-        raise Refusal(not_submitted(task.number, pull.head.sha))
+        raise Refusal(not_submitted(task.number))
     running = (run for run in runs_at(context.client, pull.head.sha) if run.status != "completed")
     if task.checks == "pending" or any(not run.is_the_kernels for run in running):
         remedy = "Run this again once it is. If it will not run by itself, tell a person."

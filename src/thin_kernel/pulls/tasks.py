@@ -115,8 +115,8 @@ def _task_for_branch(client: Client, number: int, branch: str) -> Issue | None:
     return issue if record and record.branch == branch else None
 
 
-def not_submitted(number: int, head: str) -> Finding:
-    message = f"{head[:12]} was pushed without the checkpoints of Task #{number}."
+def not_submitted(number: int) -> Finding:
+    message = f"The latest commit has not been submitted for Task #{number}."
     remedy = f"In its worktree, run `kernel sync`, then `kernel task submit {number}`."
     return Finding(catalogue.TASK_NOT_SUBMITTED, Outcome.BLOCKED, message, remedy)
 
@@ -127,7 +127,7 @@ def review_command(number: int, head: str) -> str:
 
 def _unreviewed(number: int, log: TaskLog, head: str) -> Iterator[Finding]:
     if log.submitted != head:
-        yield not_submitted(number, head)
+        yield not_submitted(number)
     elif log.review is None or log.review.head != head:
         remedy = f"Hand it to the reviewer agent, which reads it and runs `{review_command(number, head)}`."
         yield Finding(
