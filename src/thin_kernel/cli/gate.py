@@ -60,7 +60,9 @@ def check(
 
     clone = Repository.open(repo)
     with progress.live():
-        return check_clone(clone, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress)
+        return check_clone(
+            clone, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress
+        ).verdict
 
 
 def _input(name: str) -> str | None:

@@ -14,24 +14,10 @@ from thin_kernel.git.checkout import uncommitted
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
-from thin_kernel.results.gate import CheckResult
 from thin_kernel.tdd.progress import Progress
 
 
 def check_clone(
-    repo: Repository,
-    *,
-    base: str | None,
-    head: str | None,
-    branch: str | None,
-    parts: Collection[str],
-    trial: Path | None,
-    progress: Progress,
-) -> CheckResult:
-    return checked_clone(repo, base=base, head=head, branch=branch, parts=parts, trial=trial, progress=progress).verdict
-
-
-def checked_clone(
     repo: Repository,
     *,
     base: str | None,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from thin_kernel.findings import Finding, Outcome, Refusal, blocked, catalogue
 from thin_kernel.gate import PARTS
 from thin_kernel.gate.check import Checked
-from thin_kernel.gate.local import checked_clone
+from thin_kernel.gate.local import check_clone
 from thin_kernel.git import refs, remote
 from thin_kernel.git.merges import own_commits
 from thin_kernel.git.trees import Tree
@@ -77,7 +77,7 @@ def submit(
         dead_end = stack_from(clone.client, base).dead_end(refs.resolve(repo, f"refs/remotes/origin/{base}"))
         if dead_end and dead_end.outcome is Outcome.BLOCKED:
             raise Refusal(dead_end if pull else replace(dead_end, next="Run `kernel sync`, and submit with no --base."))
-    checked = checked_clone(
+    checked = check_clone(
         repo, base=f"refs/remotes/origin/{base}", head=head, branch=branch, parts=PARTS, trial=None, progress=progress
     )
     verdict = checked.verdict

@@ -98,7 +98,7 @@ def run_demo(progress: Progress) -> DemoResult:
             _commit(repo, story.branch.replace("/", ": ").replace("-", " "), story.files)
             verdict = check_clone(
                 repo, base=None, head=None, branch=None, parts=PARTS, trial=None, progress=lambda _: None
-            )
+            ).verdict
             verdicts.append(DemoBranch(verdict.findings, verdict.gate, branch=story.branch, story=story.told))
             if verdict.outcome is not story.expected:
                 message = f"{story.branch} should be {story.expected}, but is {verdict.outcome}."
