@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.flows import feature
 from tests.support.repo import profile
+from tests.support.shop import CART, WITH_DISCOUNT
 
 pytestmark = pytest.mark.usefixtures("red_and_green_only")
 
@@ -108,19 +109,55 @@ def test_the_kernel_runs_the_recorded_tests_and_no_other_decides(flows, built, g
     answer = complete(flows, *HOLD)
     assert (answer["stage"], [each["state"] for each in answer["criteria"]]) == ("done", ["passed", "untested"])
     assert answer["criteria"][0]["tests"] == [{"name": "tests/test_coupons.py::test_rate", "state": "passed"}]
+    assert "No test shows criterion 2" in answer.finding("flow-criterion-untested")["message"]
     assert "rate passed" in github.issues[built].comments[-1]["body"]
 
 
 @pytest.mark.parametrize("files", [BROKEN, {"coupons.py": None}], ids=["it fails", "it cannot load"])
 def test_ok_does_not_close_a_flow_whose_test_fails_on_the_default_branch(flows, built, files):
     change_main(flows, files)
-    flows.repo.git("reset", "--quiet", "--hard", "HEAD~")
     finding = complete(flows, *HOLD).finding("flow-criterion-fails")
     assert "criterion 1 (tests/test_coupons.py::test_rate failed)" in finding["message"]
     assert finding["next"] == "Report back to the primary agent, which acts next."
     assert (
         flows.must("flow status")["command"] == f"kernel task create TITLE --flow {built} --serves 1 --criterion TEXT"
     )
+
+
+def test_a_failure_is_tried_again_once_the_default_branch_has_moved(flows, built):
+    change_main(flows, BROKEN)
+    flows.repo.git("reset", "--quiet", "--hard", "HEAD~")
+    assert complete(flows, *HOLD).finding_ids == ["flow-criterion-fails"], "the tests run at the tip"
+    assert "merge --ff-only origin/main`. Hand this to the goal-verify agent" in flows.must("flow status")["next"]
+
+
+def test_another_row_of_its_table_does_not_stand_in_for_a_recorded_test(flows, flow):
+    def table(*rows):
+        test = "def test_total(prices, want):\n    assert total(prices) == want\n"
+        return f"import pytest\nfrom cart import total\n\n\n@pytest.mark.parametrize('prices, want', {[*rows]})\n{test}"
+
+    task = flows.task("Discount totals")
+    flows.develop(
+        task, "discounts", code={"cart.py": WITH_DISCOUNT}, tests={"tests/test_rows.py": table(([9], 9), ([100], 90))}
+    )
+    flows.review(task, flows.submit(task, proven=True))
+    flows.must("task merge", task)
+    flows.catch_up()
+    change_main(flows, {"cart.py": CART, "tests/test_rows.py": table(([9], 9))})
+    assert complete(flows, *HOLD).finding_ids == ["flow-criterion-unproven"]
+
+
+def test_a_replacement_serves_what_it_replaces(flows, flow):
+    first = flows.task("Accept coupons", "--serves", 1)
+    flows.says(first, "/kernel cancel")
+    flows.must("task cancel", first)
+    flows.task("Count coupons", "--replaces", first)
+    assert flows.must("flow status")["uncovered"] == [2]
+
+
+def test_the_words_in_capitals_must_be_replaced(flows, built):
+    assert flows.run("task create", "TITLE", "-c", "It works").finding_ids == ["usage"]
+    assert complete(flows, "--holds", "1: SEEN", "--holds", "2: SEEN").finding_ids == ["usage"]
 
 
 def test_a_person_overrules_only_a_failure_that_was_recorded_before_they_answered(flows, built):
@@ -159,6 +196,9 @@ def test_one_call_creates_all_of_a_plans_tasks_and_may_be_cut_off(flows, flow, g
     taxes, coupons = answer["tasks"]
     assert (taxes["branch"], taxes["serves"], taxes["after"]) == ("fix/charge-taxes", [2], [coupons["task"]])
     assert (answer["next"], len(github.issues)) == (f"Run `kernel task start {coupons['task']}`.", 3)
+    flows.deliver(coupons["task"])
+    again = flows.must("task create", "--tasks", tmp_path / "tasks.json")
+    assert ([task["state"] for task in again["tasks"]], len(github.issues)) == (["ready", "merged"], 3)
 
 
 @pytest.mark.parametrize(

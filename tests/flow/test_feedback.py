@@ -81,6 +81,24 @@ def test_a_request_for_changes_is_shown_and_the_task_is_offered_again(flows, tas
     assert flows.must("flow status")["command"] == f"kernel task merge {task}"
 
 
+@pytest.mark.parametrize("by", ["a person", "the reviewer agent"])
+def test_a_sync_answers_no_review(flows, task, github, hosted, by):
+    worktree = flows.document(task)
+    pull = flows.submit(task)
+    if by == "a person":
+        github.review(pull, "reviewer", "CHANGES_REQUESTED", "Name the rate.")
+    else:
+        flows.review(task, pull, BLOCKS)
+    flows.catch_up()
+    flows.repo.commit("docs: move on", {"docs/other.md": "Other.\n"})
+    github.push(flows.repo, "main")
+    hosted.repo = worktree
+    assert flows.must("sync")["updated"]
+    status = flows.must("task status")
+    assert ("Name the rate." in status.text, "mend that" in status["next"]) == (True, True)
+    assert flows.run("task submit").finding_ids == ["task-unchanged"]
+
+
 def test_a_check_that_failed_is_named_with_the_end_of_its_log(flows, task, github):
     flows.document(task)
     log = "".join(f"2026-01-01T00:00:00Z line {number}\n" for number in range(99)) + "##[error]Exit code 1.\nClean-up\n"

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.shop import CART, DISCOUNT_TEST, HONEST, TESTS
+from tests.support.stacks import GO
+from tests.support.tools import need
 
 pytestmark = pytest.mark.usefixtures("red_and_green_only")
 
@@ -51,3 +53,25 @@ def test_a_criterion_that_cannot_go_red_is_sent_to_kept_and_not_to_anothers_test
     assert "`kernel tdd green --task 3 --kept 2`" in flows.run("tdd red", "-c", 2).finding("checkpoint-not-red")["next"]
     worktree.write(WITH_BOTH)
     assert flows.must("tdd green", "-c", 1, "-c", 2).finding_ids == ["checkpoint-shared-test"]
+
+
+def test_a_kept_test_may_have_the_name_of_a_red_one(flows, worktree):
+    suite = "\n\nclass Test{}:\n    def test_price(self):\n        assert total([{}]) == {}\n"
+    tests = TESTS + suite.format("Large", 100, 90) + suite.format("Small", 99, 99)
+    worktree.write(HONEST | {"tests/test_cart.py": tests})
+    assert flows.must("tdd green", "-c", 1, "--kept", 2)["kept"] == ["tests/test_cart.py::TestSmall::test_price"]
+
+
+def test_a_kept_test_may_be_a_subtest_beside_a_red_one(flows, flow, hosted):
+    need("go")
+    flows.catch_up()
+    flows.repo.commit("chore: move to Go", dict.fromkeys(HONEST) | GO.base)
+    flows.github.push(flows.repo, "main")
+    hosted.repo = flows.start(flows.task("Price large orders", "-c", "Small ones stay"))
+    rows = {"large": GO.asserts("total", 200, 180), "edge": GO.asserts("total", 99, 99)}
+    hosted.repo.write(
+        GO.change("\n".join(f't.Run("{name}", func(t *testing.T) {{ {row} }})' for name, row in rows.items()))
+    )
+    assert flows.must("tdd green", "-c", 1, "-c", 2).finding_ids == ["checkpoint-shared-test"]
+    [kept] = flows.must("tdd green", "-c", 1, "--kept", 2)["kept"]
+    assert kept.endswith("/edge")

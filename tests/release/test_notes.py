@@ -218,3 +218,13 @@ def test_the_notes_reach_the_github_release_as_they_are(tmp_path, monkeypatch):
         env = {"PATH": f"{STAND_INS / 'bin'}{os.pathsep}{os.defpath}", "TAG": "v1", "NOTES": notes}
         said = subprocess.run(["bash", "-ec", step["run"]], env=env, capture_output=True, text=True, check=True)
         assert said.stdout.endswith(f"--notes {notes}\n")
+
+
+def test_the_unreleased_section_of_a_later_version_stays_above(repo):
+    patch = PENDING.replace("1.2.0", "1.0.1").replace("Add caps", "Mend sums")
+    release(repo, {"CHANGES.rst": PENDING + patch + RELEASED})
+    repo.commit("fix: round")
+    kernel("release notes", repo, "--write")
+    text = repo.read("CHANGES.rst")
+    assert text.startswith(f"{PENDING}Version 1.0.1\n-------------\n\nReleased ")
+    assert (text.count("Add caps"), text.count("Mend sums")) == (1, 1)

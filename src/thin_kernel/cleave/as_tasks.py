@@ -25,7 +25,7 @@ def create_tasks(context: FlowContext, flow: int, plan: CleavePlan) -> dict[str,
         criteria = [task[:LONGEST_CRITERION] for task in child.tasks]
         after = [titles[id] for id in child.depends_on]
         drafts.append(TaskDraft(titles[child.id], criteria, goal[:LONGEST_GOAL], after=after))
-    made = creating.create(context, flow, drafts).tasks if drafts else ()
+    made = creating.create(context, flow, drafts, is_plan=True).tasks if drafts else ()
     return {child.id: task.task for child, task in zip(plan.children, made or (), strict=True)}
 
 

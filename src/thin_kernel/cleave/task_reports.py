@@ -9,16 +9,23 @@ from thin_kernel.findings import listed
 from thin_kernel.profile.globs import path_matcher
 
 _OWN_LABEL = re.compile(r"[*_`\[]*(T\d{3,4}[a-z]?|\d{1,4}(?:\.\d{1,4})+)(?![a-zA-Z0-9])")
-_LINE = re.compile(r"(?im)^[^\w\n]*task[ *_`#(\[]*(T?\d[\d.]{0,12}?[a-z]?)[ *_`)\]]*(?:[:=]|[-\u2013\u2014] )(.*)")
+_LABEL = r"T?\d{1,4}(?:\.\d{1,4}){0,3}[a-z]?"
+# `TASK 2.1: done`, `Tasks 2.1, 2.2 undone`, `- 2.1: undone` or a table's row. A bare label needs a mark after it.
+_LINE = re.compile(
+    rf"(?im)^[^\w\n]*(?P<word>tasks?[ *_`#(\[]*)?(?P<labels>{_LABEL}(?:(?:,|,? and| &) ?{_LABEL})*)(?![\w]|\.\d)"
+    r"[ *_`)\]]*(?:\([^()\n]{0,200}\) ?)?(?P<mark>[:=|]|[-\u2013\u2014] )?(?P<said>.*)"
+)
 _STATUS = re.compile(
-    r"(?i)(?:\A|[:\u2013\u2014]|\s-\s)[^\w<]*(?:"
+    r"(?i)(?:\A|[:|\u2013\u2014]|\s-\s)[^\w<]*(?:(?:it |this )?(?:is|was|are|were) )?(?:"
     r"(?P<undone>undone|not (?:yet )?(?:done|completed?|finished|started|implemented)|partial(?:ly)?(?: done)?|partly"
-    r"(?: done)?|incomplete|unfinished|blocked|skipped|failed|(?=could ?n[o']t|cannot|can't|unable))"
+    r"(?: done)?|incomplete|unfinished|blocked|skipped|failed|deferred|pending|todo|not possible"
+    r"|(?=(?:I )?(?:could ?n[o']t|cannot|can't|did ?n[o']t|was unable|unable)))"
     r"|(?P<unchanged>unchanged)|(?P<done>done|completed?|finished))\b[^\w`]*(?P<reason>.{0,300})"
 )
 # These words come before a file that a task only reads: `per plan.md`, `following the pattern in cart.py`.
 _POINTS_TO = re.compile(
     r"(?i)\b(?:per|see|read|run|follow(?:s|ing)?|like|mirror(?:s|ing)?|using|against|as in|according to|based on|"
+    r"(?:not|without|never) (?:chang|touch|edit|modify)(?:e|ing)?|(?:import|use|reuse|call)s? [\w`(), ]{1,60} from|"
     r"similar to|(?:described|specified|documented|shown|listed|outlined) in|"
     r"(?:patterns?|style|conventions?|examples?) (?:in|of|from))(?: the)?(?: existing)?[ `\"'(\[]+\Z"
 )
@@ -33,14 +40,25 @@ def labels_of(tasks: Sequence[str]) -> list[str]:
 
 
 def read_task_reports(text: str, tasks: Sequence[str]) -> dict[int, TaskReport]:
-    """Read the `TASK label: status` lines of an answer, by the task's index. The last line about a task counts."""
-    indexes = {str(at + 1): at for at in range(len(tasks))}
-    indexes |= {found[1].lower(): at for at, task in enumerate(tasks) if (found := _OWN_LABEL.match(task))}
+    """Read the `TASK label: status` lines of an answer, by the task's index. The last line about a task counts.
+
+    A line of that form with a status that is not known leaves its task open. Looser lines count by a known status only.
+    """
+    own = {found[1].lower(): at for at, task in enumerate(tasks) if (found := _OWN_LABEL.match(task))}
+    indexes = {str(at + 1): at for at in range(len(tasks))} | own
     reports: dict[int, TaskReport] = {}
-    for label, said in _LINE.findall(text[-200_000:]):
-        if label.lower() in indexes and (found := _STATUS.search(said[:1000])):
+    for line in _LINE.finditer(text[-200_000:]):
+        said = line["said"][:1000]
+        if found := _STATUS.search(said) if line["mark"] else _STATUS.match(said) if line["word"] else None:
             status: TaskStatus = "done" if found["done"] else "unchanged" if found["unchanged"] else "undone"
-            reports[indexes[label.lower()]] = TaskReport(status=status, reason=found["reason"].strip())
+            report = TaskReport(status=status, reason=found["reason"].strip(" |"))
+        elif line["word"] and line["mark"] and "<" not in said:
+            report = TaskReport(status="undone", reason=f"its report does not say done: {said.strip()[:300]}")
+        else:
+            continue
+        known = indexes if line["word"] else own
+        labels = re.findall(_LABEL, line["labels"].lower(), re.IGNORECASE)
+        reports |= {known[label]: report for label in labels if label in known}
     return reports
 
 

@@ -58,7 +58,7 @@ def create(
     else:
         with click.open_file(tasks, "rb") as file:
             drafts = read_drafts(file.read(MOST_BYTES + 1))
-    return creating.create(flow_context(repo), flow, drafts)
+    return creating.create(flow_context(repo), flow, drafts, is_plan=tasks is not None)
 
 
 @task.command("next", cls=KernelCommand, show=show)

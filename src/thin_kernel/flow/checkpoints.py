@@ -33,7 +33,7 @@ from thin_kernel.tdd.checkpoints import (
 )
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.kept import kept_step
-from thin_kernel.tdd.recorded import each_of, names_within, shown
+from thin_kernel.tdd.recorded import count_tests, each_of, ids_within
 from thin_kernel.tdd.runs import Runs
 
 _MOST_MARKS, _LONGEST_COMMAND, _KEPT_CHARACTERS = 40, 200, 300
@@ -72,7 +72,7 @@ def green(
     with _runs(context, task) as runs:
         cycle = _cycle_to_end(task, positions, runs, may_lack_one=bool(kept))
         again = checkpoint_command("green", task, _positions(task, cycle.criteria) if cycle else (), *flags)
-        result = _end_cycle(context, task, runs, cycle) if cycle else LoggedCheckpointResult()
+        result = _end_cycle(context, task, runs, cycle, kept_keys) if cycle else LoggedCheckpointResult()
         if kept and result.outcome is Outcome.PASS:
             after = _keep(context, read_task(context, task.number), runs, kept_keys, tests)
             result = (
@@ -107,10 +107,11 @@ def _new_cycle(task: Task, keys: list[str], runs: Runs) -> Cycle:
     return Cycle(number=number, criteria=keys, tests=tests_digest(runs.analysis))
 
 
-def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle) -> LoggedCheckpointResult:
-    others = _others(task, cycle.criteria)
+def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle, kept: list[str]) -> LoggedCheckpointResult:
+    """Run GREEN. The `kept` criteria are about to leave any cycle that has them."""
+    others = _others(task, [*cycle.criteria, *kept])
     step = green_step(runs, _marks(others), others[-1].code if others else "")
-    if 0 < len(step.red) < len(cycle.criteria):
+    if 0 < count_tests([id for id, _ in step.red]) < len(cycle.criteria):
         message = f"{len(cycle.criteria)} criteria rest on {listed(id for id, _ in step.red)} alone."
         remedy = "If one of them held before this change, give it a test of its own, and name it with --kept."
         note = Finding(catalogue.CHECKPOINT_SHARED_TEST, Outcome.NOTE, message, remedy)
@@ -119,7 +120,7 @@ def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle) -> Lo
 
     def end(log: TaskLog) -> None:
         log.cycles = [each for each in log.cycles if each.green]
-        log.forget({*cycle.criteria, *_reworded(task, log)})
+        log.forget({*cycle.criteria, *kept, *_reworded(task, log)})
         seen = [mark for mark in step.seen if mark not in _marks(log.cycles)]
         log.cycles.append(cycle.model_copy(update={**proved, "seen": seen[:_MOST_MARKS]}))
 
@@ -132,14 +133,14 @@ def _keep(
 ) -> LoggedCheckpointResult:
     others = (each for each in task.log.kept if {*each.criteria} & {*task.brief.keys} - {*keys})
     step, passed = kept_step(runs, len(keys), named, {test for each in others for test in each_of(each.tests)})
-    kept = KeptBehaviour(criteria=keys, tests=names_within(passed, _KEPT_CHARACTERS * len(keys)))
+    kept = KeptBehaviour(criteria=keys, tests=ids_within(passed, _KEPT_CHARACTERS * len(keys)))
 
     def record(log: TaskLog) -> None:
         log.forget({*keys, *_reworded(task, log)})
         log.kept.append(kept)
 
     row = checkpoint_row("green", step, _positions(task, keys), None, runs.analysis.change.head.id)
-    return replace(_log(context, task, row, step, record), kept=[shown(test) for test in each_of(kept.tests)])
+    return replace(_log(context, task, row, step, record), kept=[id for _, id in each_of(kept.tests)])
 
 
 def _reworded(task: Task, log: TaskLog) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from thin_kernel.findings import blocked, catalogue, listed
+from thin_kernel.findings import Outcome, blocked, catalogue, listed
 from thin_kernel.flow import rules
 from thin_kernel.flow.closing import strays, tidy_tasks
 from thin_kernel.flow.context import FlowContext
@@ -29,12 +29,12 @@ def complete(
         for task in flow.tasks:
             issues.close_issue(context.client, task.issue, completed=True)  # a person's merge may have left it open
         observed = read_observations(context, flow, holds, fails, commit) if holds or fails else None
-        if (result := verify(context, flow, observed)).findings:
+        if (result := verify(context, flow, observed)).outcome is not Outcome.PASS:
             return result
     with context.turn():
         flow = _finished_flow(context, flow.number)
         if left := (*tidy_plan(context, flow), *tidy_tasks(context, [task for task in flow.tasks if task.is_finished])):
-            return result.with_findings(*left)
+            return replace(result, findings=left)
         issues.close_issue(context.client, flow.issue, completed=True)
         rules.let_go(context, flow)
     return replace(result, stage="done", url=flow.issue.html_url)

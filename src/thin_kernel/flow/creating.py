@@ -19,22 +19,27 @@ from thin_kernel.flow.task_graph import draw_graph, links_in
 from thin_kernel.github import issues
 from thin_kernel.github.model import Issue
 from thin_kernel.pulls.tasks import open_tasks
-from thin_kernel.records.brief import Brief
+from thin_kernel.records.brief import Brief, as_sections
 from thin_kernel.records.task import TASK_LABEL, ServedCriteria, TaskRecord
 from thin_kernel.results.flow import TaskCreateResult
 
 MOST_TASKS = 100  # GitHub's limit on sub-issues
 
 
-def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft]) -> TaskCreateResult:
-    """Make Tasks, prerequisites first. If the same Task exists already, it gets whichever links it lacks."""
-    ordered, numbers = in_order(drafts), dict[str, int]()
+def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft], *, is_plan: bool) -> TaskCreateResult:
+    """Make Tasks, prerequisites first. If the same Task is open already, it gets whichever links it lacks.
+
+    A whole plan may be given again at any time, so with `is_plan` a Task that has merged is not made again either.
+    """
+    ordered = in_order(drafts)
     with context.turn():
         flow = rules.driven_flow(context, number)
         rules.require_confirmation(context, flow)
         rules.require_baseline(flow)
         flow = _with_named(context, links_in(context, flow), drafts)
-        _check_all(context, flow, ordered)
+        numbers = _merged_already(flow, drafts) if is_plan else {}
+        ordered = [draft for draft in ordered if draft.slug not in numbers]
+        _check_all(context, flow, ordered, numbers)
         for draft in ordered:
             after = [numbers[each] if isinstance(each, str) else each for each in draft.prerequisites]
             record = _record(flow, draft, after)
@@ -51,13 +56,13 @@ def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft]
     return TaskCreateResult(summary=made[0] if len(made) == 1 else None, tasks=made, next=next)
 
 
-def _check_all(context: FlowContext, flow: Flow, drafts: Sequence[TaskDraft]) -> None:
+def _check_all(context: FlowContext, flow: Flow, drafts: Sequence[TaskDraft], merged: dict[str, int]) -> None:
     """Refuse the whole list before its first Task is made, if one of them would be refused."""
     taken = {record.slug: issue.number for issue, record in open_tasks(context.client)}
     for draft in drafts:
         record = _record(flow, draft, [each for each in draft.prerequisites if isinstance(each, int)])
         if draft.slug in taken:
-            after = (taken.get(each, 0) if isinstance(each, str) else each for each in draft.prerequisites)
+            after = ((taken | merged).get(each, 0) if isinstance(each, str) else each for each in draft.prerequisites)
             record.after = sorted({*after})
             _same_task(context, record, record.as_issue(draft.goal, draft.criteria))
     if len(flow.tasks) + sum(draft.slug not in taken for draft in drafts) > MOST_TASKS:
@@ -94,13 +99,15 @@ def _record(flow: Flow, draft: TaskDraft, after: Sequence[int]) -> TaskRecord:
         message = f"Flow #{flow.number} has no criterion {listed(wrong)}. It has {len(flow.positions)}."
         raise blocked(catalogue.TASK_BAD_LINK, message, f"`kernel flow status {flow.number}` numbers them.")
     namesakes = {number for number in cancelled if by_number[number].slug == draft.slug}
+    replaces = sorted({*draft.replaces, *namesakes})
+    serves = sorted({*draft.serves}) or _inherited(flow, [by_number[number] for number in replaces])
     record = TaskRecord(
-        version=2 if draft.serves else 1,
+        version=2 if serves else 1,
         flow=flow.number,
         branch=draft.branch,
         after=sorted({*after}),
-        replaces=sorted({*draft.replaces, *namesakes}),
-        serves=ServedCriteria(positions=sorted({*draft.serves}), keys=flow.brief.keys) if draft.serves else None,
+        replaces=replaces,
+        serves=ServedCriteria(positions=serves, keys=flow.brief.keys) if serves else None,
     )
     needs = {
         task.number: [0 if each in record.replaces else each for each in flow.prerequisites(task)]
@@ -113,6 +120,20 @@ def _record(flow: Flow, draft: TaskDraft, after: Sequence[int]) -> TaskRecord:
             catalogue.TASK_BAD_LINK, f"It and {names} would wait for each other.", "Leave that prerequisite out."
         )
     return record
+
+
+def _inherited(flow: Flow, replaced: list[Task]) -> list[int]:
+    """Give the criteria that a replacement serves when it names none: those that the replaced Tasks named."""
+    if all(task.record and task.record.serves for task in replaced):
+        return sorted({position for task in replaced for position in flow.served_by(task)})
+    return []
+
+
+def _merged_already(flow: Flow, drafts: Sequence[TaskDraft]) -> dict[str, int]:
+    """Find, by slug, the drafts that have been made and merged."""
+    merged = {(task.branch, task.brief.digest): task.number for task in flow.tasks if task.is_merged}
+    keys = {draft.slug: (draft.branch, Brief.read(as_sections(draft.goal, draft.criteria)).digest) for draft in drafts}
+    return {slug: merged[key] for slug, key in keys.items() if key in merged}
 
 
 def _same_task(context: FlowContext, record: TaskRecord, body: str) -> Issue | None:

@@ -12,7 +12,7 @@ from thin_kernel.records.brief import short_digest
 from thin_kernel.records.log import TaskLog
 from thin_kernel.results.flow import CheckedCriterion, CriterionState, RecordedTest, TestState
 from thin_kernel.tdd.evidence import Run
-from thin_kernel.tdd.recorded import each_of, name_of, shown
+from thin_kernel.tdd.recorded import each_of, key_of
 from thin_kernel.tdd.selection import selection_of
 
 
@@ -56,7 +56,7 @@ def _run_recorded(context: FlowContext, logs: list[TaskLog]) -> list[Run]:
     with open_runs(context.repo, context.tip, context.tip, context.tip, context.progress) as opened:
         head = opened.analysis.change.head
         tree = opened.workspace.fresh_tree("green", head, {}, context.tip)
-        named = (Result(id=name, path=path, name=name, status="passed") for log in logs for path, name in _named(log))
+        named = (Result(id=id, path=path, status="passed") for log in logs for path, id in _named(log))
         if selection := selection_of(named, head):
             runs.append(tree.run("running the Tasks' tests on the default branch", dict.fromkeys(selection)))
         if not all_pass(runs):
@@ -71,9 +71,9 @@ def _named(log: TaskLog) -> list[tuple[str, str]]:
 def _fates(log: TaskLog, runs: Sequence[Run]) -> Iterator[RecordedTest]:
     """Say how each of a Task's tests fared. A log of version 1 knows its tests only by digests of their ids."""
     for test in _named(log):
-        results = [[each for each in run.results if name_of(each) == test] for run in runs]
+        results = [[each for each in run.results if each.path == test[0] and key_of(each) == test] for run in runs]
         is_unloaded = any(error.covers(test[0]) for run in runs[-1:] for error in run.load_errors)
-        yield RecordedTest(shown(test), _fate(results, is_unloaded=is_unloaded))
+        yield RecordedTest(test[1], _fate(results, is_unloaded=is_unloaded))
     for cycle in (cycle for cycle in log.cycles if cycle.green and cycle.red and not log.proved):
         results = [[each for each in run.results if short_digest(each.id, 6) in cycle.red] for run in runs]
         name = next((each.id for found in results for each in found), f"the tests of cycle {cycle.number}")

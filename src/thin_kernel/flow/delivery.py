@@ -19,7 +19,7 @@ from thin_kernel.flow.worktree import clone_in
 from thin_kernel.gate.check import Checked
 from thin_kernel.git import refs
 from thin_kernel.git.checkout import uncommitted
-from thin_kernel.git.merges import is_ancestor
+from thin_kernel.git.merges import is_ancestor, same_but_for_clean_merges
 from thin_kernel.git.repository import Repository
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages.layout import is_leftover
@@ -35,7 +35,7 @@ from thin_kernel.tdd.checkpoints import CheckpointResult
 from thin_kernel.tdd.decision import Proof
 from thin_kernel.tdd.evidence import Run
 from thin_kernel.tdd.green import Green, green_of
-from thin_kernel.tdd.recorded import each_of, name_of, names_within
+from thin_kernel.tdd.recorded import each_of, ids_within, key_of
 
 _PROVED_CHARACTERS = 8000
 _PENDING = catalogue.MERGE_CHECK_PENDING
@@ -48,7 +48,7 @@ class _Submission:
 
     head: str
     tree: str
-    blocked_trees: frozenset[str | None]
+    is_blocked: bool
     proof: Proof
     green: Green | None
 
@@ -138,10 +138,10 @@ def _require_all_submitted(context: FlowContext, task: Task) -> None:
 
 
 def _unchanged(task: Task, submission: _Submission) -> Iterator[Finding]:
-    """An empty commit may start CI again, and mends nothing that a review has named."""
+    """An empty commit or a sync may start CI again, and mends nothing that a review has named."""
     pull = task.open_pull
     has_failed = pull and pull.head.sha == submission.head and task.checks in ("failed", "behind")
-    if submission.tree in submission.blocked_trees or has_failed:
+    if submission.is_blocked or has_failed:
         message = f"Nothing has changed, and {task.trouble or 'a review has blocked these very files'}."
         remedy = "Mend that, commit, and run `kernel task submit`."
         remedy = "Run `kernel sync`." if task.checks == "behind" else remedy
@@ -165,12 +165,15 @@ def _read_submission(context: FlowContext, task: Task, checked: Checked) -> _Sub
     assert proof, "a submit objects only to a change that passed the whole gate"
     assert change
     objected = [review.commit_id for review in task.pull_progress.unanswered] if task.pull_progress else []
-    blocked_trees = (
-        context.repo.answer("rev-parse", "--verify", "--quiet", f"{each}^{{tree}}")
-        for each in (*task.log.blocked_heads, *objected)
-    )
+    blocked_trees = (_tree_of(context.repo, each) for each in (*task.log.blocked_heads, *objected))
+    heads = same_but_for_clean_merges(context.repo, change.head_commit, context.tip)
+    is_blocked = not {_tree_of(context.repo, each) for each in heads}.isdisjoint(blocked_trees)
     green = green_of(proof.evidence) if proof.evidence else None
-    return _Submission(change.head_commit, change.head.id, frozenset(blocked_trees), proof, green)
+    return _Submission(change.head_commit, change.head.id, is_blocked, proof, green)
+
+
+def _tree_of(repo: Repository, commit: str | None) -> str | None:
+    return repo.answer("rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")
 
 
 def _bring_up_to_date(submission: _Submission, log: TaskLog) -> None:
@@ -186,9 +189,9 @@ def _bring_up_to_date(submission: _Submission, log: TaskLog) -> None:
         red = {short_digest(each.id, 6) for each in proof.red}
         log.cycles = [cycle for cycle in log.cycles if not cycle.red or red.intersection(cycle.red)]
     if green:
-        passed = set(map(name_of, green.passed.values()))
+        passed = set(map(key_of, green.passed.values()))
         log.kept = [each for each in log.kept if passed.issuperset(each_of(each.tests))]
-    log.proved = names_within((each.result for each in proof.red), _PROVED_CHARACTERS)
+    log.proved = ids_within((each.result for each in proof.red), _PROVED_CHARACTERS)
     if log.regression != submission.tree:
         run = green.run if green else Run(tree=submission.tree, command="")
         log.add(checkpoint_row("regression", CheckpointResult(run), [], None, submission.tree))

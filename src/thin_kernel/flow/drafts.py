@@ -65,6 +65,9 @@ def in_order(drafts: Sequence[TaskDraft]) -> list[TaskDraft]:
     by_slug: dict[str, TaskDraft] = {}
     for draft in drafts:
         as_sections(draft.goal, draft.criteria)
+        if draft.title == "TITLE" or "TEXT" in draft.criteria:
+            remedy = "Run it again, with the Task's title in place of TITLE, and a criterion in place of TEXT."
+            raise cannot_judge(catalogue.USAGE, "TITLE and TEXT stand for your own words.", remedy)
         if draft.type not in BRANCH_TYPES:
             raise _unreadable(f"the type '{draft.type[:40]}' is none of {', '.join(BRANCH_TYPES)}")
         if by_slug.setdefault(draft.slug, draft) is not draft:

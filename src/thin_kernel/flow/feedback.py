@@ -14,7 +14,7 @@ _MOST_CHECKS, _MOST_REMARKS, _LONGEST_TEXT = 3, 50, 4000
 
 
 def feedback_on(client: Client, progress: PullProgress | None) -> list[Feedback]:
-    """Give the requests for changes that no commit has followed, and the checks that failed."""
+    """Give the requests for changes that still stand, and the checks that failed."""
     if progress is None:
         return []
     failed = progress.failed[:_MOST_CHECKS] if progress.checks == "failed" else []
@@ -25,8 +25,8 @@ def feedback_on(client: Client, progress: PullProgress | None) -> list[Feedback]
 
 
 def _requests(client: Client, progress: PullProgress) -> Iterator[Feedback]:
-    if logins := {review.user.login for review in progress.unanswered if review.user}:
-        for said in review_texts(client, progress.pull, logins):
+    if progress.objections:
+        for said in review_texts(client, progress.pull, progress.objections):
             yield Feedback("review", said.login, said.text[:_LONGEST_TEXT], said.path, said.line)
 
 

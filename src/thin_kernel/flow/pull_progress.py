@@ -5,8 +5,10 @@ from functools import partial
 from typing import Self
 
 from thin_kernel.findings import catalogue, listed
+from thin_kernel.flow.context import FlowContext
+from thin_kernel.git import refs
+from thin_kernel.git.merges import same_but_for_clean_merges
 from thin_kernel.github.checks import FAILED
-from thin_kernel.github.client import Client
 from thin_kernel.github.model import PullRequest, PullRequestReview, Status
 from thin_kernel.github.overview import OpenPull
 from thin_kernel.github.pulls import Activity, may_write
@@ -19,17 +21,23 @@ from thin_kernel.results.flow import ChecksState
 
 @dataclass(frozen=True)
 class PullProgress:
-    """`statuses` are the latest checks. `objections` are the writers' reviews that ask for changes, and still stand."""
+    """`statuses` are the latest checks. `objections` are the writers' reviews that ask for changes, and still stand.
+
+    `heads` holds the head, and the earlier ones from which it differs only by clean merges of the default branch.
+    """
 
     pull: PullRequest
     statuses: list[Status]
     objections: list[PullRequestReview]
     is_queued: bool
+    heads: frozenset[str]
 
     @classmethod
-    def of(cls, client: Client, pull: PullRequest, seen: OpenPull) -> Self:
-        standing = objections(Activity(pull, seen.reviews, [], []), partial(may_write, client))
-        return cls(pull, seen.checks, standing, seen.is_queued)
+    def of(cls, context: FlowContext, pull: PullRequest, seen: OpenPull) -> Self:
+        standing = objections(Activity(pull, seen.reviews, [], []), partial(may_write, context.client))
+        repo, head = context.repo, pull.head.sha
+        heads = same_but_for_clean_merges(repo, head, context.tip) if refs.find_commit(repo, head) else [head]
+        return cls(pull, seen.checks, standing, seen.is_queued, frozenset(heads))
 
     @property
     def own_status(self) -> Status | None:
@@ -62,8 +70,8 @@ class PullProgress:
 
     @property
     def unanswered(self) -> list[PullRequestReview]:
-        """List the requests for changes that no commit has followed."""
-        return [review for review in self.objections if review.commit_id == self.pull.head.sha]
+        """List the requests for changes that no change has followed."""
+        return [review for review in self.objections if review.commit_id in self.heads]
 
     @property
     def trouble(self) -> str | None:

@@ -75,7 +75,7 @@ def read_flow(context: FlowContext, number: int | None) -> Flow:
     if plan is None or plan.state != "open":
         return replace(flow, plan=plan)
     seen = next(overviews(context.client, [(issue, flow.plan_branch)])).open_pulls.get(plan.number)
-    return replace(flow, plan=plan, plan_progress=PullProgress.of(context.client, plan, seen) if seen else None)
+    return replace(flow, plan=plan, plan_progress=PullProgress.of(context, plan, seen) if seen else None)
 
 
 def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:
@@ -96,7 +96,7 @@ def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Fl
         if (record := records.get(child.number)) is None:
             tasks.append(Task(child, None, trusted=True))
         elif child.is_open:
-            tasks.append(_task(client, child, record, known[child.number]))
+            tasks.append(_task(context, child, record, known[child.number]))
         else:
             found = [pull for pull in _from(record, closed) if pull.number > child.number and child.is_completed]
             is_unseen = child.is_completed and not found and len(closed) == PAGE
@@ -114,7 +114,7 @@ def read_task(context: FlowContext, number: int | None) -> Task:
             catalogue.NO_TASK, f"No open Task has the branch {context.branch or 'that is checked out'}.", remedy
         )
     record = record_in(issue, TaskRecord)
-    return _task(context.client, issue, record, next(overviews(context.client, [(issue, record.branch)])))
+    return _task(context, issue, record, next(overviews(context.client, [(issue, record.branch)])))
 
 
 def logs_of(context: FlowContext, tasks: list[Task]) -> dict[int, TaskLog]:
@@ -160,13 +160,13 @@ def _own_record(flow: Flow, child: Issue) -> TaskRecord | None:
     return record if record and record.flow == flow.number and not is_foreign(child) else None
 
 
-def _task(client: Client, issue: Issue, record: TaskRecord, overview: Overview) -> Task:
-    thread = Thread(issue, overview.comments, client)
+def _task(context: FlowContext, issue: Issue, record: TaskRecord, overview: Overview) -> Task:
+    thread = Thread(issue, overview.comments, context.client)
     pull = _most_telling([pull for pull in overview.pulls if pull.number > issue.number])
     task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
     if task.open_pull and task.log.baseline:
         seen = overview.open_pulls[task.open_pull.number]
-        return replace(task, pull_progress=PullProgress.of(client, task.open_pull, seen))
+        return replace(task, pull_progress=PullProgress.of(context, task.open_pull, seen))
     return replace(task, blockers=overview.blockers if issue.is_open else None)
 
 

@@ -82,7 +82,7 @@ def _last_step(context: FlowContext, flow: Flow) -> Step:
     seen = flow.verification
     if flow.has_a_persons_word or (seen and all(seen.holds) and not seen.doubts):
         return Step(f"kernel flow complete {flow.number}")
-    if seen is None:
+    if seen is None or (not all(seen.holds) and seen.commit != context.tip):  # It may have been mended since.
         return verifying(context, flow)
     if failed := [position for position, holds in enumerate(seen.holds, 1) if not holds]:
         return Step(new_task(flow, failed), f"Criterion {listed(map(str, failed))} fails on the default branch.")
@@ -97,7 +97,7 @@ def new_task(flow: Flow, positions: Sequence[int]) -> str:
 
 def verifying(context: FlowContext, flow: Flow) -> Step:
     holds = " ".join(f"--holds '{position}: SEEN'" for position in flow.positions)
-    is_current = holds_the_work(context, flow, refs.find_commit(context.repo, "HEAD") or context.tip)
+    is_current = refs.find_commit(context.repo, "HEAD") == context.tip
     return Step(
         f"kernel flow complete {flow.number} {holds}",
         work=f"In {context.repo.root}, try each criterion of Flow #{flow.number}",
@@ -105,13 +105,6 @@ def verifying(context: FlowContext, flow: Flow) -> Step:
         role="goal-verify",
         preparation="" if is_current else f"Run `{catching_up(context)}`.",
     )
-
-
-def holds_the_work(context: FlowContext, flow: Flow, commit: str) -> bool:
-    """Say whether a commit is on the default branch, and has all that the Flow has merged."""
-    merges = [task.pull.merge_commit_sha or "" for task in flow.tasks if task.pull and task.is_merged]
-    repo = context.repo
-    return is_ancestor(repo, commit, context.tip) and all(is_ancestor(repo, each, commit) for each in merges)
 
 
 def catching_up(context: FlowContext) -> str:

@@ -92,18 +92,21 @@ class Task:
             return "its pull request was closed" if self.pull else None
         if self.pull_progress and self.pull_progress.trouble:
             return self.pull_progress.trouble
+        if review and self.is_blocked:
+            return f"its review blocks: {review.notes}"
         if self.log.submitted != pull.head.sha:
             return "its head has not been submitted"
-        if review and pull.head.sha in self.log.blocked_heads:
-            return f"its review blocks: {review.notes}"
         return "its pull request is a draft" if pull.draft else None
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.pull_progress and self.pull_progress.heads.intersection(self.log.blocked_heads))
 
     @property
     def must_change(self) -> bool:
         """Say whether submitting the same files again would not help."""
-        pull, progress = self.open_pull, self.pull_progress
-        is_blocked = pull and pull.head.sha in self.log.blocked_heads
-        return bool(self.log.refused or is_blocked or (progress and progress.trouble and self.checks != "behind"))
+        has_requests = self.pull_progress and self.pull_progress.unanswered
+        return bool(self.log.refused or self.is_blocked or has_requests or self.checks == "failed")
 
     def progress(self, profile: Profile) -> TaskState:
         """Give the state of a Task that has started and is not finished."""

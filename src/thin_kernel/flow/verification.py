@@ -8,8 +8,9 @@ from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalo
 from thin_kernel.flow.context import FlowContext, needs_a_person
 from thin_kernel.flow.criterion_tests import CriteriaCheck, check_criteria
 from thin_kernel.flow.model import Flow
-from thin_kernel.flow.steps import catching_up, holds_the_work, new_task, verifying
+from thin_kernel.flow.steps import catching_up, new_task, verifying
 from thin_kernel.git import refs
+from thin_kernel.git.merges import is_ancestor
 from thin_kernel.github import issues
 from thin_kernel.records.flow import VerificationRecord
 from thin_kernel.render.text import prose
@@ -18,6 +19,7 @@ from thin_kernel.tdd import explain
 
 _OBSERVATION = re.compile(r"\s*#?(\d{1,4})\s*[:=.)-]\s*(\S.*)", re.DOTALL)
 _LONGEST_TEXT = 200
+_TELL_WHOEVER_ASKED = "Say so when you report on this Flow. If it is behaviour, add a test of it."
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def read_observations(
         remedy = verifying(context, flow).told_to(context.caller.role).text
         raise blocked(catalogue.FLOW_UNVERIFIED, f"Nothing is said of criterion {listed(missing)}.", remedy)
     commit = refs.resolve(context.repo, ref)
-    if not holds_the_work(context, flow, commit):
+    if not _holds_the_work(context, flow, commit):
         message = f"{commit[:12]} is not a commit of the default branch that holds all of the Flow's work."
         remedy = f"Run `{catching_up(context)}` and try the criteria there, or name the commit with --commit."
         raise blocked(catalogue.FLOW_WRONG_COMMIT, message, remedy)
@@ -63,7 +65,7 @@ def verify(context: FlowContext, flow: Flow, observed: Observations | None) -> F
     record = VerificationRecord(
         version=2 if doubts else 1,
         digest=flow.brief.digest,
-        commit=observed.commit if observed else earlier.commit if earlier else context.tip,
+        commit=observed.commit if observed else earlier.commit if earlier and not failed else context.tip,
         tasks=[task.number for task in flow.tasks],
         holds=[position not in failed for position in flow.positions],
         doubts=[each.criterion for each in doubts],
@@ -75,7 +77,19 @@ def verify(context: FlowContext, flow: Flow, observed: Observations | None) -> F
         return result.with_findings(_failure(flow, failed, check))
     if doubts and not _answered_at_the_terminal(context, flow):
         return result.with_findings(_doubt(flow, doubts, check))
+    if untested := [str(each.criterion) for each in check.having("untested") if not by_a_person]:
+        message = f"No test shows criterion {listed(untested)}, so it rests on goal-verify's word and the reviews."
+        return result.with_findings(
+            Finding(catalogue.FLOW_CRITERION_UNTESTED, Outcome.NOTE, message, _TELL_WHOEVER_ASKED)
+        )
     return result
+
+
+def _holds_the_work(context: FlowContext, flow: Flow, commit: str) -> bool:
+    """Say whether a commit is on the default branch, and has all that the Flow has merged."""
+    merges = [task.pull.merge_commit_sha or "" for task in flow.tasks if task.pull and task.is_merged]
+    repo = context.repo
+    return is_ancestor(repo, commit, context.tip) and all(is_ancestor(repo, each, commit) for each in merges)
 
 
 def _answered_at_the_terminal(context: FlowContext, flow: Flow) -> bool:
@@ -127,7 +141,7 @@ def _numbered(given: Sequence[str], count: int) -> dict[int, str]:
     found = {}
     for text in given:
         parts = _OBSERVATION.fullmatch(text)
-        if not (parts and 1 <= int(parts[1]) <= count):
+        if not (parts and 1 <= int(parts[1]) <= count) or parts[2].strip() == "SEEN":
             remedy = f"Write `N: what was seen`, where N is from 1 to {count}."
             raise cannot_judge(
                 catalogue.USAGE, f"'{text[:100]}' does not name a criterion and what was seen of it.", remedy

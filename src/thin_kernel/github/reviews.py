@@ -42,13 +42,13 @@ def reviews_in(client: Client, pull: PullRequest, listed: Connection[ReviewNode]
     return [each.as_review() for each in listed.nodes] if listed.is_whole else get_reviews(client, pull)
 
 
-def review_texts(client: Client, pull: PullRequest, logins: Collection[str]) -> Iterator[ReviewText]:
-    """Give all that these people have written in their reviews of the pull request's head."""
+def review_texts(client: Client, pull: PullRequest, wanted: Collection[PullRequestReview]) -> Iterator[ReviewText]:
+    """Give the words of these reviews, and of any other by the same person of the same commit."""
+    keys = {(each.user.login, each.commit_id) for each in wanted if each.user}
     reviews = rest.every(client, _Review, f"pulls/{pull.number}/reviews")
     comments = list(rest.every(client, _LineComment, f"pulls/{pull.number}/comments"))
     for review in reviews:
-        is_of_head = review.submitted_at and review.commit_id == pull.head.sha
-        if is_of_head and review.user and review.user.login in logins:
+        if review.submitted_at and review.user and (review.user.login, review.commit_id) in keys:
             if review.body.strip():
                 yield ReviewText(review.user.login, review.body)
             for each in comments:

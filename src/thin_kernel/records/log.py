@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from thin_kernel.findings import cannot_judge, catalogue, listed
 from thin_kernel.github.client import Client
 from thin_kernel.github.model import Issue
-from thin_kernel.languages.shared.results import TestNames
+from thin_kernel.languages.shared.results import TestIds
 from thin_kernel.records.marker import Record
 from thin_kernel.records.thread import Thread
 from thin_kernel.render.text import code
@@ -39,7 +39,7 @@ class KeptBehaviour(BaseModel):
     """These criteria held before the Task, and these tests show that they still do. `criteria` are keys."""
 
     criteria: list[str]
-    tests: TestNames
+    tests: TestIds
 
 
 class Judged(BaseModel):
@@ -74,7 +74,7 @@ class TaskLog(Record):
     failed_heads: list[str] = []
     blocked_heads: list[str] = []
     kept: list[KeptBehaviour] = Field(default=[], exclude_if=lambda kept: not kept)
-    proved: TestNames = Field(default={}, exclude_if=lambda proved: not proved)
+    proved: TestIds = Field(default={}, exclude_if=lambda proved: not proved)
 
     def add(self, row: Checkpoint) -> None:
         """Add a row, unless it only repeats the last."""

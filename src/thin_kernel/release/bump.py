@@ -12,6 +12,7 @@ from thin_kernel.profile.block import block_in_file, parse_block
 from thin_kernel.profile.lines import PROFILE_PATH, document_in_file
 from thin_kernel.release.version import parse_version
 from thin_kernel.results.release import BumpResult
+from thin_kernel.stack.package_remarks import package_remarks
 from thin_kernel.stack.packages import bumped_packages, find_packages
 from thin_kernel.stack.versions import VersionFiles
 
@@ -28,9 +29,9 @@ def bump(repo: Repository, version: str, trial: Path | None, package: str | None
         document = document_in_file(own) if own.exists() else b""
         block = parse_block(document, PROFILE_PATH)
     if block.profile.packages or package:
-        edited = _of_a_package(files_on_disk(repo), block.profile.packages, package, wanted)
+        edited, remarks = _of_a_package(files_on_disk(repo), block.profile.packages, package, wanted)
         replace_files(repo, edited)
-        return BumpResult(tuple(block.notes), wanted, list(dict.fromkeys([*finished, *edited])))
+        return BumpResult((*block.notes, *remarks), wanted, list(dict.fromkeys([*finished, *edited])))
     found = VersionFiles.find(files_on_disk(repo), block.profile.version_file)
     edited = found.bumped(wanted)
     remarks = found.remarks(wanted)
@@ -42,12 +43,14 @@ def bump(repo: Repository, version: str, trial: Path | None, package: str | None
     return BumpResult(tuple(notes), wanted, list(dict.fromkeys([*finished, *edited])))
 
 
-def _of_a_package(files: ProjectFiles, globs: Sequence[str], name: str | None, version: str) -> dict[str, bytes]:
+def _of_a_package(
+    files: ProjectFiles, globs: Sequence[str], name: str | None, version: str
+) -> tuple[dict[str, bytes], list[Finding]]:
     packages = find_packages(files, globs) if globs else []
     if name is None or all(each.name != name for each in packages):
         message = f"The Profile's `packages` are {listed((each.name for each in packages), 50) or 'none'}."
         raise cannot_judge(catalogue.USAGE, message, "Name one of them with --package.")
-    return bumped_packages(files, packages, {name: version})
+    return bumped_packages(files, packages, {name: version}), list(package_remarks(files, packages, {name: version}))
 
 
 def files_on_disk(repo: Repository) -> ProjectFiles:

@@ -53,7 +53,7 @@ def with_notes(
     rest, kept, gone = _take_unreleased(current, plan, replaced)
     style = Style.of(current, kept)
     body = with_entries(kept, notes.entries(noted_changes(repo, plan), style, url, release.url))
-    return with_links(rest.with_section([*style.head(release), *group_lines(body)]), release, gone)
+    return with_links(rest.with_section([*style.head(release), *group_lines(body)], release.version), release, gone)
 
 
 def with_peoples_edits(
@@ -76,14 +76,16 @@ def with_peoples_edits(
     rest = _merged(repo, drafted.without(draft_version), edited.without(draft_version), written.without(version))
     was, theirs, ours = drafted.find(draft_version), edited.find(draft_version), written.find(version)
     if not (was and theirs and ours):
-        return rest.with_section(written.section(version))
+        return rest.with_section(written.section(version), version)
     before, after, fresh = drafted.groups(was), edited.groups(theirs), written.groups(ours)
     is_same_file = drafted.path == written.path
     if not is_same_file and drafted.markup == "markdown":
         style = Style.of(changelog_of(tree, plan.folder), fresh)
         before, after = _restyled(before, style), _restyled(after, style)
     head = theirs.head if is_same_file and draft_version == version and theirs.head != was.head else ours.head
-    return rest.with_section([*head, *group_lines(fresh if after == before else with_edits(before, after, fresh))])
+    return rest.with_section(
+        [*head, *group_lines(fresh if after == before else with_edits(before, after, fresh))], version
+    )
 
 
 def _take_unreleased(
@@ -99,8 +101,14 @@ def _take_unreleased(
     gone: list[str] = []
     cuts: list[tuple[Section, list[str]]] = []
     is_at_top = True
+    pending = [
+        numbers_of(each.heading.version) for each in changelog.sections if each.heading.version and each.is_pending
+    ]
+    highest_taken = max(own, min((each for each in pending if each > last), default=own))
     for section in changelog.sections:
         version = section.heading.version
+        if version and section.is_pending and numbers_of(version) > highest_taken:
+            continue  # It is for the release after this one.
         is_ahead = not version or last < numbers_of(version)
         is_at_top = is_at_top and is_ahead and (section.is_pending or version == replaced)
         if not version and is_at_top:

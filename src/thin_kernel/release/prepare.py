@@ -25,6 +25,7 @@ from thin_kernel.release.plan import FINAL, Choices, ReleasePlan
 from thin_kernel.release.planning import findings_of, plan_all, proposals_of
 from thin_kernel.release.pull import held_runs, keep_pull, waits_for_a_person
 from thin_kernel.results.release import PrepareResult, ReleaseLinks, ReleaseProgress
+from thin_kernel.stack.package_remarks import package_remarks
 from thin_kernel.stack.versions import VersionFiles, files_of
 
 Draft = tuple[PullRequest, ReleaseBranch]
@@ -94,7 +95,10 @@ def _prepare_next(
             files.require_one()
             plans = [replace(each, findings=(*each.findings, *files.remarks(str(each.version)))) for each in plans]
             findings = list(dict.fromkeys([*findings, *findings_of(plans)]))
-        bumped = planned_files(context.tree, {plan.package or "": str(plan.version) for plan in plans})
+        versions = {plan.package or "": str(plan.version) for plan in plans}
+        bumped = planned_files(context.tree, versions)
+        if context.packages:
+            findings += package_remarks(files_of(context.tree), context.packages, versions)
         result = replace(result, files=list(bumped))
         if plans and worst(findings) is Outcome.PASS and not request.dry_run:
             commit = branches.ReleaseDraft(plans, bumped, {each.package: each.release for each in unreleased})

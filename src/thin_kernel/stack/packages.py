@@ -56,6 +56,21 @@ def find_packages(files: ProjectFiles, globs: Sequence[str]) -> list[Package]:
 
 def bumped_packages(files: ProjectFiles, packages: Sequence[Package], versions: Mapping[str, str]) -> dict[str, bytes]:
     """Give the new content of each file that changes when the packages named in `versions` get those versions."""
+    return edited(files, moves_of(files, packages, versions))
+
+
+def manifests_of(files: ProjectFiles, packages: Sequence[Package]) -> list[str]:
+    """List the JSON and TOML manifests in the packages' folders and at the root."""
+    paths = (
+        posixpath.join(folder, name) for folder in {"", *(each.folder for each in packages)} for name in _BY_MANIFEST
+    )
+    return sorted(path for path in paths if path.endswith((".json", ".toml")) and files.is_readable(path))
+
+
+def moves_of(
+    files: ProjectFiles, packages: Sequence[Package], versions: Mapping[str, str]
+) -> list[tuple[VersionLocation, str]]:
+    """Pair each place that moves with the version that it gets."""
     declared = _declared(files, {package.folder for package in packages})
     moving = {package.folder: versions[package.name] for package in packages if package.name in versions}
     wanted = {manifest.path: version for folder, version in moving.items() for manifest in declared[folder]}
@@ -63,7 +78,7 @@ def bumped_packages(files: ProjectFiles, packages: Sequence[Package], versions: 
     for conventions, manifests in _by_language(declared):
         if any(manifest.path in wanted for manifest in manifests):
             places += conventions.copies(files, manifests)
-    return edited(files, ((location, wanted[manifest]) for manifest, location in places if manifest in wanted))
+    return [(location, wanted[manifest]) for manifest, location in places if manifest in wanted]
 
 
 def disagreeing(files: ProjectFiles, package: Package, version: str) -> list[VersionLocation]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from thin_kernel.syntax.changelog_groups import Group, kind_of, read_groups
-from thin_kernel.syntax.changelog_headings import DATE, UNRELEASED, Heading, markup_of, outline
+from thin_kernel.syntax.changelog_headings import DATE, UNRELEASED, Heading, markup_of, numbers_of, outline
 
 NAME = "CHANGELOG.md"
 DEFINITION = re.compile(r"(?:\[(?P<label>[^\]]+)\]|\.\. _`?(?P<target>[^:`]+)`?): +(?P<url>\S+).*")
@@ -80,11 +80,14 @@ class Changelog:
         found = self.find(version)
         return self.spliced(found.heading.start, found.end, []) if found else self
 
-    def with_section(self, section: Sequence[str]) -> "Changelog":
-        """Give the text with a new section above that of every other version."""
+    def with_section(self, section: Sequence[str], version: str = "") -> "Changelog":
+        """Give the text with a new section above that of every other version, but a later one that is unreleased."""
         if not any(map(str.strip, self.lines)):
             return self.spliced(0, len(self.lines), [*_TITLES[self.markup], "", *section])
-        top = next((each for each in self.sections if each.heading.version), None)
+        numbered = [(each, numbers_of(each.heading.version)) for each in self.sections if each.heading.version]
+        top = next(
+            (each for each, its in numbered if not (version and each.is_pending and its > numbers_of(version))), None
+        )
         at = self._above_anchors(top.heading.start) if top else self.sections[-1].end if self.sections else self._foot
         above = [""] if at and self.lines[at - 1].strip() else []
         gap = 2 if top and self.lines[max(top.end - 2, 0) : top.end] == ["", ""] else 1

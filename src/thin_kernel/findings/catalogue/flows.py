@@ -308,6 +308,12 @@ FLOW_CRITERION_FAILS = FLOWS_AREA.declare(
     explanation="An acceptance criterion of the Flow does not hold on the default branch.",
     remedy="Create a Task that makes it hold.",
 )
+FLOW_CRITERION_UNTESTED = FLOWS_AREA.declare(
+    "flow-criterion-untested",
+    (Outcome.NOTE,),
+    explanation="The Flow has closed, and the Tasks of one of its criteria recorded no test, as with documents.",
+    remedy="If the criterion is behaviour, add a test of it.",
+)
 FLOW_CRITERION_UNPROVEN = FLOWS_AREA.declare(
     "flow-criterion-unproven",
     (Outcome.WAITING,),

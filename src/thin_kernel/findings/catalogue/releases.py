@@ -95,6 +95,13 @@ RELEASE_VERSION_LEFT_BEHIND = RELEASES_AREA.declare(
     explanation="A file that the bump does not move still states the old version.",
     remedy="If that is the project's version, add the file to `version file` in the Profile.",
 )
+RELEASE_RANGE_OUTGROWN = RELEASES_AREA.declare(
+    "release-range-outgrown",
+    (Outcome.NOTE,),
+    explanation="A package requires a sibling with a range that the release does not move, and that leaves the "
+    "sibling's new version out.",
+    remedy="Widen the range before the release, or write it as one version, which a release moves.",
+)
 RELEASE_VERSION_COMPUTED = RELEASES_AREA.declare(
     "release-version-computed",
     (Outcome.NOTE,),

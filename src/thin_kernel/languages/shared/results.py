@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Status = Literal["passed", "skipped", "failed"]
-TestNames = dict[str, list[str]]  # by the path that their runner reports
+TestIds = dict[str, list[str]]  # by the path that their runner reports
 Cause = Literal[
     "assertion",
     "exception",

@@ -80,7 +80,7 @@ class VersionFiles:
         old = without_build(self.current or version)
         if old == without_build(version):
             return
-        if copies := list(dict.fromkeys(left_behind(self.files, self.locations, old))):
+        if copies := list(dict.fromkeys(left_behind(self.files, self.locations, old, self.files.paths))):
             places = listed(f"{path}:{line}" for path, line in copies)
             message = f"The version becomes {version}, and {old} stays in {places}."
             remedy = (

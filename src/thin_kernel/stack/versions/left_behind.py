@@ -28,14 +28,16 @@ _OF_SOMETHING_ELSE = re.compile(rb"(?i)min|max|require|schema|model|spec|since|d
 _COMMENT = re.compile(rb"\s*(?://|#(?!define)|--)")
 
 
-def left_behind(files: ProjectFiles, locations: Sequence[VersionLocation], version: str) -> Iterator[tuple[str, int]]:
-    """Give the path and the line of each copy of `version` that is none of the `locations`."""
+def left_behind(
+    files: ProjectFiles, locations: Sequence[VersionLocation], version: str, paths: Collection[str]
+) -> Iterator[tuple[str, int]]:
+    """Give the path and the line of each copy of `version` in `paths` that is none of the `locations`."""
     digits = re.escape(version.encode())
     as_tuple = rb", *".join(map(re.escape, version.encode().split(b".")))
     copy = re.compile(rb"%s(?!\w|\.\d|-(?:rc|alpha|beta|dev))|\(%s[,)]" % (digits, as_tuple))
     names = b"|".join(re.escape(name.encode()) for name in _names(files, locations)) or b"(?!)"
     after_name = re.compile(rb"""(?i)(?<![\w-])(?:%s)(?:[@/:]|["']? *(?:==?|:) *["']?[~^]?| \()v?\Z""" % names)
-    for path, data in files.each([path for path in files.paths if _is_searched(path)]):
+    for path, data in files.each([path for path in paths if _is_searched(path)]):
         offsets = [found.start() for found in copy.finditer(data)]
         if not offsets or b"\0" in data or files.target(path) != path:
             continue
