@@ -33,7 +33,7 @@ class Walk:
         self.flows, self.flow, self.github, self.follower = flows, flow, flows.github, follower
         self.random, self.faults, self.ci = random.Random(seed), list(faults), Ci(flows.hosted)
         self.role, self.ran, self.story, self.delegates = PRIMARY, [], [], bool(faults)
-        self.is_to_be_cut = False
+        self.is_to_be_cut, self.chance = False, 0.4
 
     def kernel(self, line):
         """Runs a command, and gives what it says to do next. No command that it names may be denied to its reader."""
@@ -51,7 +51,7 @@ class Walk:
             for named in re.findall(r"`(kernel [^`]+)`", next):
                 parsed(named)
                 assert may_run((self.role == PRIMARY and handed_to(next)) or self.role, named[7:]), next
-        return next_in(answer.text) if "Next" in answer.text else self.status()
+        return next_in(answer.text) if "Next" in answer.text and name != "flow complete" else self.status()
 
     def status(self):
         """What the primary agent does when a subagent reports back, and what its host does when it stops."""
@@ -87,7 +87,7 @@ class Walk:
         """Gives the last `Next`: that the Flow is done, or that it waits for a person who does not answer."""
         next = self.status()
         for _ in range(MOST_STEPS):
-            if self.faults and self.random.random() < 0.4 and self.faults[0](self):
+            if self.faults and self.random.random() < self.chance and self.faults[0](self):
                 self.story.append(f"Fault: {self.faults.pop(0).__name__}")
                 next = self.status()
             if next == "Nothing to do." or (next.startswith("Stop and tell") and not self.person_answers(next)):
@@ -98,6 +98,8 @@ class Walk:
     def person_answers(self, next):
         if pull := re.search(r"/pull/(\d+) (has changed since|needs their approval)", next):
             return self.github.review(self.github.pulls[int(pull[1])], "reviewer")
+        if task := re.search(r"has all the work of \S+/(\d+) already", next):
+            return self.flows.says(int(task[1]), "/kernel cancel")
         return "need their confirmation" in next and self.flows.says(self.flow, "/kernel confirm")
 
     def a_pull(self):
@@ -184,6 +186,13 @@ def test_a_flow_that_is_walked_by_next_alone_is_completed_whatever_goes_wrong(fl
     assert walk.to_the_end() == "Nothing to do.", "\n".join(walk.story[-6:])
     assert github.issues[walk.flow].state_reason == "completed"
     assert seed >= 3 or walk.faults == [], "each fault is met in one of the first three walks"
+
+
+@pytest.mark.parametrize("faults", [[review_blocks, the_pull_request_is_closed], [the_base_edits_the_same_file]])
+def test_work_that_was_dropped_or_has_arrived_by_another_way_is_no_dead_end(flows, flow, faults):
+    walk = Walk(flows, flow, Follower("docs"), faults=faults)
+    walk.chance = 1
+    assert (walk.to_the_end(), walk.faults) == ("Nothing to do.", [])
 
 
 def test_a_task_takes_five_commands(flows, flow):

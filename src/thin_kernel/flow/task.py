@@ -89,7 +89,8 @@ class Task:
         """Say what is wrong with the Task's pull request."""
         pull, review = self.open_pull, self.log.review
         if pull is None:
-            return "its pull request was closed" if self.pull else None
+            notes = f" after its review blocked: {review.notes}" if review and self.is_blocked else ""
+            return f"its pull request was closed{notes}" if self.pull else None
         if self.pull_progress and self.pull_progress.trouble:
             return self.pull_progress.trouble
         if review and self.is_blocked:
@@ -100,7 +101,8 @@ class Task:
 
     @property
     def is_blocked(self) -> bool:
-        return bool(self.pull_progress and self.pull_progress.heads.intersection(self.log.blocked_heads))
+        heads = self.pull_progress.heads if self.pull_progress else {self.pull.head.sha} if self.pull else set()
+        return not heads.isdisjoint(self.log.blocked_heads)
 
     @property
     def must_change(self) -> bool:

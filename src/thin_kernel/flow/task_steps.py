@@ -63,6 +63,10 @@ def work_on(context: FlowContext, task: Task) -> Step:
     reason = f"Task #{number} needs more work: {task.why_again.rstrip('.')}." if task.why_again else ""
     if task.pull_progress and needs_a_sync(context, task.pull_progress):
         return Step(sync_command(context, task.slug), reason)
+    if log.submitted and not _changed_kinds(context, head):
+        return for_a_person(
+            f"the default branch has all the work of {task.issue.html_url} already, so they can cancel it"
+        )
     if log.cycles and not log.cycles[-1].green:
         return Step(f"kernel tdd green --task {number}", reason, f"{where} write the code", role="developer")
     if task.uncovered and _awaits_tests(context, task, head):
@@ -84,11 +88,15 @@ def _awaits_tests(context: FlowContext, task: Task, head: str | None) -> bool:
         return True
     if log.regression or not task.branch.startswith(("feat/", "fix/")):
         return False
+    return _changed_kinds(context, head) != {Kind.DOCUMENTATION}
+
+
+def _changed_kinds(context: FlowContext, head: str | None) -> set[Kind]:
     head = head or context.tip
     change = Change.between(
         context.repo, refs.merge_base(context.repo, context.tip, head), head, Kinds(context.profile)
     )
-    return {file.kind for file in change.files} != {Kind.DOCUMENTATION}
+    return {file.kind for file in change.files}
 
 
 def reviewing(number: int, url: str, head: str) -> Step:
