@@ -15,7 +15,9 @@ PROMISED = set(Path(__file__).with_name("surface.txt").read_text().splitlines())
 
 
 def test_nothing_public_is_gone():
-    assert sorted(PROMISED - set(surface())) == []
+    """What was required may become optional."""
+    offered = set(surface())
+    assert sorted(line for line in PROMISED - offered if line.removesuffix(" (required)") not in offered) == []
 
 
 def test_all_that_is_public_is_listed():

@@ -49,11 +49,12 @@ def test_each_tool_does_what_its_command_does_and_a_refusal_brings_its_next_step
         flows.plan(1)
         flows.must("flow plan merge")
 
-        task = (await passes("task_control", action="create", title="Discount totals", criteria=["Less"]))["task"]
+        drafts = json.dumps([{"title": "Discount totals", "criteria": ["Less"], "serves": [1]}])
+        task = (await passes("task_control", action="create", tasks=drafts))["task"]
         assert "role-denied" in await refusal("task_control", action="start", number=task, role="developer")
         assert "No such option" in await refusal("task_control", action="start", number=task, notes="x")
         Repo((await passes("task_control", action="start", number=task))["worktree"]).write(HONEST)
-        assert "Next: Run `kernel tdd red" in await refusal("tdd_checkpoint", action="green", task=task)
+        assert "Next: Write a test of each" in await refusal("tdd_checkpoint", action="green", task=task, kept=[1])
         red = await passes("tdd_checkpoint", action="red", task=task, criteria=[1], role="developer")
         assert red["kind"] == "assertion"
 

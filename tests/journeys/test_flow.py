@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.flows import Flows
 from tests.support.installed import install
 
 
+@pytest.mark.thorough
 def test_a_flow_goes_from_creation_to_close_through_the_installed_command(hosted, github, repo, tmp_path):
     flows = Flows(hosted, mutation_check="off")
     hosted.as_processes([install(tmp_path) / "kernel"])

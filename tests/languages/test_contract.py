@@ -188,9 +188,13 @@ def test_few_files_outside_the_languages_name_their_tools():
     outside = (posixpath.join(*path.parts) for path in paths if path.parts[0] != "languages")
     assert {path for path in outside if TOOLS.search((SOURCE / "thin_kernel" / path).read_text())} <= {
         "agents/guard/package_tools.py",  # The hook must start quickly, so it loads no language.
+        "agents/guard/prefixes.py",  # the same
+        "agents/guard/publishing.py",  # the same
+        "agents/guard/wrappers.py",  # the same
+        "agents/installing.py",  # how to install the kernel's own extra
+        "hosts/codex_server.py",  # the variables that a host must pass on
         "findings/catalogue/releases.py",  # the remedy for a Go module's path
         "findings/catalogue/tampering.py",  # the examples that `kernel explain` prints
-        "agents/wiring.py",  # how to install the kernel's own extra
         "gate/risk/secrets.py",  # a registry's tokens
         "stack/packages.py",  # folders of other people's code
         "stack/versions/left_behind.py",  # the same

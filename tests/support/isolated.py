@@ -44,12 +44,19 @@ def isolate(collector, made):
     if INSIDE in os.environ or not isinstance(made, list):
         return made
     return [
-        Isolated.from_parent(collector, name=test.name)
+        _isolated(collector, test)
         if isinstance(test, pytest.Function)
         and (test.get_closest_marker("isolated") or "actions" in test.fixturenames or "workflows" in test.path.parts)
         else test
         for test in made
     ]
+
+
+def _isolated(collector, test):
+    item = Isolated.from_parent(collector, name=test.name)
+    if test.get_closest_marker("thorough"):
+        item.add_marker("thorough")
+    return item
 
 
 def assert_loopback_only():

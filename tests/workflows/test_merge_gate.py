@@ -111,6 +111,7 @@ def test_evidence_comes_from_the_projects_own_job(hosted, repo, actions, adopt):
     assert standing(actions, pull) == ("success", False)
 
 
+@pytest.mark.thorough
 def test_high_risk_waits_a_push_voids_its_approval_and_a_new_one_merges_it(hosted, github, repo, actions, adopt):
     adopt()
     pull = submit(hosted, actions, RISKY)

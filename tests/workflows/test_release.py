@@ -20,6 +20,7 @@ def adopted(hosted, github, repo, actions):
     github.push(repo, "main", "v1.0.0", "v1.0.0:refs/tags/v1")
 
 
+@pytest.mark.thorough
 def test_from_a_dispatch_to_a_finished_release(github, actions, adopted):
     assert actions.dispatch(RELEASE, classify="*=feat", **{"dry-run": "true"})["conclusion"] == "success", actions.log
     assert ("1.1.0, a minor release" in actions.log, github.pulls) == (True, {})

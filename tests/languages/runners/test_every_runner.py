@@ -6,7 +6,7 @@ from tests.support.repo import kernel
 from tests.support.stacks import STACKS, every_stack
 
 pytestmark = pytest.mark.usefixtures("red_and_green_only")
-SLOW = ("maven", "ava", "jest", "mocha", "tape", "cargo-integration")
+SLOW = ("maven", "ava", "jest", "vitest", "mocha", "tape", "cargo-integration")
 REFUSES_TO_LOAD_WITHOUT_THE_NAME = set(STACKS) - {"vitest", "jest", "tape", "mocha"}
 
 

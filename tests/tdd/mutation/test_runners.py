@@ -9,7 +9,7 @@ from tests.support.stacks import STACKS, every_stack
 from thin_kernel.tdd import decision
 
 
-@every_stack(thorough=("maven", "ava", "mocha", "tape", "cargo-integration"))
+@every_stack(thorough=("maven", "ava", "jest", "mocha", "tape", "cargo-integration"))
 def test_each_changed_function_gets_its_own_state(repo, name):
     stack = STACKS[name]
     functions = [("total", stack.discounted), ("tax", "amount * 2 + 7"), ("large", "amount * 3 + 1")]
