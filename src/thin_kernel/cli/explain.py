@@ -1,7 +1,6 @@
 """`explain`, which prints one entry of the catalogue of findings."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING
@@ -51,6 +50,8 @@ def explain(repo: Path, id: str) -> "results.explain.ExplainResult":
 
 def _unknown(id: str) -> Refusal:
     """Refuse an id that is not declared, and suggest the ids that contain it or are spelled nearly like it."""
+    from difflib import get_close_matches
+
     word = id.strip().lower()
     containing = [known for known in catalogue.DECLARATIONS if word and word in known]
     similar = containing or get_close_matches(word, catalogue.DECLARATIONS)

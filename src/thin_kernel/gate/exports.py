@@ -49,12 +49,12 @@ class _Interface:
     """This holds what the changed files export on one side of a change."""
 
     by_namespace: dict[str, list[_Module]] = field(default_factory=dict)
-    by_name: dict[str, list[tuple[str, _Offer]]] = field(default_factory=dict)  # each with its namespace
+    by_name: dict[str, dict[str, list[_Offer]]] = field(default_factory=dict)  # and then by namespace
 
     def add(self, module: _Module) -> None:
         self.by_namespace.setdefault(module.namespace, []).append(module)
         for name, export in module.exports.items():
-            self.by_name.setdefault(name, []).append((module.namespace, _Offer(module.path, export)))
+            self.by_name.setdefault(name, {}).setdefault(module.namespace, []).append(_Offer(module.path, export))
 
     def offers(self, namespace: str, name: str) -> list[_Offer]:
         """Find what an import of this name gives, following a re-export or an alias into the other changed files."""
@@ -67,20 +67,20 @@ class _Interface:
         return direct or ([] if holders else self._through_a_star(namespace, name))
 
     def _own(self, namespace: str, name: str) -> list[_Offer]:
-        promised = [offer for home, offer in self.by_name.get(name, ()) if home == namespace]
-        modules = () if promised or "." in name else self.by_namespace.get(namespace, ())
-        return promised or [_Offer(each.path, each.exports[name]) for each in modules if name in each.exports]
+        return self.by_name.get(name, {}).get(namespace, [])
 
     def _defined(self, name: str) -> list[_Offer]:
-        return [offer for _, offer in self.by_name.get(name, ()) if _is_defined(offer)]
+        return [offer for offers in self.by_name.get(name, {}).values() for offer in offers if _is_defined(offer)]
 
     def _through_a_star(self, namespace: str, name: str) -> list[_Offer]:
-        elsewhere = self.by_name.get(name, ())
+        elsewhere = self.by_name.get(name, {})
         names = (
             (each for module in self.by_namespace.get(namespace, ()) for each in module.exports) if elsewhere else ()
         )
         words = {word for each in names if each.startswith(_ALL_FROM) for word in re.findall(r"[\w-]+", each)}
-        return [offer for home, offer in elsewhere if re.split(r"[./]", home)[-1] in words]
+        return [
+            offer for home in elsewhere if words and re.split(r"[./]", home)[-1] in words for offer in elsewhere[home]
+        ]
 
 
 def changed_exports(change: Change) -> tuple[list[ExportChange], list[str]]:
