@@ -67,7 +67,10 @@ class _Interface:
         return direct or ([] if holders else self._through_a_star(namespace, name))
 
     def _own(self, namespace: str, name: str) -> list[_Offer]:
-        return self.by_name.get(name, {}).get(namespace, [])
+        """A module may also offer a name that it does not list, as Python does with what it imports."""
+        promised = self.by_name.get(name, {}).get(namespace, [])
+        modules = () if promised or "." in name else self.by_namespace.get(namespace, ())
+        return promised or [_Offer(each.path, each.exports[name]) for each in modules if name in each.exports]
 
     def _defined(self, name: str) -> list[_Offer]:
         return [offer for offers in self.by_name.get(name, {}).values() for offer in offers if _is_defined(offer)]
