@@ -14,6 +14,7 @@ from tests.support.tools import PROJECT
 EVIDENCE, JUDGE, SUITE = (f".github/workflows/kernel-{name}.yml" for name in ("evidence", "judge", "suite"))
 RELEASE = ".github/workflows/kernel-release.yml"
 UPGRADE = ("setup", "--yes", "--uses", "OWNER/thin-kernel@v2")
+PIN = f"@{'2' * 40} # v2"
 LEVELS = [None, "read", "write"]
 
 
@@ -38,6 +39,27 @@ def test_setup_brings_them_to_what_it_would_write_today(hosted, repo):
     repo.write({JUDGE: None, SUITE: None, RELEASE: None})
     hosted.run(*UPGRADE)
     assert upgraded == [yaml.safe_load(repo.read(path)) for path in (JUDGE, SUITE, RELEASE)]
+
+
+def test_the_judge_moves_in_a_pull_request_of_its_own_before_the_evidence_does(hosted, github):
+    def proposed(number):
+        return github.bare.git("diff", "--name-only", f"main...{github.pulls[number].branch}").split()
+
+    first = hosted.start(released_callers()).run(*UPGRADE, "--pr")
+    assert (proposed(1), "--pr` for the rest" in first.finding("setup-judge-first")["next"]) == ([JUDGE], True)
+    github.merge(github.pulls[1])
+    assert github.bare.git("show", f"main:{JUDGE}") == released_callers()[JUDGE].replace("@v1", PIN).strip()
+
+    assert "setup-judge-first" not in hosted.run(*UPGRADE, "--pr").finding_ids
+    assert {EVIDENCE, JUDGE, SUITE, RELEASE} <= set(proposed(2))
+    github.merge(github.pulls[2])
+    assert PIN in github.bare.git("show", f"main:{EVIDENCE}")
+    assert hosted.run(*UPGRADE, "--pr")["files"] == []
+
+
+def test_an_upgrade_in_the_working_tree_warns_that_the_judge_goes_first(hosted):
+    verdict = hosted.start(released_callers()).run(*UPGRADE)
+    assert (EVIDENCE in verdict["files"], "setup-judge-first" in verdict.finding_ids) == (True, True)
 
 
 def test_the_teams_edits_are_kept_and_carried_over(hosted, repo):

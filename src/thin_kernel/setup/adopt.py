@@ -18,6 +18,7 @@ from thin_kernel.profile.block import parse_block
 from thin_kernel.profile.lines import PROFILE_PATH
 from thin_kernel.pulls.clone import Clone
 from thin_kernel.results.setup import SetupResult
+from thin_kernel.setup.callers import JUDGE_PATH
 from thin_kernel.setup.pin import pin_for
 from thin_kernel.setup.plan import Project, SetupPlan, plan_setup
 from thin_kernel.setup.ruleset import apply_ruleset
@@ -28,6 +29,7 @@ _BODY = (
     "This adds the Project Profile, and the workflows that judge pull requests. It is for a person to read and merge."
     "\n\nOnce the judge has posted on a later pull request, `kernel setup --apply-ruleset` makes its status required."
 )
+_UPGRADE_BODY = "This updates the workflows that call Thin Kernel. It is for a person to read, approve and merge."
 _RECENT = 50
 _REPLAYED = 20
 
@@ -133,7 +135,11 @@ def _open_pull(clone: Clone, start: str, plan: SetupPlan) -> PullRequest:
     repo = clone.repo
     base = Tree.of(repo, start)
     tree = fresh.edited_tree(base, {base.target(path): ("100644", data) for path, data in plan.files.items()})
-    commit = repo.text("commit-tree", "-p", start, "-m", _TITLE, tree)
+    title, body = _TITLE, _BODY
+    if pin := plan.upgrade:
+        what = "the judge" if list(plan.files) == [JUDGE_PATH] else "the workflows"
+        title, body = f"ci: update {what} for Thin Kernel {pin.label or pin.ref[:12]}", _UPGRADE_BODY
+    commit = repo.text("commit-tree", "-p", start, "-m", title, tree)
     branch = f"{BRANCH}-{commit[:7]}" if remote.remote_commit(repo, BRANCH) else BRANCH
     remote.push(repo, commit, branch)
-    return clone.open_pull(branch, clone.default_branch, title=_TITLE, body=_BODY)
+    return clone.open_pull(branch, clone.default_branch, title=title, body=body)

@@ -36,12 +36,14 @@ class Project:
 class SetupPlan:
     """This is what set-up would write.
 
-    `files` holds only what would change. `profile` is every setting that the block would then state.
+    `files` holds only what would change. `profile` is every setting that the block would then state. `upgrade` is the
+    copy of the kernel that callers which are there already would move to.
     """
 
     files: dict[str, bytes]
     profile: dict[str, str]
     notes: tuple[Finding, ...]
+    upgrade: Pin | None = None
 
 
 def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool, for_review: bool) -> SetupPlan:
@@ -55,6 +57,11 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool, for_revie
     files = {PROFILE_PATH: document}
     current = pin_in(judge)
     pin = pin or current or (None if judge else own_origin())
+    if pin and current and pin.ref != current.ref:
+        notes.append(_judge_first(pin, is_split=for_review))
+        if for_review:
+            moved = current.moved_to(pin, judge).encode(errors="surrogateescape")
+            return SetupPlan({callers.JUDGE_PATH: moved}, dict(block.typed), tuple(notes), pin)
     wakers = [workflow.name for workflow in pull_request_ci(own)]
     if not (wakers or judge) and settings.whole_suite and not project.read(callers.CI_PATH):
         files[callers.CI_PATH] = callers.ci_draft(settings, project.tree, project.default_branch).encode()
@@ -63,6 +70,7 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool, for_revie
         fresh = {
             callers.EVIDENCE_PATH: callers.evidence_caller(pin, surroundings),
             callers.JUDGE_PATH: callers.judge_caller(pin, wakers, project.default_branch),
+            releases.CALLER_PATH: "",  # one that is there moves, even if the Profile names no release workflow
             **dict(releases.release_files(project.tree, project.read, block.profile, pin)),
         }
         for path, text in fresh.items():
@@ -78,7 +86,19 @@ def plan_setup(project: Project, pin: Pin | None, *, auto_merge: bool, for_revie
     elif auto_merge:
         notes.append(not_automatic("the Profile states that `auto merge` is off, and a stated value is kept"))
     changed = {path: data for path, data in files.items() if data != project.read(path)}
-    return SetupPlan(changed, dict(block.typed), tuple(notes))
+    return SetupPlan(changed, dict(block.typed), tuple(notes), pin if judge else None)
+
+
+def _judge_first(pin: Pin, *, is_split: bool) -> Finding:
+    """A pull request runs its own evidence caller but the default branch's judge, which cannot read later evidence."""
+    command = f"kernel setup --uses {pin.repository}@{pin.ref} --pr"
+    message = "The judge's pins must merge before the others, since an older judge cannot read newer evidence."
+    remedy = (
+        f"Merge this pull request, which moves only those. Then run `{command}` for the rest."
+        if is_split
+        else f"Merge a change of only those pins first, or undo these edits and run `{command}`, which does so."
+    )
+    return Finding(catalogue.SETUP_JUDGE_FIRST, Outcome.NOTE, message, remedy, callers.JUDGE_PATH)
 
 
 def _add_suite(

@@ -138,6 +138,14 @@ DOCTOR_PROTECTION_UNKNOWN = SETUP_AREA.declare(
     "judge's status.",
     remedy="Run `kernel doctor` with an admin's token.",
 )
+SETUP_JUDGE_FIRST = SETUP_AREA.declare(
+    "setup-judge-first",
+    (Outcome.NOTE,),
+    explanation="An upgrade takes two pull requests. A pull request runs its own copy of the evidence workflow, but is "
+    "judged by the default branch's judge, and an older judge cannot read newer evidence.",
+    remedy="Merge the pull request that moves the pins in `kernel-judge.yml`. Then run the same `kernel setup --pr` "
+    "again for the rest.",
+)
 SETUP_SUGGESTED_PROFILE = SETUP_AREA.declare(
     "setup-suggested-profile",
     (Outcome.NOTE,),
