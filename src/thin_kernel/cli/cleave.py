@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand, is_a_person_there, prints_text, require_role
+from thin_kernel.cli.command import KernelCommand, is_a_person_there, prints_text, require_role, together
 from thin_kernel.cli.flow import flow_context, issue
 from thin_kernel.cli.pulls import step_option
-from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from, together
+from thin_kernel.cli.review import agent_from, agent_options, limit_options, limits_from
 from thin_kernel.render.terminal import fact_lines, progress, show_findings, verdict_line
 from thin_kernel.render.text import one_line
 

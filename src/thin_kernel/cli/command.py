@@ -5,8 +5,9 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -15,6 +16,7 @@ from thin_kernel.render.terminal import show_findings
 from thin_kernel.roles import PRIMARY, REPORT_BACK, ROLES, Caller, act_of, may_run, objection
 
 Show = Callable[[Any], Iterable[str]]
+Callback = TypeVar("Callback", bound=Callable[..., Verdict])
 INTERRUPTED = Finding(catalogue.INTERRUPTED, Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
@@ -63,6 +65,11 @@ class KernelCommand(click.Command):
     def complete(self, verdict: Verdict) -> Verdict:
         """Give a bare refusal this command's fields, all null."""
         return self.result_type(verdict.findings) if type(verdict) is Verdict else verdict
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
+    """Make one decorator of several options, which keep their order in `--help`."""
+    return lambda callback: reduce(lambda inner, option: option(inner), reversed(options), callback)
 
 
 def caller() -> Caller:

@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role
+from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role, together
 from thin_kernel.cli.gate import trial_option
 from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
@@ -44,6 +44,9 @@ prerelease_option = click.option(
     "--prerelease", metavar="ID", envvar="KERNEL_PRERELEASE", help="The next -ID.N, such as `rc`; or `none`."
 )
 package_option = click.option("--package", metavar="NAME", help="This one of the Profile's `packages` alone.")
+proposal_options = together(
+    head_option, since_option, classify_option, version_option, prerelease_option, package_option
+)
 wait_option = click.option(
     "--wait",
     type=click.IntRange(0),
@@ -108,53 +111,26 @@ def release() -> None:
 
 
 @release.command(cls=KernelCommand, show=_show)
-@head_option
-@since_option
-@classify_option
-@version_option
-@prerelease_option
-@package_option
-def plan(
-    repo: Path,
-    head: str | None,
-    since: str | None,
-    classify: tuple[str, ...],
-    version: str | None,
-    prerelease: str | None,
-    package: str | None,
-) -> "results.release.ReleasePlanResult":
+@proposal_options
+def plan(repo: Path, head: str | None, **choices: Any) -> "results.release.ReleasePlanResult":
     """Propose the next version, from git alone."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.planning import plan_in_clone
 
-    return plan_in_clone(Repository.open(repo), head, _choices(classify, version, prerelease, since, package))
+    return plan_in_clone(Repository.open(repo), head, _choices(**choices))
 
 
 @release.command(cls=KernelCommand, show=_show_notes)
-@head_option
-@since_option
-@classify_option
-@version_option
-@prerelease_option
-@package_option
+@proposal_options
 @click.option("--write", is_flag=True, help="Put them in the working tree's changelog.")
-def notes(
-    repo: Path,
-    head: str | None,
-    since: str | None,
-    classify: tuple[str, ...],
-    version: str | None,
-    prerelease: str | None,
-    package: str | None,
-    write: bool,
-) -> "results.release.ReleaseNotesResult":
+def notes(repo: Path, head: str | None, write: bool, **choices: Any) -> "results.release.ReleaseNotesResult":
     """Show the proposed release's notes, from git alone."""
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.notes_preview import preview
 
     if write:
         require_role(act_of("release bump"))
-    return preview(Repository.open(repo), head, _choices(classify, version, prerelease, since, package), write=write)
+    return preview(Repository.open(repo), head, _choices(**choices), write=write)
 
 
 @release.command(cls=KernelCommand, show=_show)

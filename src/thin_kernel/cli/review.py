@@ -1,14 +1,12 @@
 """`review diff`, `cleave` and `spec`, and the options of every command that drives an agent."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from thin_kernel.cli.command import KernelCommand
-from thin_kernel.findings import Verdict
+from thin_kernel.cli.command import KernelCommand, together
 from thin_kernel.hosts import HOSTS
 from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 
@@ -18,14 +16,7 @@ if TYPE_CHECKING:
     from thin_kernel.cleave.reviewing import Reviewer
     from thin_kernel.cleave.verdicts import ReviewLimits
 
-Callback = TypeVar("Callback", bound=Callable[..., Verdict])
-
 _SECONDS, _COUNT = click.FloatRange(0, min_open=True), click.IntRange(0)
-
-
-def together(*options: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
-    return lambda callback: reduce(lambda inner, option: option(inner), reversed(options), callback)
-
 
 agent_options = together(
     click.option(
