@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand, caller
+from thin_kernel.cli.help import HelpCommand
 from thin_kernel.findings import Verdict, cannot_judge, catalogue
 from thin_kernel.render.text import lines
 from thin_kernel.roles import Caller
@@ -23,23 +24,45 @@ def _show(result: "results.agents.ContextResult") -> Iterator[str]:
 
 @click.command(cls=KernelCommand, show=_show)
 def context(repo: Path) -> "results.agents.ContextResult":
-    """Show the project's words, from its root CONTEXT.md, and the active Flow."""
+    """Print the project's glossary and the active Flow.
+
+    The glossary is the root CONTEXT.md. Agents are given this text when they start.
+
+    Examples:
+        kernel context
+    """
     from thin_kernel.agents.context import gather
 
     return gather(repo, caller())
 
 
-@click.command()
+@click.command(cls=HelpCommand)
 def hook() -> None:
-    """Answer an agent host's hook, from JSON on stdin."""
+    r"""Allow or deny an agent's tool call, given as JSON on stdin.
+
+    An agent program, such as Claude Code, runs this on its hook events once `kernel setup --agent` has configured it.
+    An allowed call prints nothing.
+
+    Examples:
+        # Prints a denial, and runs nothing.
+        echo '{"tool_name": "Bash", "tool_input": {"command": "gh pr merge 12"}}' \
+          | kernel hook
+    """
     from thin_kernel.agents.hook import main
 
     main()
 
 
-@click.command()
+@click.command(cls=HelpCommand)
 def mcp() -> int:
-    """Serve the kernel's tools over MCP, on stdin and stdout."""
+    """Serve the kernel's commands as MCP tools.
+
+    The server speaks on stdin and stdout. Your agent program starts it, once `kernel setup --agent` has configured
+    that.
+
+    Examples:
+        kernel mcp
+    """
     try:
         from thin_kernel.agents.server import serve
     except ImportError as error:  # a release of mcp that is too old lacks a name
@@ -58,6 +81,3 @@ def mcp() -> int:
 
     serve(Path.cwd(), run)
     return 0
-
-
-COMMANDS = (context, hook, mcp)

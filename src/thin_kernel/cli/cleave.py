@@ -27,9 +27,9 @@ shape_options = together(
         default=4,
         show_default=True,
         envvar="KERNEL_MAX_CHILDREN",
-        help="Groups are merged down to this many.",
+        help="Combine parts until there are at most this many.",
     ),
-    click.option("--prefer-local", is_flag=True, help="Use the tier `local` if Ollama answers."),
+    click.option("--prefer-local", is_flag=True, help="Use the model tier `local` if Ollama is running."),
 )
 
 
@@ -42,10 +42,19 @@ def _show_assessment(result: "results.cleave.AssessResult") -> Iterator[str]:
 
 @click.command(cls=KernelCommand, show=_show_assessment)
 @click.argument("directive")
-@click.option("--threshold", type=float, default=2.0, show_default=True, help="Above it, the advice is to cleave.")
-@click.option("--no-validate", is_flag=True, help="Add nothing for validation.")
+@click.option(
+    "--threshold", type=float, default=2.0, show_default=True, help="Advise a split above this complexity score."
+)
+@click.option("--no-validate", is_flag=True, help="Leave out the point that the score adds for validating the work.")
 def assess(repo: Path, directive: str, threshold: float, no_validate: bool) -> "results.cleave.AssessResult":
-    """Advise whether a piece of work is worth splitting."""
+    """Advise whether a piece of work is worth splitting.
+
+    DIRECTIVE describes the work in a sentence. The advice comes from its words and from the modules that it names. No
+    model is called.
+
+    Examples:
+        kernel assess "Integrate Stripe, with retries"
+    """
     from thin_kernel.cleave.assess import assess as assess_directive
     from thin_kernel.cleave.modules import modules_named
     from thin_kernel.results.cleave import AssessResult
@@ -71,15 +80,24 @@ def _show_plan(result: "results.cleave.PlanResult") -> Iterator[str]:
 @click.argument("change", metavar="CHANGE_OR_PATH", envvar="KERNEL_CHANGE")
 @shape_options
 @click.option(
-    "--as", "view", type=click.Choice(["table", "mermaid", "matrix"]), default="table", help="The text's form."
+    "--as", "view", type=click.Choice(["table", "mermaid", "matrix"]), default="table", help="How to show the plan."
 )
-@click.option("--flow", type=issue, help="Create each child as a Task of this Flow.")
+@click.option("--flow", type=issue, metavar="ISSUE", help="Create each child as a Task of this Flow.")
 @agent_options
 @step_option
 def plan(
     repo: Path, change: str, max_children: int, prefer_local: bool, flow: int | None, **more: Any
 ) -> "results.cleave.PlanResult":
-    """Split an OpenSpec change, a tasks.md or a JSON plan into children. With an agent, any directive."""
+    """Show how a change would be split into parts.
+
+    CHANGE_OR_PATH is the name of an OpenSpec change, a tasks.md or a JSON plan. With --agent or --command, it may be a
+    sentence that describes the work. Each part is called a child, and `kernel cleave` builds them.
+
+    Examples:
+        kernel plan specs/pricing/tasks.md
+        kernel plan add-pricing --as mermaid  # an OpenSpec change, as a diagram
+        kernel plan "Add Stripe payments and refunds" --agent claude
+    """
     from thin_kernel.cleave import planning, sources
     from thin_kernel.git.repository import Repository
     from thin_kernel.results.cleave import PlanResult
@@ -131,25 +149,45 @@ def _confirm(plan: "CleavePlan") -> bool:
 @agent_options
 @shape_options
 @click.option("--yes", is_flag=True, help="Run the plan without being asked.")
-@click.option("--force", is_flag=True, help="Split it even if the assessment would not.")
-@click.option("--review", is_flag=True, envvar="KERNEL_REVIEW", help="Review and fix each child before it is joined.")
+@click.option("--force", is_flag=True, help="Split the work even if `kernel assess` advises against it.")
+@click.option("--review", is_flag=True, envvar="KERNEL_REVIEW", help="Review and fix each child before it is merged.")
 @limit_options
 @click.option("--resume", is_flag=True, help="Go on with the last run, or with the one that is named.")
-@click.option("--abandon", is_flag=True, help="Close that run. Branches that have not landed stay.")
+@click.option("--abandon", is_flag=True, help="Give up an unfinished run. Its unmerged branches are kept.")
 @click.option(
     "--accept",
     multiple=True,
     metavar="ID",
-    help="With --resume: join a child whose review was escalated, or count its open tasks as done.",
+    help="With --resume: merge this child despite its review, or count its open tasks as done.",
 )
-@click.option("--child", metavar="ID", envvar="KERNEL_CLEAVE_CHILD", help="Run only this child, and push its branch.")
-@click.option("--join", is_flag=True, envvar="KERNEL_JOIN", help="Join the pushed children, and push the result.")
+@click.option(
+    "--child",
+    metavar="ID",
+    envvar="KERNEL_CLEAVE_CHILD",
+    help="On several machines: build only this child, and push its branch.",
+)
+@click.option(
+    "--join",
+    is_flag=True,
+    envvar="KERNEL_JOIN",
+    help="On several machines: merge the pushed children, and push the result.",
+)
 @step_option
 @progress.live()
 def cleave(
     repo: Path, directive: str | None, resume: bool, child: str | None, join: bool, **more: Any
 ) -> "results.cleave.CleaveResult":
-    """Split a change, build its parts in parallel worktrees, and join them."""
+    """Have agents build the parts of a change in parallel, and merge them.
+
+    DIRECTIVE is the name of an OpenSpec change, a tasks.md, a JSON plan, or a sentence that describes the work. Once
+    you confirm the plan, each part (a child) gets an agent and a git worktree. A child is merged only if its tests
+    prove it.
+
+    Examples:
+        kernel cleave specs/pricing/tasks.md --agent claude
+        kernel cleave add-pricing --agent pi --review  # review each part too
+        kernel cleave --resume                         # after a failure or Ctrl-C
+    """
     from thin_kernel.cleave import planning, runners, running
     from thin_kernel.git.repository import Repository
 
@@ -171,6 +209,3 @@ def cleave(
     if join:
         return runners.join_all(clone, request, progress)
     return running.cleave(clone, request, lambda plan: more["yes"] or _confirm(plan), progress)
-
-
-COMMANDS = (assess, plan, cleave)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import click
 
+from thin_kernel.cli.help import HelpCommand
 from thin_kernel.findings import Finding, Outcome, Refusal, Verdict, blocked, cannot_judge, catalogue
 from thin_kernel.render.terminal import show_findings
 from thin_kernel.roles import PRIMARY, REPORT_BACK, ROLES, Caller, act_of, may_run, objection
@@ -20,7 +21,7 @@ Callback = TypeVar("Callback", bound=Callable[..., Verdict])
 INTERRUPTED = Finding(catalogue.INTERRUPTED, Outcome.ERROR, "Interrupted before there was a verdict.", "Run it again.")
 
 
-class KernelCommand(click.Command):
+class KernelCommand(HelpCommand):
     """The callback takes `repo` and returns a result, which `show` turns into the lines that follow its findings.
 
     The callback's return annotation names the result's class as text, such as `"results.gate.CheckResult"`. The type
@@ -32,7 +33,7 @@ class KernelCommand(click.Command):
         self.show = show
         self.params += [
             click.Option(
-                ["--format"], type=click.Choice(["text", "json"]), default="text", help="How to print the verdict."
+                ["--format"], type=click.Choice(["text", "json"]), default="text", help="How to print the result."
             ),
             click.Option(["--repo"], type=Path, default=".", metavar="DIR", help="The repository, if not this one."),
         ]
@@ -92,7 +93,7 @@ def require_role(act: str) -> None:
         raise blocked(catalogue.ROLE_DENIED, *why) if caller().role in ROLES else cannot_judge(catalogue.USAGE, *why)
 
 
-def emit(verdict: Verdict, format: str, show: Show = lambda _: ()) -> None:
+def emit(verdict: Verdict, format: str, show: Show) -> None:
     if format == "json":
         from thin_kernel.render.json import as_json
 

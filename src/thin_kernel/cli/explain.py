@@ -20,18 +20,23 @@ def _show(entry: "results.explain.ExplainResult") -> Iterator[str]:
     yield f"{click.style(entry.id, bold=True)}  ({', '.join(entry.outcomes)})\n"
     yield click.wrap_text(entry.explanation)
     if entry.example:
-        yield f"\n{indent(entry.example.before, '    ')}"
+        yield f"\n{click.style('Before:', bold=True)}\n{indent(entry.example.before, '    ')}"
     yield "\n" + click.wrap_text(f"Remedy: {entry.remedy}")
     if entry.example:
-        yield f"\n{indent(entry.example.after, '    ')}"
+        yield f"\n{click.style('After:', bold=True)}\n{indent(entry.example.after, '    ')}"
 
 
 @click.command(cls=KernelCommand, show=_show)
 @click.argument("id")
 def explain(repo: Path, id: str) -> "results.explain.ExplainResult":
-    """Say what a finding means, and what to do about it.
+    """Say what a finding means, and how to fix it.
 
-    ID is the name that a verdict prints beside the outcome, such as tdd-never-red.
+    ID is the name that a command prints beside the outcome, such as tdd-never-red. A finding of the gate comes with a
+    before and an after.
+
+    Examples:
+        kernel explain tdd-never-red
+        kernel explain risk-public-api --format json
     """
     from thin_kernel.results.explain import ExplainResult, ShownExample
 

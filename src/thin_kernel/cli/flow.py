@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from thin_kernel.cli.command import KernelCommand, caller, is_a_person_there, require_role
+from thin_kernel.cli.help import HelpGroup
 from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
 from thin_kernel.render.terminal import fact_lines, progress, verdict_line
@@ -49,26 +50,235 @@ def _ask(question: str) -> bool:
     return click.confirm("\n".join(lines(question)), err=True)
 
 
-@click.group()
+@click.group(cls=HelpGroup)
 def flow() -> None:
-    """Take one goal from its requirements to merged code, on a GitHub issue.
+    r"""Take one goal (a Flow) from requirements to merged code.
 
-    NUMBER is the Flow's issue: by default the one that this agent drives, or the only open one.
+    A Flow is a GitHub issue with a goal and acceptance criteria. A person confirms it, its design merges (`kernel flow
+    plan`), and its Tasks are built (`kernel task`). A small change needs no Flow: use `kernel submit`.
+
+    NUMBER is the Flow's issue: by default the one that this agent is working on, or the only open one.
+
+    Examples:
+        kernel flow create "Bulk discounts" --goal "Reward large orders." \
+          -c "An order of 100 costs 90"
+        kernel flow status  # always names the next command
     """
 
 
 @flow.command(cls=KernelCommand, show=show)
 @click.argument("title")
-@click.option("--goal", required=True, metavar="TEXT", help="What it is for.")
+@click.option("--goal", required=True, metavar="TEXT", help="What the work should achieve.")
 @criterion_option
-@click.option("--corrects", type=issue, help="The Flow whose merged work regressed. This one may skip design.")
+@click.option(
+    "--corrects",
+    type=issue,
+    metavar="ISSUE",
+    help="An earlier Flow whose regression this one fixes. The design may then be skipped.",
+)
 def create(
     repo: Path, title: str, goal: str, criteria: tuple[str, ...], corrects: int | None
 ) -> "results.flow.FlowStatusResult":
-    """Open a Flow, as a draft for a person to confirm."""
+    r"""Open a Flow's issue, for a person to confirm.
+
+    They confirm it by commenting `/kernel confirm` on the issue.
+
+    Examples:
+        kernel flow create "Bulk discounts" --goal "Reward large orders." \
+          -c "An order of 100 costs 90" -c "An order of 99 costs 99"
+    """
     from thin_kernel.flow import requirements
 
     return requirements.create(flow_context(repo), title, goal, criteria, corrects)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+def status(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
+    """Show a Flow's stage, its Tasks, and the next command.
+
+    NUMBER is the Flow's issue: by default this agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow status
+        kernel flow status 7 --format json
+    """
+    from thin_kernel.flow.status import status as flow_status
+
+    return flow_status(flow_context(repo), number)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+@click.option("--goal", metavar="TEXT", help="A new goal, if the Flow is not confirmed yet.")
+@criterion_option
+def clarify(
+    repo: Path, number: int | None, goal: str | None, criteria: tuple[str, ...]
+) -> "results.flow.FlowStatusResult":
+    """Reword a Flow's criteria, for a person to confirm again.
+
+    Give every criterion, since the list replaces the old one. NUMBER is the Flow's issue: by default this agent's Flow,
+    or the only open one.
+
+    Examples:
+        kernel flow clarify 7 -c "An order of 100 or more gets 10% off"
+    """
+    from thin_kernel.flow import requirements
+
+    if not (goal or criteria):
+        raise click.UsageError("Give --goal, or every criterion as --criterion.")
+    return requirements.clarify(flow_context(repo), number, goal, criteria)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+def confirm(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
+    """Record that a person has confirmed the Flow.
+
+    It looks for their comment `/kernel confirm` on the issue, or asks you if you are at a terminal. NUMBER is the
+    Flow's issue: by default this agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow confirm 7
+    """
+    from thin_kernel.flow import requirements
+
+    return requirements.confirm(flow_context(repo), number)
+
+
+@flow.group()
+def plan() -> None:
+    """Write and merge a Flow's design, before its Tasks begin.
+
+    The plan is one pull request that changes only documents: the requirements (PRD) and the design.
+
+    Examples:
+        kernel flow plan start  # then write the documents, and commit them
+        kernel flow plan submit
+        kernel flow plan merge
+    """
+
+
+@plan.command("start", cls=KernelCommand, show=show)
+@number_argument
+def start_plan(repo: Path, number: int | None) -> "results.flow.PlanStartResult":
+    """Create a worktree for the plan, and print its templates.
+
+    NUMBER is the Flow's issue: by default this agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow plan start 7
+    """
+    from thin_kernel.flow import planning
+
+    return planning.start(flow_context(repo), number)
+
+
+@plan.command("submit", cls=KernelCommand, show=show)
+@number_argument
+@click.option(
+    "--risk", type=click.Choice(["low", "high"]), default="low", help="With `high`, a person must approve the design."
+)
+def submit_plan(repo: Path, number: int | None, risk: str) -> "results.flow.PlanSubmitResult":
+    """Push the committed documents, and open their pull request.
+
+    NUMBER is the Flow's issue: by default this agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow plan submit 7
+        kernel flow plan submit 7 --risk high  # a person must approve the design
+    """
+    from thin_kernel.flow import planning
+
+    return planning.submit(flow_context(repo), number, high_risk=risk == "high")
+
+
+@plan.command("merge", cls=KernelCommand, show=show)
+@number_argument
+def merge_plan(repo: Path, number: int | None) -> "results.flow.PlanMergeResult":
+    """Merge the plan's pull request, and remove its worktree.
+
+    NUMBER is the Flow's issue: by default this agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow plan merge 7
+    """
+    from thin_kernel.flow import planning
+
+    return planning.merge(flow_context(repo), number)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+@click.option(
+    "--holds",
+    multiple=True,
+    metavar="'N: SEEN'",
+    help="Criterion N holds, and what you saw. For the goal-verify agent.",
+)
+@click.option(
+    "--fails",
+    multiple=True,
+    metavar="'N: SEEN'",
+    help="Criterion N fails, and what you saw. For the goal-verify agent.",
+)
+@click.option(
+    "--commit",
+    default="HEAD",
+    metavar="REF",
+    help="The commit on which you tried the criteria.  [default: the main checkout]",
+)
+def complete(
+    repo: Path, number: int | None, holds: tuple[str, ...], fails: tuple[str, ...], commit: str
+) -> "results.flow.FlowCompleteResult":
+    r"""Close a Flow whose acceptance criteria all hold.
+
+    The goal-verify agent reports on each criterion, or a person comments `/kernel verify`. The tests that the Flow's
+    Tasks recorded must also pass on the default branch. NUMBER is the Flow's issue: by default this agent's Flow, or
+    the only open one.
+
+    Examples:
+        KERNEL_ROLE=goal-verify kernel flow complete 7 \
+          --holds "1: an order of 100 cost 90"
+        kernel flow complete 7  # after a person's comment
+    """
+    from thin_kernel.flow import completion
+
+    if holds or fails:
+        require_role("verify")
+    return completion.complete(flow_context(repo), number, holds, fails, commit)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+def cancel(repo: Path, number: int | None) -> "results.flow.FlowStageResult":
+    """Close a Flow, its Tasks and their pull requests.
+
+    A person must agree, by commenting `/kernel cancel` on the issue. NUMBER is the Flow's issue: by default this
+    agent's Flow, or the only open one.
+
+    Examples:
+        kernel flow cancel 7
+    """
+    from thin_kernel.flow import closing
+
+    return closing.cancel_flow(flow_context(repo), number)
+
+
+@flow.command(cls=KernelCommand, show=show)
+@number_argument
+def takeover(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
+    """Take a Flow over from another agent, once a person agrees.
+
+    They agree by commenting `/kernel takeover` on the issue. NUMBER is the Flow's issue: by default this agent's Flow,
+    or the only open one.
+
+    Examples:
+        kernel flow takeover 7
+    """
+    from thin_kernel.flow import requirements
+
+    return requirements.take_over(flow_context(repo), number)
 
 
 def _commit_id(text: str) -> str:
@@ -87,109 +297,15 @@ def _show_repair(result: "results.flow.RepairResult") -> Iterator[str]:
 @click.option("--failure", default="", envvar="KERNEL_FAILURE", metavar="TEXT", help="What failed.")
 @step_option
 def repair(repo: Path, commit: str, failure: str, step: bool) -> "results.flow.RepairResult":
-    """Open one Corrective Flow for a suite that fails on the default branch."""
+    r"""Open a Flow to fix a failing default branch.
+
+    COMMIT is the full SHA on which the test suite fails. No second Flow is opened while one is open. The workflows that
+    `kernel setup` writes run this for you.
+
+    Examples:
+        kernel flow repair 9fceb02d0ae598e95dc970b74767f19372d61af8 \
+          --failure "test_refund fails"
+    """
     from thin_kernel.flow.repair import open_repair
 
     return open_repair(client_for(repo, step=step), commit, failure)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-def status(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
-    """Show the stage, each Task, and the next command."""
-    from thin_kernel.flow.status import status as flow_status
-
-    return flow_status(flow_context(repo), number)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-@click.option("--goal", metavar="TEXT", help="Another goal, while it is a draft.")
-@criterion_option
-def clarify(
-    repo: Path, number: int | None, goal: str | None, criteria: tuple[str, ...]
-) -> "results.flow.FlowStatusResult":
-    """Replace the criteria with these, for a person to confirm again."""
-    from thin_kernel.flow import requirements
-
-    if not (goal or criteria):
-        raise click.UsageError("Give --goal, or every criterion as --criterion.")
-    return requirements.clarify(flow_context(repo), number, goal, criteria)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-def confirm(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
-    """Look for a person's confirmation, or ask for it at a terminal."""
-    from thin_kernel.flow import requirements
-
-    return requirements.confirm(flow_context(repo), number)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-def takeover(repo: Path, number: int | None) -> "results.flow.FlowStatusResult":
-    """Drive a Flow that another agent was driving, once a person agrees."""
-    from thin_kernel.flow import requirements
-
-    return requirements.take_over(flow_context(repo), number)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-@click.option(
-    "--holds", multiple=True, metavar="'N: SEEN'", help="For goal-verify: what showed that criterion N holds."
-)
-@click.option("--fails", multiple=True, metavar="'N: SEEN'", help="For goal-verify: what showed that it does not.")
-@click.option("--commit", default="HEAD", metavar="REF", help="Where they were tried.  [default: the main checkout]")
-def complete(
-    repo: Path, number: int | None, holds: tuple[str, ...], fails: tuple[str, ...], commit: str
-) -> "results.flow.FlowCompleteResult":
-    """Close a Flow whose criteria hold, once the tests that its Tasks recorded pass on the default branch."""
-    from thin_kernel.flow import completion
-
-    if holds or fails:
-        require_role("verify")
-    return completion.complete(flow_context(repo), number, holds, fails, commit)
-
-
-@flow.command(cls=KernelCommand, show=show)
-@number_argument
-def cancel(repo: Path, number: int | None) -> "results.flow.FlowStageResult":
-    """Close a Flow with its Tasks and pull requests, once a person agrees."""
-    from thin_kernel.flow import closing
-
-    return closing.cancel_flow(flow_context(repo), number)
-
-
-@flow.group()
-def plan() -> None:
-    """Design a Flow, in documents that merge before any Task."""
-
-
-@plan.command("start", cls=KernelCommand, show=show)
-@number_argument
-def start_plan(repo: Path, number: int | None) -> "results.flow.PlanStartResult":
-    """Open the planning worktree, and show the templates of its documents."""
-    from thin_kernel.flow import planning
-
-    return planning.start(flow_context(repo), number)
-
-
-@plan.command("submit", cls=KernelCommand, show=show)
-@number_argument
-@click.option("--risk", type=click.Choice(["low", "high"]), default="low", help="A high one waits for a person.")
-def submit_plan(repo: Path, number: int | None, risk: str) -> "results.flow.PlanSubmitResult":
-    """Push the committed documents, and open the Planning PR."""
-    from thin_kernel.flow import planning
-
-    return planning.submit(flow_context(repo), number, high_risk=risk == "high")
-
-
-@plan.command("merge", cls=KernelCommand, show=show)
-@number_argument
-def merge_plan(repo: Path, number: int | None) -> "results.flow.PlanMergeResult":
-    """Merge the Planning PR, and remove its worktree."""
-    from thin_kernel.flow import planning
-
-    return planning.merge(flow_context(repo), number)

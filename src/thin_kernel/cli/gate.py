@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from thin_kernel import results
 
 
-base_option = click.option(
-    "--base", metavar="REF", help="The branch that the change is for.  [default: the default branch]"
+base_option = click.option("--base", metavar="REF", help="The branch to merge into.  [default: the default branch]")
+trial_option = click.option(
+    "--profile", "trial", type=Path, metavar="FILE", help="Use this file's Project Profile settings, not the base's."
 )
-trial_option = click.option("--profile", "trial", type=Path, metavar="FILE", help="Try the Profile block of this file.")
 
 
 def show_check(result: "results.gate.CheckResult") -> Iterator[str]:
@@ -33,11 +33,20 @@ def show_check(result: "results.gate.CheckResult") -> Iterator[str]:
 
 @click.command(cls=KernelCommand, show=show_check)
 @base_option
-@click.option("--head", metavar="REF", help="The commit to judge.  [default: HEAD]")
-@click.option("--branch", metavar="NAME", help="The branch name to check.  [default: head's]")
-@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Judge only this part. May be repeated.")
+@click.option("--head", metavar="REF", help="The commit to check.  [default: HEAD]")
+@click.option("--branch", metavar="NAME", help="The branch name to check.  [default: the branch of --head]")
+@click.option(
+    "--only",
+    type=click.Choice(PARTS),
+    multiple=True,
+    help="Check only the branch name (slug), the risk, or the tests (tdd). May be repeated.",
+)
 @trial_option
-@click.option("--pull-request", is_flag=True, help="In GitHub Actions: fetch the event's change and set the outputs.")
+@click.option(
+    "--pull-request",
+    is_flag=True,
+    help="In GitHub Actions: check the event's pull request, and set the step's outputs.",
+)
 def check(
     repo: Path,
     base: str | None,
@@ -47,7 +56,17 @@ def check(
     trial: Path | None,
     pull_request: bool,
 ) -> "results.gate.CheckResult":
-    """Judge the commits on this branch: slug, risk and TDD."""
+    """Check this branch: its name, its risk and its tests.
+
+    The gate compares the branch's commits with the base branch. It proves that a test fails without the change and
+    passes with it, then breaks each changed function to see that a test notices. Tests run in temporary checkouts, so
+    uncommitted work is neither checked nor touched.
+
+    Examples:
+        kernel check
+        kernel check --base develop
+        kernel check --only risk --format json  # quick: runs no tests
+    """
     parts = only or PARTS
     if pull_request:
         from thin_kernel.pulls.step import Inputs, check_step
@@ -78,7 +97,14 @@ def _show_slug(result: "results.gate.SlugResult") -> Iterator[str]:
 @click.argument("title")
 @click.option("--type", type=click.Choice(BRANCH_TYPES), default="feat", show_default=True, help="The kind of work.")
 def slug(repo: Path, title: str, type: str) -> "results.gate.SlugResult":
-    """Name the branch and the worktree for a title."""
+    """Turn a title into a branch name that the gate accepts.
+
+    It prints the name, and a path for a worktree. It creates neither.
+
+    Examples:
+        kernel slug "Add cart discounts"
+        kernel slug "Round totals to whole cents" --type fix
+    """
     from thin_kernel.results.gate import SlugResult
 
     name = slugs.slug_of(title)
@@ -102,11 +128,16 @@ def _setting_text(value: object) -> str:
 @base_option
 @trial_option
 def profile(repo: Path, base: str | None, trial: Path | None) -> "results.gate.ProfileResult":
-    """Show the Profile in force, and where each value comes from."""
+    """Show the settings in force, and where each comes from.
+
+    The settings are called the Profile. Each is stated under `## Project Profile` in the base branch's AGENTS.md, is
+    detected from the project's files, or is a default.
+
+    Examples:
+        kernel profile
+        kernel profile --profile AGENTS.md  # try your edits before they merge
+    """
     from thin_kernel.git.repository import Repository
     from thin_kernel.profile.show import profile_in_force
 
     return profile_in_force(Repository.open(repo), base, trial)
-
-
-COMMANDS = (check, slug, profile)

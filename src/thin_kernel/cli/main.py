@@ -10,48 +10,23 @@ from typing import NoReturn
 import click
 
 from thin_kernel import __version__
-from thin_kernel.cli import (
-    agents,
-    cleave,
-    explain,
-    flow,
-    gate,
-    pulls,
-    release,
-    replay,
-    review,
-    setup,
-    task,
-    tdd,
-    toolchain,
-)
-from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
-from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
+from thin_kernel.cli.index import RootGroup
 
-_COMMANDS = [
-    *gate.COMMANDS,
-    explain.explain,
-    toolchain.toolchain,
-    replay.replay,
-    *pulls.COMMANDS,
-    flow.flow,
-    task.task,
-    tdd.tdd,
-    release.release,
-    *setup.COMMANDS,
-    *cleave.COMMANDS,
-    review.review,
-    *agents.COMMANDS,
-]
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=RootGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="thin-kernel %(version)s")
 def kernel() -> None:
-    """Judge a change before it merges: its branch name, its risk, and whether its tests prove it.
+    """Gate a change before it merges: check its branch name, rate its risk, and prove that a test fails without it
+    and passes with it.
 
     Exit codes: 0 pass, 1 blocked, 2 error, 3 waiting for a person.
+
+    Examples:
+        kernel check                # check this branch; needs no token or settings
+        kernel explain tdd-no-test  # what a finding means, with a before and after
+        kernel setup --pr           # open a pull request that adds the gate to CI
     """
 
 
@@ -65,17 +40,27 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     try:
         return int(kernel.main(arguments or ["--help"], prog_name="kernel", standalone_mode=False))
-    except click.UsageError as error:
+    except (click.UsageError, click.Abort) as error:
+        return _report(error, arguments)
+
+
+def _report(error: click.UsageError | click.Abort, arguments: Sequence[str]) -> int:
+    """Print the verdict of a command that was misused, or was interrupted before it began, and give its exit code."""
+    from thin_kernel.cli.command import INTERRUPTED, KernelCommand, emit
+    from thin_kernel.findings import Finding, Outcome, Verdict, catalogue
+
+    finding = INTERRUPTED
+    if isinstance(error, click.UsageError):
         usage = f"Run `{error.ctx.command_path if error.ctx else 'kernel'} --help`."
         finding = Finding(catalogue.USAGE, Outcome.ERROR, " ".join(error.format_message().split()), usage)
-    except click.Abort:
-        finding = INTERRUPTED
     verdict = Verdict((finding,))
     command: click.Command = kernel
     for word in arguments:
         command = getattr(command, "commands", {}).get(word, command)
+    if isinstance(command, KernelCommand):
+        verdict = command.complete(verdict)
     wants_json = "--format=json" in arguments or ("--format", "json") in pairwise(arguments)
-    emit(command.complete(verdict) if isinstance(command, KernelCommand) else verdict, "json" if wants_json else "text")
+    emit(verdict, "json" if wants_json else "text", lambda _: ())
     return verdict.outcome.exit_code
 
 

@@ -11,6 +11,7 @@ import click
 
 from thin_kernel.cli.command import KernelCommand, is_a_person_there, require_role, together
 from thin_kernel.cli.gate import trial_option
+from thin_kernel.cli.help import HelpGroup
 from thin_kernel.cli.pulls import client_for, step_option
 from thin_kernel.findings import Verdict
 from thin_kernel.render.terminal import fact_lines, progress, verdict_line
@@ -29,21 +30,31 @@ if TYPE_CHECKING:
 head_option = click.option(
     "--head", metavar="REF", help="The commit to release.  [default: HEAD, or the default branch]"
 )
-since_option = click.option("--since", metavar="TAG", help="[default: the last release]")
+since_option = click.option(
+    "--since", metavar="TAG", help="Count the commits after this tag.  [default: the last release]"
+)
 classify_option = click.option(
     "--classify",
     multiple=True,
     metavar="SHA=TYPE",
     envvar="KERNEL_CLASSIFY",
-    help="A commit type or `breaking`. SHA may be `*`, for all the unclassified. May be repeated.",
+    help="Give a commit a type, such as `fix` or `breaking`. `*=TYPE` covers all that have none. May be repeated.",
 )
 version_option = click.option(
-    "--version", metavar="V", envvar="KERNEL_VERSION", help="For packages, NAME=V.  [default: the proposed one]"
+    "--version",
+    metavar="V",
+    envvar="KERNEL_VERSION",
+    help="The version to release; NAME=V for one of several packages.  [default: the proposed one]",
 )
 prerelease_option = click.option(
-    "--prerelease", metavar="ID", envvar="KERNEL_PRERELEASE", help="The next -ID.N, such as `rc`; or `none`."
+    "--prerelease",
+    metavar="ID",
+    envvar="KERNEL_PRERELEASE",
+    help="Make a prerelease: `rc` gives the next -rc.N, and `none` a final release.",
 )
-package_option = click.option("--package", metavar="NAME", help="This one of the Profile's `packages` alone.")
+package_option = click.option(
+    "--package", metavar="NAME", help="Only this package, of those that the setting `packages` names."
+)
 proposal_options = together(
     head_option, since_option, classify_option, version_option, prerelease_option, package_option
 )
@@ -105,15 +116,32 @@ def _polling(seconds: int) -> "Polling":
     return Polling(time.monotonic() + seconds, progress)
 
 
-@click.group()
+@click.group(cls=HelpGroup)
 def release() -> None:
-    """From the commits since the last tag to a finished release."""
+    """Propose a version, open its release PR, and tag it.
+
+    The version and the notes come from the commits since the last release. The release PR holds both, and a person
+    approves and merges it. `plan`, `notes` and `bump` need no token.
+
+    Examples:
+        kernel release plan     # what would be released
+        kernel release prepare  # open the release PR
+        kernel release finish   # once it has merged: tag it and publish
+    """
 
 
 @release.command(cls=KernelCommand, show=_show)
 @proposal_options
 def plan(repo: Path, head: str | None, **choices: Any) -> "results.release.ReleasePlanResult":
-    """Propose the next version, from git alone."""
+    """Propose the next version, from the commits since the last one.
+
+    It reads only git, and changes nothing.
+
+    Examples:
+        kernel release plan
+        kernel release plan --classify 4f2a9c1=fix  # a commit that has no type
+        kernel release plan --prerelease rc
+    """
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.planning import plan_in_clone
 
@@ -122,9 +150,16 @@ def plan(repo: Path, head: str | None, **choices: Any) -> "results.release.Relea
 
 @release.command(cls=KernelCommand, show=_show_notes)
 @proposal_options
-@click.option("--write", is_flag=True, help="Put them in the working tree's changelog.")
+@click.option("--write", is_flag=True, help="Also add the notes to the changelog in the working tree.")
 def notes(repo: Path, head: str | None, write: bool, **choices: Any) -> "results.release.ReleaseNotesResult":
-    """Show the proposed release's notes, from git alone."""
+    """Show the notes of the release that `plan` proposes.
+
+    It reads only git, and changes nothing without --write.
+
+    Examples:
+        kernel release notes
+        kernel release notes --version 2.0.0 --write
+    """
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.notes_preview import preview
 
@@ -138,7 +173,14 @@ def notes(repo: Path, head: str | None, write: bool, **choices: Any) -> "results
 @package_option
 @trial_option
 def bump(repo: Path, version: str, package: str | None, trial: Path | None) -> "results.release.BumpResult":
-    """Write a version into the working tree's version files."""
+    """Write a version into the project's version files.
+
+    It edits files such as pyproject.toml or package.json in the working tree, and commits nothing.
+
+    Examples:
+        kernel release bump 1.4.0
+        kernel release bump 2.1.0 --package api
+    """
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.bump import bump as bump_files
 
@@ -149,7 +191,9 @@ def bump(repo: Path, version: str, package: str | None, trial: Path | None) -> "
 @classify_option
 @version_option
 @prerelease_option
-@click.option("--branch", metavar="NAME", envvar="KERNEL_BRANCH", help="[default: the one that this runs on]")
+@click.option(
+    "--branch", metavar="NAME", envvar="KERNEL_BRANCH", help="The branch to release.  [default: the current one]"
+)
 @click.option("--dry-run", is_flag=True, envvar="KERNEL_DRY_RUN", help="Show the proposal, and write nothing.")
 @wait_option
 @step_option
@@ -163,7 +207,15 @@ def prepare(
     wait: int,
     step: bool,
 ) -> "results.release.PrepareResult":
-    """Open or refresh the release PR, or resume a release that is not finished."""
+    """Open or refresh the release PR.
+
+    If an earlier release is not finished, it resumes that one instead.
+
+    Examples:
+        kernel release prepare --dry-run
+        kernel release prepare
+        kernel release prepare --version 2.0.0
+    """
     from thin_kernel.git.repository import Repository
     from thin_kernel.release import prepare as pipeline
     from thin_kernel.release.branch import author_in
@@ -181,11 +233,21 @@ def prepare(
 
 @release.command(cls=KernelCommand, show=_show)
 @tag_argument
-@click.option("--all", "every", is_flag=True, envvar="KERNEL_ALL", help="Whatever is unfinished, on any branch.")
+@click.option(
+    "--all", "every", is_flag=True, envvar="KERNEL_ALL", help="Finish every unfinished release, on any branch."
+)
 @wait_option
 @step_option
 def finish(repo: Path, tag: str | None, every: bool, wait: int, step: bool) -> "results.release.FinishResult":
-    """Verify a merged release PR, tag it, and follow the release workflow."""
+    """Tag a merged release PR, and wait for it to be published.
+
+    It first checks that a person approved the release PR and that its CI passed. Then it creates the tag, and follows
+    the workflow that publishes from it.
+
+    Examples:
+        kernel release finish
+        kernel release finish v1.4.0 --wait 600
+    """
     from thin_kernel.git import refs
     from thin_kernel.git.repository import Repository
     from thin_kernel.release.finish import finish_all, finish_named
@@ -201,7 +263,14 @@ def finish(repo: Path, tag: str | None, every: bool, wait: int, step: bool) -> "
 @tag_argument
 @step_option
 def verify_tag(repo: Path, tag: str | None, step: bool) -> "results.release.VerifyTagResult":
-    """Fail unless a tag is an approved release. In a workflow, by default the run's own."""
+    """Fail unless a tag is an approved release.
+
+    Run it first in the workflow that publishes, so that a tag pushed by hand publishes nothing. In a workflow, TAG is
+    by default the tag that the run started from.
+
+    Examples:
+        kernel release verify-tag v1.4.0
+    """
     from thin_kernel.release.verify import verify_tag as verify
 
     ref = tag or os.environ.get("GITHUB_REF")

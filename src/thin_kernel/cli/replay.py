@@ -62,14 +62,23 @@ def _untested_code(commits: "Sequence[results.gate.ReplayedCommit]") -> Iterator
 
 @click.command(cls=KernelCommand, show=_show)
 @click.option("-n", "count", type=click.IntRange(1, 10_000), default=20, show_default=True, help="How many commits.")
-@click.option("--head", metavar="REF", help="The newest commit to judge.  [default: HEAD]")
-@click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Judge only this part. `risk` runs no tests.")
-@click.option("--keep-going", is_flag=True, help="Go on even if every commit fails for one cause.")
+@click.option("--head", metavar="REF", help="The newest commit to check.  [default: HEAD]")
+@click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Check only the risk, or the tests (tdd).")
+@click.option("--keep-going", is_flag=True, help="Go on even if the first commits all fail for one reason.")
 @trial_option
 def replay(
     repo: Path, count: int, head: str | None, only: tuple[str, ...], keep_going: bool, trial: Path | None
 ) -> "results.gate.ReplayResult":
-    """Show what the gate would have said of past commits. After Ctrl-C, the same command resumes."""
+    """Show what the gate would have said of past commits.
+
+    Each commit is checked against its parent, for risk and tests. At the end it suggests settings that would let more
+    of them through. After Ctrl-C, the same command resumes.
+
+    Examples:
+        kernel replay
+        kernel replay -n 100 --only risk  # quick: runs no tests
+        kernel replay --profile trial.md  # try the settings that it suggested
+    """
     from thin_kernel.gate import replay as replaying
     from thin_kernel.git.repository import Repository
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from thin_kernel.cli.command import KernelCommand, together
+from thin_kernel.cli.help import HelpGroup
 from thin_kernel.hosts import HOSTS
 from thin_kernel.render.terminal import fact_lines, progress, verdict_line
 
@@ -20,24 +21,48 @@ _SECONDS, _COUNT = click.FloatRange(0, min_open=True), click.IntRange(0)
 
 agent_options = together(
     click.option(
-        "--agent", "host", type=click.Choice(tuple(HOSTS)), envvar="KERNEL_HOST", help="The agent program to drive."
+        "--agent", "host", type=click.Choice(tuple(HOSTS)), envvar="KERNEL_HOST", help="The agent program to run."
     ),
     click.option(
-        "--command", metavar="CMD", envvar="KERNEL_COMMAND", help="Or any command that reads a prompt on stdin."
+        "--command",
+        metavar="CMD",
+        envvar="KERNEL_COMMAND",
+        help="In place of --agent: any command that reads a prompt on stdin.",
     ),
     click.option(
-        "--agent-arg", "arguments", multiple=True, metavar="ARG", help="For --agent's program. May be repeated."
+        "--agent-arg",
+        "arguments",
+        multiple=True,
+        metavar="ARG",
+        help="An argument for the agent program. May be repeated.",
     ),
-    click.option("--timeout", type=_SECONDS, metavar="SECONDS", help="For one run of the agent.  [default: 1800]"),
-    click.option("--idle-timeout", type=_SECONDS, metavar="SECONDS", help="How long it may be silent.  [default: 600]"),
+    click.option(
+        "--timeout", type=_SECONDS, metavar="SECONDS", help="The limit for one run of the agent.  [default: 1800]"
+    ),
+    click.option(
+        "--idle-timeout",
+        type=_SECONDS,
+        metavar="SECONDS",
+        help="Stop an agent that is silent for this long.  [default: 600]",
+    ),
 )
 limit_options = together(
-    click.option("--warning-fixes", type=_COUNT, help="Fixes before warnings are accepted.  [default: 1]"),
-    click.option("--critical-fixes", type=_COUNT, help="Fixes before criticals are escalated.  [default: 2]"),
-    click.option("--churn", type=click.FloatRange(0, 1), help="More repeated findings stop the loop.  [default: 0.5]"),
-    click.option("--fix-security", is_flag=True, help="Treat a critical security finding as any other critical."),
-    click.option("--review-tier", metavar="TIER", help="[default: strong]"),
-    click.option("--fix-tier", metavar="TIER", help="[default: cheap]"),
+    click.option("--warning-fixes", type=_COUNT, help="Rounds of fixes before warnings are accepted.  [default: 1]"),
+    click.option(
+        "--critical-fixes", type=_COUNT, help="Rounds of fixes before critical findings go to a person.  [default: 2]"
+    ),
+    click.option(
+        "--churn",
+        type=click.FloatRange(0, 1),
+        help="Stop when more than this share of the findings repeat.  [default: 0.5]",
+    ),
+    click.option(
+        "--fix-security",
+        is_flag=True,
+        help="Try to fix a critical security finding, which otherwise goes straight to a person.",
+    ),
+    click.option("--review-tier", metavar="TIER", help="The model tier that reviews.  [default: strong]"),
+    click.option("--fix-tier", metavar="TIER", help="The model tier that fixes.  [default: cheap]"),
 )
 
 
@@ -89,16 +114,30 @@ def _axes(result: "results.review.DiffReviewResult") -> Iterator[tuple[str, str]
         yield "Review", f"specification {axes.specification}, quality {axes.quality}"
 
 
-@click.group()
+@click.group(cls=HelpGroup)
 def review() -> None:
-    """Have an agent review a diff, a run's result, or a change's scenarios."""
+    """Have an agent review code.
+
+    Name the agent program with --agent, or give any command as --command.
+
+    Examples:
+        kernel review diff main --agent claude
+        kernel review spec add-pricing --agent pi
+    """
 
 
 @review.command(cls=KernelCommand, show=_show_diff)
 @click.argument("ref", default="HEAD~1")
 @agent_options
 def diff(repo: Path, ref: str, **options: Any) -> "results.review.DiffReviewResult":
-    """Review what has changed since REF, by default HEAD~1. It changes nothing."""
+    """Review the changes since a commit, and edit nothing.
+
+    The working tree is compared with REF, by default HEAD~1.
+
+    Examples:
+        kernel review diff --agent claude
+        kernel review diff main --agent codex
+    """
     from thin_kernel.cleave.reviews import review_diff
 
     with progress.live():
@@ -107,11 +146,19 @@ def diff(repo: Path, ref: str, **options: Any) -> "results.review.DiffReviewResu
 
 @review.command(cls=KernelCommand, show=_show_loop)
 @click.option("--since", metavar="REF", help="Review from this commit.  [default: HEAD~3]")
-@click.option("--change", help="Whose tasks to reopen.  [default: the one whose tasks those commits ticked]")
+@click.option("--change", help="The OpenSpec change whose tasks a failed review reopens.  [default: from the commits]")
 @agent_options
 @limit_options
 def cleave(repo: Path, change: str | None, since: str | None, **options: Any) -> "results.review.CleaveReviewResult":
-    """Review the last 3 commits, and fix criticals and warnings."""
+    """Review recent commits, and commit fixes for what is found.
+
+    One agent reviews and another fixes critical findings and warnings, in a loop. It takes the last 3 commits, such as
+    those of a `kernel cleave` run.
+
+    Examples:
+        kernel review cleave --agent claude
+        kernel review cleave --since main --agent pi --critical-fixes 3
+    """
     from thin_kernel.cleave.reviews import review_cleave
 
     with progress.live():
@@ -122,7 +169,13 @@ def cleave(repo: Path, change: str | None, since: str | None, **options: Any) ->
 @click.argument("change", required=False)
 @agent_options
 def spec(repo: Path, change: str | None, **options: Any) -> "results.review.SpecReviewResult":
-    """Check each scenario of an OpenSpec change against the implementation."""
+    """Check the code against each scenario of an OpenSpec change.
+
+    When a scenario is not met, its tasks are unticked in tasks.md.
+
+    Examples:
+        kernel review spec add-pricing --agent claude
+    """
     from thin_kernel.cleave.reviews import review_spec
 
     with progress.live():

@@ -53,18 +53,38 @@ def _show_setup(result: "results.setup.SetupResult") -> Iterator[str]:
 
 
 @click.command(cls=KernelCommand, show=_show_setup)
-@click.option("--yes", is_flag=True, help="Confirm the Profile without being asked.")
-@click.option("--uses", metavar="OWNER/REPO@REF", help="The kernel that the workflows call.  [default: this one]")
-@click.option("--auto-merge", is_flag=True, help="Turn on the Profile's `auto merge`.")
-@click.option("--pr", is_flag=True, help="Open the files as a pull request, and leave the working tree alone.")
-@click.option("--apply-ruleset", is_flag=True, help="Only make the status required, once the judge has posted it.")
+@click.option("--yes", is_flag=True, help="Accept the detected settings without being asked.")
 @click.option(
-    "--agent", type=click.Choice(tuple(HOSTS)), multiple=True, help="Only wire the kernel into this agent's host."
+    "--uses",
+    metavar="OWNER/REPO@REF",
+    help="The Thin Kernel repository and ref that the workflows call.  [default: this one]",
+)
+@click.option("--auto-merge", is_flag=True, help="Let opted-in pull requests merge by themselves once they pass.")
+@click.option("--pr", is_flag=True, help="Open the files as a pull request, and leave the working tree alone.")
+@click.option(
+    "--apply-ruleset",
+    is_flag=True,
+    help="Only make the gate's status required. It must have been posted on a pull request before.",
+)
+@click.option(
+    "--agent",
+    type=click.Choice(tuple(HOSTS)),
+    multiple=True,
+    help="Only add the kernel's hook and tools to this agent program. May be repeated.",
 )
 def setup(
     repo: Path, yes: bool, uses: str | None, auto_merge: bool, pr: bool, apply_ruleset: bool, agent: tuple[str, ...]
 ) -> "results.setup.SetupResult":
-    """Write the Profile and the workflows that gate and release this repository."""
+    """Write the settings and workflows that gate pull requests.
+
+    It shows the settings that it detected (the Profile) and asks you to confirm them. Then it writes them to AGENTS.md,
+    and adds the GitHub workflows that gate and release this repository.
+
+    Examples:
+        kernel setup --pr             # propose the files in a pull request
+        kernel setup --apply-ruleset  # once that has merged: require the status
+        kernel setup --agent claude   # add the hook and the tools to Claude Code
+    """
     if agent:
         from thin_kernel.agents.wiring import wire
 
@@ -88,7 +108,14 @@ def _show_doctor(result: "results.setup.DoctorResult") -> Iterator[str]:
 
 @click.command(cls=KernelCommand, show=_show_doctor)
 def doctor(repo: Path) -> "results.setup.DoctorResult":
-    """Say whether this repository is ready for development and to release, and how to make it so."""
+    """Check that the repository is set up to merge and to release.
+
+    It looks at git, the GitHub token, the settings, the test suite, the workflows and the branch rules, and says how to
+    fix each fault.
+
+    Examples:
+        kernel doctor
+    """
     from thin_kernel.setup.doctor import examine
 
     return examine(repo, progress)
@@ -104,10 +131,13 @@ def _show_demo(result: "results.setup.DemoResult") -> Iterator[str]:
 
 @click.command(cls=KernelCommand, show=_show_demo)
 def demo(repo: Path) -> "results.setup.DemoResult":
-    """Run the gate on three branches of a sample repository."""
+    """Run the gate on three branches of a sample repository.
+
+    One passes, one is blocked, and one waits for a person. The sample is temporary, and no token is needed.
+
+    Examples:
+        kernel demo
+    """
     from thin_kernel.setup.demo import run_demo
 
     return run_demo(progress)
-
-
-COMMANDS = (setup, doctor, demo)

@@ -25,9 +25,17 @@ def _show(result: "results.toolchain.ToolchainResult") -> Iterator[str]:
 
 
 @click.command(cls=KernelCommand, show=_show)
-@click.option("--step", is_flag=True, help="In GitHub Actions: let the action's inputs win, and set the outputs.")
+@click.option(
+    "--step", is_flag=True, help="In GitHub Actions: prefer the action's version inputs, and set the step's outputs."
+)
 def toolchain(repo: Path, step: bool) -> "results.toolchain.ToolchainResult":
-    """Show the version of each language that HEAD is tested with in CI, and where it comes from."""
+    """Show which version of each language CI sets up.
+
+    It reads the files of HEAD, and names the one that decided each version. It installs nothing.
+
+    Examples:
+        kernel toolchain
+    """
     from thin_kernel.git import refs
     from thin_kernel.git.repository import Repository
     from thin_kernel.git.trees import Tree
