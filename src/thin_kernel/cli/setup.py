@@ -82,7 +82,7 @@ def setup(
 
     Examples:
         kernel setup --pr             # propose the files in a pull request
-        kernel setup --apply-ruleset  # once that has merged: require the status
+        kernel setup --apply-ruleset  # later, make the gate's status required
         kernel setup --agent claude   # add the hook and the tools to Claude Code
     """
     if agent:
