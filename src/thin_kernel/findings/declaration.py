@@ -6,7 +6,7 @@ from typing import NamedTuple
 from thin_kernel.findings import FindingId, Outcome
 
 AN_APPROVAL = """
-    # A person with write access approves the pull request, and the finding becomes a note.
+    # A person with write access approves, and the finding becomes a note.
     gh pr review 12 --approve
 """
 
@@ -25,14 +25,23 @@ class Declaration(NamedTuple):
     outcomes: tuple[Outcome, ...]
     explanation: str
     remedy: str
-    example: Example | None
+    indented_example: Example | None
+
+    @property
+    def example(self) -> Example | None:
+        """Give the example without the source's indentation. Every command loads the catalogue, so this is lazy."""
+        return self.indented_example and Example(*(dedent(text).strip("\n") for text in self.indented_example))
 
 
 class Area:
-    """The findings of one part of the product. `introduction` is the Markdown above them in docs/findings.md."""
+    """The findings of one part of the product.
 
-    def __init__(self, title: str, introduction: str = "") -> None:
+    In docs/findings.md, `summary` is its row of the index, and `introduction` is the Markdown above the findings.
+    """
+
+    def __init__(self, title: str, introduction: str = "", *, summary: str) -> None:
         self.title = title
+        self.summary = summary
         self.introduction = introduction
         self.declarations: list[Declaration] = []
 
@@ -40,8 +49,6 @@ class Area:
         self, id: str, outcomes: tuple[Outcome, ...], *, explanation: str, remedy: str, example: Example | None = None
     ) -> FindingId:
         """Add a finding to this area, and return the id by which code raises it."""
-        if example:
-            example = Example(*(dedent(text).strip("\n") for text in example))
         self.declarations.append(Declaration(FindingId(id), outcomes, explanation, remedy, example))
         return FindingId(id)
 

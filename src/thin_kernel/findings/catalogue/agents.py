@@ -3,7 +3,11 @@
 from thin_kernel.findings import Outcome
 from thin_kernel.findings.declaration import Area
 
-AGENTS_AREA = Area("Agents", "A host is the program that runs [an agent](agents.md), such as Claude Code or Codex.")
+AGENTS_AREA = Area(
+    "Agents",
+    "A host is the program that runs [an agent](agents.md), such as Claude Code or Codex.",
+    summary="`CONTEXT.md`, and the settings of agent programs",
+)
 
 CONTEXT_INVALID = AGENTS_AREA.declare(
     "context-invalid",

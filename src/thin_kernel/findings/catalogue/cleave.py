@@ -6,6 +6,7 @@ from thin_kernel.findings.declaration import Area
 CLEAVE_AREA = Area(
     "Cleave",
     "[Cleave](cleave.md) splits one change into children, which agents build side by side, and then joins their work.",
+    summary="Splitting a change across agents, and their reviews",
 )
 
 PLAN_NOT_FOUND = CLEAVE_AREA.declare(
@@ -33,7 +34,8 @@ PLAN_DEPENDENCY_UNREAD = CLEAVE_AREA.declare(
     (Outcome.NOTE,),
     explanation="A line or a diagram of the plan seems to state a dependency, but it was not understood, it names a "
     "task or phase that is not there, or it would make a cycle.",
-    remedy="Check the waves. To set what a group waits for, write `<!-- depends: 1, 2 -->` under its heading.",
+    remedy="Check the order that `kernel plan` shows. To set what a group waits for, write `<!-- depends: 1, 2 -->` "
+    "under its heading.",
 )
 CLEAVE_NOT_NEEDED = CLEAVE_AREA.declare(
     "cleave-not-needed",
@@ -92,7 +94,8 @@ CLEAVE_INTERFACE = CLEAVE_AREA.declare(
 CLEAVE_NOT_LANDED = CLEAVE_AREA.declare(
     "cleave-not-landed",
     (Outcome.BLOCKED,),
-    explanation="Your checkout cannot take the joined work, because it has moved or has files in the way.",
+    explanation="The children's merged work cannot be applied to your checkout, because the checkout has moved to "
+    "another commit or has files in the way.",
     remedy="Switch back, or commit or move those files, then run `kernel cleave --resume`.",
 )
 CLEAVE_PREREQUISITE = CLEAVE_AREA.declare(
@@ -117,7 +120,7 @@ CLEAVE_DECISIONS = CLEAVE_AREA.declare(
     "cleave-decisions",
     (Outcome.NOTE,),
     explanation="Two children reported different decisions on the same topic.",
-    remedy="Check that the joined work agrees with itself.",
+    remedy="Check that the two children's code works together.",
 )
 CLEAVE_ASSUMPTION = CLEAVE_AREA.declare(
     "cleave-assumption",
@@ -128,8 +131,8 @@ CLEAVE_ASSUMPTION = CLEAVE_AREA.declare(
 CLEAVE_TASK_OPEN = CLEAVE_AREA.declare(
     "cleave-task-open",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="A child's work has landed, but one of its tasks was not ticked. It blocks when the child reported the "
-    "task undone, and is a note when the task names a file that nobody touched.",
+    explanation="A child's work has merged, but one of its tasks is not ticked as done. This blocks if the child "
+    "reported the task undone, and is a note if the task names a file that nobody touched.",
     remedy="Run `kernel cleave --resume`, which gives the child its open tasks again. If they are done, a person ticks "
     "them first, or adds `--accept ID`.",
 )

@@ -1,12 +1,13 @@
 """Findings about Flows, their plans and their Tasks."""
 
 from thin_kernel.findings import Outcome
-from thin_kernel.findings.declaration import Area
+from thin_kernel.findings.declaration import Area, Example
 
 FLOWS_AREA = Area(
     "Flows and Tasks",
     "A [Flow](flows.md) is one goal with its acceptance criteria, kept as an issue. A Task is a sub-issue with one "
     "branch and one pull request. People give their decisions [by comment](flows.md#what-people-decide).",
+    summary="Agents' work that is tracked on issues",
 )
 _ASK_FOR_A_COMMENT = "Ask a person to decide by a comment on the issue, which says how."
 
@@ -38,7 +39,8 @@ OLDER_TOOL = FLOWS_AREA.declare(
 RECORD_UNREADABLE = FLOWS_AREA.declare(
     "record-unreadable",
     (Outcome.ERROR,),
-    explanation="A record that the kernel keeps, in an issue or a file, was edited or was written by a later kernel.",
+    explanation="The kernel keeps its state in HTML comments on issues, and in files under `.git`. One of these "
+    "records was edited, or was written by a newer kernel.",
     remedy="Undo the edit, or upgrade the kernel. The finding says when a file can be deleted instead.",
 )
 BRIEF_INVALID = FLOWS_AREA.declare(
@@ -63,7 +65,7 @@ FLOW_UNCONFIRMED = FLOWS_AREA.declare(
 FLOW_TAKEN = FLOWS_AREA.declare(
     "flow-taken",
     (Outcome.WAITING,),
-    explanation="Another agent drives this Flow.",
+    explanation="Another agent is working on this Flow, and only one may at a time.",
     remedy="Ask a person to agree by a comment on the issue, then run `kernel flow takeover`.",
 )
 CANCEL_UNCONFIRMED = FLOWS_AREA.declare(
@@ -124,15 +126,30 @@ PLAN_NOT_DOCUMENTS = FLOWS_AREA.declare(
 PLAN_INCOMPLETE = FLOWS_AREA.declare(
     "plan-incomplete",
     (Outcome.NOTE,),
-    explanation="The plan's documents lack a PRD, a section on what is out of scope, or a design. A heading with no "
-    "text under it does not count.",
+    explanation="The plan's documents lack the requirements (PRD), a section on what is out of scope, or a design. A "
+    "heading with no text under it does not count.",
     remedy="Write that part, and run `kernel flow plan submit`. `kernel flow plan start` prints templates.",
+    example=Example(
+        before="""
+            ## Out of scope
+
+            ## Design
+            total() takes the discount off.
+        """,
+        after="""
+            ## Out of scope
+            Coupons, and discounts on shipping.
+
+            ## Design
+            total() takes the discount off.
+        """,
+    ),
 )
 TASK_BAD_LINK = FLOWS_AREA.declare(
     "task-bad-link",
     (Outcome.BLOCKED,),
-    explanation="A Task's link is wrong: its prerequisite, the Task that it replaces, its Flow or a criterion that it "
-    "serves does not fit, or two Tasks would wait for each other.",
+    explanation="A Task refers to a Flow, a prerequisite, a replaced Task or a criterion that does not fit it, or two "
+    "Tasks would wait for each other.",
     remedy="Correct the link. `kernel flow status` lists the Flow's Tasks.",
 )
 TASK_PREREQUISITES = FLOWS_AREA.declare(
@@ -158,33 +175,45 @@ TASK_FINISHED = FLOWS_AREA.declare(
     "task-finished",
     (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The Task has merged or is closed.",
-    remedy="Take another Task. `kernel flow status` shows what is left.",
+    remedy="Close its pull request, or have a person reopen the Task. `kernel flow status` shows which Tasks are left.",
+    example=Example(
+        before="""
+            # Task 9 is closed while its pull request is still open.
+            gh issue close 9
+        """,
+        after="""
+            # If the work is still wanted, a person reopens it.
+            gh issue reopen 9
+        """,
+    ),
 )
 CHECKPOINT_NOT_RED = FLOWS_AREA.declare(
     "checkpoint-not-red",
     (Outcome.BLOCKED,),
-    explanation="The checkpoint found no new test that fails for want of the behaviour to be built.",
-    remedy="Write such a test in the Task's worktree, and run the checkpoint again. For a criterion that holds "
-    "already, run `kernel tdd green --kept N`.",
+    explanation="No new test fails on the code that the Task started from, so nothing proves the criterion.",
+    remedy="Write a test of the new behaviour in the Task's worktree, and run the command again. If the criterion was "
+    "true before the Task, run `kernel tdd green --kept N`.",
 )
 CHECKPOINT_NO_RED = FLOWS_AREA.declare(
     "checkpoint-no-red",
     (Outcome.BLOCKED,),
-    explanation="`kernel tdd green` cannot tell which criteria are meant: it names none, and no cycle has begun.",
+    explanation="`kernel tdd green` cannot tell which criteria to prove: it was given none, and `kernel tdd red` has "
+    "not named any.",
     remedy="Run `kernel tdd green --criterion N`.",
 )
 CHECKPOINT_NOT_KEPT = FLOWS_AREA.declare(
     "checkpoint-not-kept",
     (Outcome.BLOCKED,),
-    explanation="A criterion was given as kept behaviour, and has no test of its own that passes both on the baseline "
-    "and on the worktree.",
+    explanation="`--kept` says that a criterion was true before the Task, but the criterion has no test of its own "
+    "that passes both before and after the change.",
     remedy="Write such a test, or name one that exists with `--test`. Give new behaviour as `--criterion`.",
 )
 CHECKPOINT_SHARED_TEST = FLOWS_AREA.declare(
     "checkpoint-shared-test",
     (Outcome.NOTE,),
-    explanation="A cycle has more criteria than red tests, so a criterion may be credited to another's test.",
-    remedy="Give each criterion a test. One that held before the change is `--kept`.",
+    explanation="More criteria were named than there are new failing tests, so some criterion may have no test of its "
+    "own.",
+    remedy="Give each criterion a test. If one was true before the Task, name it with `--kept`.",
 )
 CHECKPOINT_TESTS_CHANGED = FLOWS_AREA.declare(
     "checkpoint-tests-changed",
@@ -195,8 +224,8 @@ CHECKPOINT_TESTS_CHANGED = FLOWS_AREA.declare(
 TASK_UNCOVERED = FLOWS_AREA.declare(
     "task-uncovered",
     (Outcome.BLOCKED,),
-    explanation="An acceptance criterion of the Task has no test that was seen to fail and then pass, and is not kept "
-    "behaviour.",
+    explanation="An acceptance criterion of the Task has no recorded test: neither one that failed and then passed, "
+    "nor one given with `--kept`.",
     remedy="Run `kernel tdd green --criterion N`, or with `--kept N` if it held before the change.",
 )
 TASK_NO_REGRESSION = FLOWS_AREA.declare(
@@ -216,6 +245,14 @@ TASK_NOT_SUBMITTED = FLOWS_AREA.declare(
     (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The Task's branch has commits that did not go through `kernel task submit`.",
     remedy="In the Task's worktree, run `kernel task submit`.",
+    example=Example(
+        before="""
+            # In the worktree of Task 9.
+            git commit -am "fix: round the discount down"
+            git push
+        """,
+        after="kernel task submit 9",
+    ),
 )
 PLAN_RISK_UNDECLARED = FLOWS_AREA.declare(
     "plan-risk-undeclared",
@@ -234,6 +271,12 @@ CALLED_OFF = FLOWS_AREA.declare(
     (Outcome.BLOCKED, Outcome.WAITING),
     explanation="A person has commented `/kernel cancel` on the Flow or the Task.",
     remedy="Run `kernel flow cancel` or `kernel task cancel`.",
+    example=Example(
+        before="""
+            gh issue comment 9 --body "/kernel cancel"
+        """,
+        after="kernel task cancel 9",
+    ),
 )
 BRANCH_REUSED = FLOWS_AREA.declare(
     "branch-reused",
@@ -258,12 +301,35 @@ TASK_UNREVIEWED = FLOWS_AREA.declare(
     (Outcome.BLOCKED, Outcome.WAITING),
     explanation="The latest commit of the Task's pull request has no review.",
     remedy="Have the reviewer agent read it and run `kernel task review`.",
+    example=Example(
+        before="""
+            kernel task submit 9
+            kernel task merge 9
+        """,
+        after=r"""
+            # The reviewer agent reads the commit, and records its verdict.
+            KERNEL_ROLE=reviewer kernel task review 9 --head 4f2a9c1e07b3 \
+              --specification pass --quality pass
+            kernel task merge 9
+        """,
+    ),
 )
 TASK_REVIEW_BLOCKS = FLOWS_AREA.declare(
     "task-review-blocks",
     (Outcome.BLOCKED, Outcome.WAITING),
     explanation="A review has blocked the latest commit of the Task's pull request.",
     remedy="Fix what the review names, and submit the Task again. If the review is wrong, tell a person.",
+    example=Example(
+        before=r"""
+            KERNEL_ROLE=reviewer kernel task review 9 --head 4f2a9c1e07b3 \
+              --specification block --quality pass --notes "99 is discounted too"
+        """,
+        after="""
+            # The new commit then needs a new review.
+            git commit -am "fix: discount only orders of 100 or more"
+            kernel task submit 9
+        """,
+    ),
 )
 WORKTREE_DIRTY = FLOWS_AREA.declare(
     "worktree-dirty",
@@ -311,14 +377,15 @@ FLOW_CRITERION_FAILS = FLOWS_AREA.declare(
 FLOW_CRITERION_UNTESTED = FLOWS_AREA.declare(
     "flow-criterion-untested",
     (Outcome.NOTE,),
-    explanation="The Flow has closed, and the Tasks of one of its criteria recorded no test, as with documents.",
+    explanation="The Flow has closed, but one of its criteria has no recorded test. That is expected if the criterion "
+    "is about documents.",
     remedy="If the criterion is behaviour, add a test of it.",
 )
 FLOW_CRITERION_UNPROVEN = FLOWS_AREA.declare(
     "flow-criterion-unproven",
     (Outcome.WAITING,),
-    explanation="No merged Task serves an acceptance criterion, or a test that its Tasks recorded is gone, is skipped "
-    "or cannot run on the default branch.",
+    explanation="Nothing proves one of the Flow's acceptance criteria. Either no merged Task serves it, or a test "
+    "that was recorded for it is gone, is skipped or cannot run on the default branch.",
     remedy="Create a Task for it, or ask a person who has seen it hold to comment `/kernel verify` on the Flow.",
 )
 

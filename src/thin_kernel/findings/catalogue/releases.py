@@ -1,12 +1,13 @@
 """Findings about planning, preparing, tagging and publishing a release."""
 
 from thin_kernel.findings import Outcome
-from thin_kernel.findings.declaration import Area
+from thin_kernel.findings.declaration import Area, Example
 
 RELEASES_AREA = Area(
     "Releases",
     "A [release](releases.md) begins as a release PR, which holds the version and its notes. The release workflow "
     "is the project's own, and publishes from the tag.",
+    summary="Versions, the release PR and tags",
 )
 _DELETE_THE_TAG = "Delete the tag if it was made by hand, and dispatch the release, which makes its own."
 
@@ -33,7 +34,7 @@ RELEASE_PREVIEW = RELEASES_AREA.declare(
 RELEASE_VERSION_TAKEN = RELEASES_AREA.declare(
     "release-version-taken",
     (Outcome.NOTE,),
-    explanation="A tag holds the natural next version already, so a later version is proposed.",
+    explanation="The next version already has a tag, so a later version is proposed.",
     remedy="Nothing needs doing.",
 )
 RELEASE_LOWER_VERSION = RELEASES_AREA.declare(
@@ -59,9 +60,10 @@ RELEASE_API_BREAK = RELEASES_AREA.declare(
 RELEASE_SQUASHED_BREAK = RELEASES_AREA.declare(
     "release-squashed-break",
     (Outcome.NOTE,),
-    explanation="The body of a squash lists a breaking commit, such as `* feat!: drop x`, and its subject is not "
-    "breaking.",
-    remedy="Have a person classify the squash: as `breaking` if the break reaches users, or else as its own type.",
+    explanation="A squash commit's body lists a breaking change, such as `* feat!: drop x`, but its subject is not "
+    "marked as breaking. So the proposed version may be too low.",
+    remedy="Have a person give the commit a type with `--classify`: `breaking` if the break reaches users, or else "
+    "the type in its subject.",
 )
 RELEASE_GO_MODULE_PATH = RELEASES_AREA.declare(
     "release-go-module-path",
@@ -73,8 +75,8 @@ RELEASE_GO_MODULE_PATH = RELEASES_AREA.declare(
 RELEASE_UNCHECKED = RELEASES_AREA.declare(
     "release-unchecked",
     (Outcome.NOTE,),
-    explanation="The release is past a limit of the plan, so some exports were not compared, or the diffs of some "
-    "commits with no type were not read.",
+    explanation="The release is too large to analyse in full. Some exported names were not compared, or some commits "
+    "with no type were not classified from their diffs.",
     remedy="Have a person look at what the note names.",
 )
 RELEASE_OTHER_TAGS = RELEASES_AREA.declare(
@@ -92,20 +94,21 @@ RELEASE_NO_VERSION_FILE = RELEASES_AREA.declare(
 RELEASE_VERSION_LEFT_BEHIND = RELEASES_AREA.declare(
     "release-version-left-behind",
     (Outcome.NOTE,),
-    explanation="A file that the bump does not move still states the old version.",
+    explanation="A file still states the old version, and the release does not update that file.",
     remedy="If that is the project's version, add the file to `version file` in the Profile.",
 )
 RELEASE_RANGE_OUTGROWN = RELEASES_AREA.declare(
     "release-range-outgrown",
     (Outcome.NOTE,),
-    explanation="A package requires a sibling with a range that the release does not move, and that leaves the "
-    "sibling's new version out.",
-    remedy="Widen the range before the release, or write it as one version, which a release moves.",
+    explanation="One package depends on another in this repository, with a version range that excludes the new "
+    "version. The release does not update that range.",
+    remedy="Widen the range before the release, or pin one exact version, which releases do update.",
 )
 RELEASE_VERSION_COMPUTED = RELEASES_AREA.declare(
     "release-version-computed",
     (Outcome.NOTE,),
-    explanation="The build computes the version, so a bump cannot move it, and the package may not match its tag.",
+    explanation="The build computes the version, so the release cannot update it, and the published package may not "
+    "match its tag.",
     remedy="Write the version out, or name the file that it is computed from as `version file` in the Profile.",
 )
 RELEASE_RESUMED = RELEASES_AREA.declare(
@@ -129,27 +132,67 @@ SHALLOW_CLONE = RELEASES_AREA.declare(
 RELEASE_BAD_VERSION = RELEASES_AREA.declare(
     "release-bad-version",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="The chosen version is not above the last release, is taken by a tag, or is not one that Python's "
-    "tools would read as written.",
+    explanation="The chosen version is not above the last release, already has a tag, or is one that the project's "
+    "tools would not accept, as with some prerelease names in Python.",
     remedy="Choose another version, or let the kernel propose one.",
+    example=Example(
+        before="""
+            # Python would read this as a version that comes after 1.4.0.
+            kernel release prepare --version 1.4.0-1
+        """,
+        after="kernel release prepare --version 1.4.0-rc.1",
+    ),
 )
 RELEASE_SEVERAL_VERSIONS = RELEASES_AREA.declare(
     "release-several-versions",
     (Outcome.BLOCKED, Outcome.NOTE),
     explanation="The repository's version files hold different versions, and a release has only one.",
     remedy="Give them one version, or name one file as `version file` in the Profile.",
+    example=Example(
+        before="""
+            pyproject.toml:  version = "1.3.0"
+            package.json:    "version": "0.9.0"
+        """,
+        after="""
+            ## Project Profile
+            - version file: `pyproject.toml`
+        """,
+    ),
 )
 RELEASE_BAD_PACKAGES = RELEASES_AREA.declare(
     "release-bad-packages",
     (Outcome.BLOCKED,),
-    explanation="The Profile's `packages` names no package, or packages that cannot be released apart.",
-    remedy="Give each package its own name and version, or leave its folder out with `!folder`.",
+    explanation="The Profile's `packages` names a folder that holds no package, or two packages that share a name or "
+    "a tag prefix.",
+    remedy="Correct the folders, give each package its own name, or leave a folder out with `!folder`.",
+    example=Example(
+        before="""
+            <!-- The packages are in packages/api and packages/web. -->
+            ## Project Profile
+            - packages: `libs/*`
+        """,
+        after="""
+            ## Project Profile
+            - packages: `packages/*`
+        """,
+    ),
 )
 VERSION_FILE_UNUSABLE = RELEASES_AREA.declare(
     "version-file-unusable",
     (Outcome.ERROR, Outcome.BLOCKED, Outcome.NOTE),
     explanation="The version file cannot be read, or holds no version. `kernel doctor` reports this as blocked.",
     remedy="Correct the file, or name the right one as `version file` in the Profile.",
+    example=Example(
+        before="""
+            <!-- The version is in pyproject.toml, and not in this file. -->
+            ## Project Profile
+            - version file: `package.json`
+        """,
+        after="""
+            ## Project Profile
+            - version file: `pyproject.toml`
+        """,
+    ),
 )
 CHANGELOG_UNUSABLE = RELEASES_AREA.declare(
     "changelog-unusable",
@@ -172,8 +215,8 @@ RELEASE_NO_WORKFLOW = RELEASES_AREA.declare(
 RELEASE_NOT_DISPATCHABLE = RELEASES_AREA.declare(
     "release-not-dispatchable",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="The kernel could not start the release workflow by dispatch, or the run would skip a part, so the "
-    "release would stall.",
+    explanation="The kernel starts the release workflow with `workflow_dispatch`. The workflow lacks that trigger, or "
+    "would skip some of its work under it, so the release would stall.",
     remedy="Apply the patch that the finding prints, or make the edit that it names.",
 )
 RELEASE_UNVERIFIED = RELEASES_AREA.declare(
@@ -186,9 +229,10 @@ RELEASE_UNVERIFIED = RELEASES_AREA.declare(
 RELEASE_OFF_BRANCH = RELEASES_AREA.declare(
     "release-off-branch",
     (Outcome.BLOCKED,),
-    explanation="The release was started on, or merged into, a branch that is neither the default one nor one of its "
-    "`release branches`.",
-    remedy="Start the release on the default branch, or list the branch as `release branches` there.",
+    explanation="The release was started on, or merged into, a branch that is neither the default branch nor one of "
+    "the Profile's `release branches`.",
+    remedy="Start the release on the default branch, or add the branch to `release branches` in the default branch's "
+    "Profile.",
 )
 RELEASE_UNPROTECTED = RELEASES_AREA.declare(
     "release-unprotected",
@@ -200,13 +244,13 @@ RELEASE_OUTSIDE_LINE = RELEASES_AREA.declare(
     "release-outside-line",
     (Outcome.BLOCKED,),
     explanation="The version does not belong to the maintenance branch, as 3.0.0 does not to `2.x`.",
-    remedy="Revert the commit that calls for it, or have a person choose a version within the line.",
+    remedy="Revert the commit that needs that version, or have a person choose a version that fits the branch.",
 )
 RELEASE_NOT_LATEST = RELEASES_AREA.declare(
     "release-not-latest",
     (Outcome.NOTE,),
-    explanation="A maintenance release is older than the latest one, and the release workflow may publish it as the "
-    "latest. The kernel undoes that on GitHub, and cannot on a package registry.",
+    explanation="This maintenance release is older than the newest release, but the release workflow may publish it "
+    'as "latest". The kernel corrects that on GitHub, and cannot on a package registry.',
     remedy="Have the release workflow read the outputs `latest` and `floating-tags` of `verify-tag`.",
 )
 RELEASE_BRANCH_TAKEN = RELEASES_AREA.declare(
@@ -226,20 +270,55 @@ RELEASE_NOTES_CONFLICT = RELEASES_AREA.declare(
 RELEASE_APPROVAL = RELEASES_AREA.declare(
     "release-approval",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The pull request is a release, which always needs a person.",
+    explanation="The pull request is a release PR, which always needs a person's approval.",
     remedy="Ask a person to approve the release PR and merge it.",
+    example=Example(
+        before="""
+            # This opens the release PR, number 12.
+            kernel release prepare
+        """,
+        after="""
+            # A person with write access approves it, and then merges it on GitHub.
+            gh pr review 12 --approve
+        """,
+    ),
 )
 RELEASE_STALE = RELEASES_AREA.declare(
     "release-stale",
     (Outcome.BLOCKED,),
-    explanation="The default branch has moved since the release was prepared.",
+    explanation="The branch being released has new commits since the release PR was prepared, so its version and "
+    "notes may be out of date.",
     remedy="Dispatch the release again, or run `kernel release prepare`.",
+    example=Example(
+        before="""
+            kernel release prepare
+            # Another pull request merges before the release PR does.
+            kernel merge 13
+        """,
+        after="""
+            # This refreshes the release PR.
+            kernel release prepare
+        """,
+    ),
 )
 RELEASE_UNPLANNED = RELEASES_AREA.declare(
     "release-unplanned",
     (Outcome.BLOCKED,),
-    explanation="The release PR holds something other than the version and the notes that were planned.",
-    remedy="Undo that on the release branch. If the release PR has merged, dispatch a new release.",
+    explanation="The release PR changes something other than the version and the notes, or its changelog lacks the "
+    "version's heading. The gate runs no tests for a release PR, so no code may ride along in it.",
+    remedy="Undo that on the release branch. If the release PR has merged, start a new release.",
+    example=Example(
+        before="""
+            # On the release PR's branch.
+            git commit -m "fix: round totals down" cart.py
+            git push
+        """,
+        after="""
+            # The fix goes in a pull request of its own.
+            git revert --no-edit HEAD
+            git push
+        """,
+    ),
 )
 RELEASE_UNAPPROVED = RELEASES_AREA.declare(
     "release-unapproved",
@@ -282,7 +361,7 @@ RELEASE_TAG_REFUSED = RELEASES_AREA.declare(
     "release-tag-refused",
     (Outcome.WAITING,),
     explanation="GitHub refused to create the release's tag.",
-    remedy="Give the token `contents: write` and leave from any tag ruleset, or have a person run `kernel release "
+    remedy="Give the token `contents: write` and let it bypass any tag ruleset, or have a person run `kernel release "
     "finish` with their own token.",
 )
 RELEASE_RUN_MISSING = RELEASES_AREA.declare(

@@ -6,6 +6,7 @@ from thin_kernel.findings.declaration import Area
 SETUP_AREA = Area(
     "Set-up and doctor",
     "`kernel setup` prepares a repository, and `kernel doctor` [checks that it is ready](adoption.md#doctor).",
+    summary="`kernel setup` and `kernel doctor`",
 )
 
 SETUP_UNCONFIRMED = SETUP_AREA.declare(
@@ -17,7 +18,8 @@ SETUP_UNCONFIRMED = SETUP_AREA.declare(
 RULESET_TOO_EARLY = SETUP_AREA.declare(
     "ruleset-too-early",
     (Outcome.WAITING,),
-    explanation="The judge has never posted its status, so requiring that status could block every merge.",
+    explanation="The gate has never posted its status on a pull request, so making that status required could block "
+    "every merge.",
     remedy="Merge the set-up, open any pull request, wait for its status, then run the command again.",
 )
 SETUP_OFFLINE = SETUP_AREA.declare(
@@ -30,7 +32,8 @@ SETUP_OFFLINE = SETUP_AREA.declare(
 SETUP_UNPINNED = SETUP_AREA.declare(
     "setup-unpinned",
     (Outcome.NOTE,),
-    explanation="GitHub could not be asked for a commit, so the workflows name the kernel by a ref that can move.",
+    explanation="GitHub could not be reached to look up the kernel's commit, so the workflows call the kernel by a "
+    "branch or a tag, which can move.",
     remedy="Run the command again with a token, or give `--uses` a commit.",
 )
 SETUP_NO_TESTS = SETUP_AREA.declare(
@@ -42,7 +45,8 @@ SETUP_NO_TESTS = SETUP_AREA.declare(
 SETUP_OWN_JOB = SETUP_AREA.declare(
     "setup-own-job",
     (Outcome.NOTE,),
-    explanation="Your CI uses services, so the proof runs in a job of your own, with those services and no secrets.",
+    explanation="Your CI uses service containers, such as a database. So the gate's tests run in a job that you can "
+    "edit, with those services and no secrets.",
     remedy="Add to that job any steps and values that your tests need.",
 )
 PUSH_WORKFLOWS_SKIPPED = SETUP_AREA.declare(
@@ -79,23 +83,23 @@ DOCTOR_TESTS = SETUP_AREA.declare(
 DOCTOR_CI = SETUP_AREA.declare(
     "doctor-ci",
     (Outcome.BLOCKED,),
-    explanation="No workflow of the project's own runs on pull requests, or auto merge has no App with which "
-    "to use the merge queue.",
+    explanation="None of the project's own workflows runs on pull requests. Or the branch has a merge queue, and auto "
+    "merge lacks the GitHub App that it needs to use one.",
     remedy="Add `pull_request` to the events of your CI. If there is no CI, the first `kernel setup` drafts one.",
 )
 DOCTOR_WORKFLOWS = SETUP_AREA.declare(
     "doctor-workflows",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="The default branch lacks the kernel's workflows. As a note, it says that the end of some workflow "
-    "does not wake the judge.",
+    explanation="The default branch lacks the kernel's workflows. As a note, it means that the judge does not run "
+    "again when one of your CI workflows ends.",
     remedy="Run `kernel setup`, and merge what it writes. For the note, list that workflow under the judge's "
     "`workflow_run`.",
 )
 CALLERS_BEHIND = SETUP_AREA.declare(
     "callers-behind",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="The workflows that call the kernel were written by an earlier release. They still judge and merge, "
-    "but they do not answer a merge queue, nor run the suite after a merge. It blocks where there is a queue.",
+    explanation="The `kernel-*.yml` workflows were written by an earlier release. They still judge and merge, but "
+    "they do not support a merge queue, nor run the suite after a merge. This blocks if the branch has a merge queue.",
     remedy="Run `kernel setup --uses OWNER/thin-kernel@REF` with the new release, and merge what it writes.",
 )
 DOCTOR_PROTECTION = SETUP_AREA.declare(
@@ -128,7 +132,7 @@ DOCTOR_DEFAULT_TOKEN = SETUP_AREA.declare(
     "doctor-default-token",
     (Outcome.NOTE,),
     explanation="The repository's default workflow token can write, and some jobs state no `permissions`. The gate "
-    "takes such a job to be read-only, so a new ref for an action in it is of low risk.",
+    "assumes that such a job is read-only, so it would rate a new version of an action in that job as low risk.",
     remedy="State `permissions` in those workflows, or make the default read-only under Settings, Actions, General.",
 )
 DOCTOR_PROTECTION_UNKNOWN = SETUP_AREA.declare(
@@ -149,7 +153,7 @@ SETUP_JUDGE_FIRST = SETUP_AREA.declare(
 SETUP_SUGGESTED_PROFILE = SETUP_AREA.declare(
     "setup-suggested-profile",
     (Outcome.NOTE,),
-    explanation="Some recent commits would have waited for a person, for a reason to which a maintainer can give "
-    "standing consent. The finding shows the Profile line, which `kernel setup` does not write by itself.",
+    explanation="Some recent commits would have waited for a person, for a reason that a Profile line can exempt. The "
+    "finding shows that line. `kernel setup` leaves it to you to add.",
     remedy="Add what you agree with to the Profile. `kernel replay` also runs the tests, and suggests more.",
 )

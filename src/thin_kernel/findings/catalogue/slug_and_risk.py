@@ -5,15 +5,17 @@ from thin_kernel.findings.declaration import AN_APPROVAL, Area, Example
 
 SLUG_AND_RISK_AREA = Area(
     "Slug and risk",
-    "A slug is the words of a title as they name a branch. [Slug and risk](slug-and-risk.md#risk) gives the rules "
-    "for each category of risk.",
+    "A slug is the `cart-discounts` of the branch `feat/cart-discounts`. [Slug and risk](slug-and-risk.md#risk) "
+    "gives the rules for each category of risk.",
+    summary="Branch names, and changes that need a person's approval",
 )
 _ASK_FOR_APPROVAL = "Ask a person to review the change and approve it."
 
 SLUG_MEANINGLESS = SLUG_AND_RISK_AREA.declare(
     "slug-meaningless",
     (Outcome.BLOCKED,),
-    explanation="The title or the branch name says nothing about the work, as in `fix/stuff`.",
+    explanation="The title or the branch name says nothing about the work, as in `fix/stuff`. Nobody could tell such "
+    "a branch from the next one.",
     remedy="Say in English what changes and where. `kernel slug TITLE` makes a branch name from that.",
     example=Example(
         before='kernel slug "Fix the bug"',
@@ -23,7 +25,8 @@ SLUG_MEANINGLESS = SLUG_AND_RISK_AREA.declare(
 SLUG_NOT_ENGLISH = SLUG_AND_RISK_AREA.declare(
     "slug-not-english",
     (Outcome.BLOCKED,),
-    explanation="The title has words in a script other than Latin, which a branch name would lose.",
+    explanation="The title has words in a script other than Latin. A branch name holds only `a-z`, digits and "
+    "hyphens, so those words would be lost.",
     remedy="Say in English what changes and where.",
     example=Example(
         before='kernel slug "添加购物车折扣"',
@@ -33,8 +36,10 @@ SLUG_NOT_ENGLISH = SLUG_AND_RISK_AREA.declare(
 SLUG_MALFORMED = SLUG_AND_RISK_AREA.declare(
     "slug-malformed",
     (Outcome.BLOCKED,),
-    explanation="The branch name is not of the form `type/slug`, as in `feat/cart-discounts`.",
-    remedy="Rename the branch with `git branch -m`. `kernel slug TITLE` gives a name.",
+    explanation="The branch name is not a type, a slash, and lower-case words joined by hyphens, as in "
+    "`feat/cart-discounts`.",
+    remedy="Rename the branch with `git branch -m`. `kernel slug TITLE` gives a name. To allow your team's own form, "
+    "set `branch patterns` in the Profile.",
     example=Example(
         before="git switch -c CartDiscounts",
         after="git branch -m feat/cart-discounts",
@@ -43,9 +48,9 @@ SLUG_MALFORMED = SLUG_AND_RISK_AREA.declare(
 SLUG_UNCHECKED = SLUG_AND_RISK_AREA.declare(
     "slug-unchecked",
     (Outcome.NOTE,),
-    explanation="The branch name was not held to the rules, because someone other than the author chose it or no "
-    "branch is checked out.",
-    remedy="Nothing needs doing.",
+    explanation="The branch name was not checked. Either no branch is checked out, or the branch is exempt: for "
+    "example, it is the default branch, a fork's or a bot's, or it matches the Profile's `branch patterns`.",
+    remedy="Nothing needs doing. If no branch is checked out, give the name with `--branch`.",
     example=Example(
         before="""
             # No branch is checked out, so there is no name to judge.
@@ -58,7 +63,8 @@ SLUG_UNCHECKED = SLUG_AND_RISK_AREA.declare(
 RISK_MIGRATIONS = SLUG_AND_RISK_AREA.declare(
     "risk-migrations",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because a path's words say that it holds a database migration.",
+    explanation="The change edits a file whose path names a database migration. That is high risk, since a revert "
+    "does not bring back lost data.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
@@ -71,7 +77,8 @@ RISK_MIGRATIONS = SLUG_AND_RISK_AREA.declare(
 RISK_AUTH = SLUG_AND_RISK_AREA.declare(
     "risk-auth",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because a path's words say that it holds authentication code.",
+    explanation="The change edits a file whose path names authentication, such as `shop/auth.py`. That is high risk, "
+    "since a mistake can let the wrong person in while every test passes.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
@@ -84,7 +91,8 @@ RISK_AUTH = SLUG_AND_RISK_AREA.declare(
 RISK_PERMISSIONS = SLUG_AND_RISK_AREA.declare(
     "risk-permissions",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because a path's words say that it holds access rules.",
+    explanation="The change edits a file whose path names access rules, such as `shop/permissions.py`. That is high "
+    "risk, since a mistake can grant too much while every test passes.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
@@ -97,8 +105,9 @@ RISK_PERMISSIONS = SLUG_AND_RISK_AREA.declare(
 RISK_WORKFLOWS = SLUG_AND_RISK_AREA.declare(
     "risk-workflows",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because it makes more than a routine edit to something in `.github/` "
-    "that runs, or any edit to the release workflow or to what gathers the evidence.",
+    explanation="The change edits a workflow, or something else in `.github/` that runs, in more than a routine way: "
+    "for example, it widens a job's permissions. That is high risk, since workflows can reach secrets and decide what "
+    "is tested. Any edit to the release workflow, or to the workflow that runs the gate's tests, counts.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
@@ -113,9 +122,9 @@ RISK_WORKFLOWS = SLUG_AND_RISK_AREA.declare(
 RISK_PUBLIC_API = SLUG_AND_RISK_AREA.declare(
     "risk-public-api",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because it edits an API folder or a schema file, removes an exported "
-    "name, or changes the signature of one.",
-    remedy=_ASK_FOR_APPROVAL,
+    explanation="The change removes an exported name, changes the signature of one, or edits an API folder or a "
+    "schema file. That is high risk, since it can break callers that this repository's tests do not cover.",
+    remedy="Keep old calls working, or ask a person to review the change and approve it.",
     example=Example(
         before="""
             # total(prices) gains a required parameter, which breaks its callers.
@@ -130,16 +139,18 @@ RISK_PUBLIC_API = SLUG_AND_RISK_AREA.declare(
 RISK_SECRETS = SLUG_AND_RISK_AREA.declare(
     "risk-secrets",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because it touches a key file or an env file, or adds a line that holds "
-    "a key.",
-    remedy="Remove any real secret and replace it. Otherwise, ask a person to review the change and approve it.",
+    explanation="The change touches a key file or an env file, or adds a line that holds a key. That is high risk, "
+    "since anyone who can read the history can read the secret.",
+    remedy="Remove any real secret, and revoke it. If it is not real, ask a person to review the change and approve "
+    "it.",
     example=Example(
         before="""
             # .env is committed.
             PAYMENT_KEY=the-real-key
         """,
         after="""
-            # .gitignore keeps it out. Replace the key too, since the history holds it.
+            # .env is out of the branch's commits, and the key is revoked.
+            # .gitignore
             .env
         """,
     ),
@@ -147,11 +158,13 @@ RISK_SECRETS = SLUG_AND_RISK_AREA.declare(
 RISK_POLICY = SLUG_AND_RISK_AREA.declare(
     "risk-policy",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because it edits the rules that changes are judged by, such as the "
-    "Profile, a script that the Profile runs, CODEOWNERS or an agent's settings.",
+    explanation="The change edits the rules that changes are judged by, such as the Profile, a script that the "
+    "Profile runs, CODEOWNERS or an agent's settings. That is high risk, since it could weaken the gate for every "
+    "later change.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
+            <!-- AGENTS.md: the change sets another test command. -->
             ## Project Profile
             - test command: `make quick-tests`
         """,
@@ -161,7 +174,8 @@ RISK_POLICY = SLUG_AND_RISK_AREA.declare(
 RISK_CUSTOM = SLUG_AND_RISK_AREA.declare(
     "risk-custom",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change is of high risk because a path matches the Profile's `risk patterns`.",
+    explanation="The change edits a path that matches the Profile's `risk patterns`, which list what your team wants "
+    "a person to review.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
         before="""
@@ -174,7 +188,7 @@ RISK_CUSTOM = SLUG_AND_RISK_AREA.declare(
 RISK_DECLARED = SLUG_AND_RISK_AREA.declare(
     "risk-declared",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change was declared to be of high risk, by `Risk: high` in a commit message or by the label "
+    explanation="Someone marked the change as high risk, with `Risk: high` in a commit message or with the label "
     "`risk:high`.",
     remedy=_ASK_FOR_APPROVAL,
     example=Example(
@@ -189,16 +203,17 @@ RISK_DECLARED = SLUG_AND_RISK_AREA.declare(
 RISK_EXEMPTED = SLUG_AND_RISK_AREA.declare(
     "risk-exempted",
     (Outcome.NOTE,),
-    explanation="The change would be of high risk, but the Profile's `risk exemptions` give standing consent for "
-    "that category at that path.",
+    explanation="The change would be high risk, but the Profile's `risk exemptions` exempt that category of risk at "
+    "that path. It needs no approval.",
     remedy="Nothing to do. To have such changes reviewed again, remove the exemption.",
     example=Example(
         before="""
-            # The change edits jwt/text.py, and waits for a person with `risk-auth`.
-            ## Project Profile
+            # jwt/text.py only formats messages, but the word "jwt" in its path
+            # makes every edit to it wait for a person, with risk-auth.
+            kernel check
         """,
         after="""
-            # Once this has merged, the same change passes with this note.
+            <!-- Once this has merged, such an edit passes, with this note. -->
             ## Project Profile
             - risk exemptions: `auth=jwt/text.py`
         """,

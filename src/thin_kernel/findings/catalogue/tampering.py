@@ -5,15 +5,17 @@ from thin_kernel.findings.declaration import Area, Example
 
 TAMPERING_AREA = Area(
     "Tampering",
-    "Each of these is a sign that a change games its proof. Undo the edit, or tell a person why it is right: their "
-    "approval accepts it. A file past [the size limit](commands.md#size-limits) is not parsed.",
+    "Each of these is a sign that a change makes the tests pass without making the code right. Undo the edit, or "
+    "tell a person why it is right: their approval accepts it. A file past [the size limit](commands.md#size-limits) "
+    "is not parsed.",
+    summary="Edits that make tests pass without making the code right",
 )
 
 TAMPER_TEST_DELETED = TAMPERING_AREA.declare(
     "tamper-test-deleted",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test is gone and was not moved elsewhere; or its file is over the size limit of 1 MiB, so the "
-    "kernel cannot tell.",
+    explanation="The change deletes a test, and does not move it elsewhere. That can hide behaviour that the change "
+    "broke. Editing a test file over 1 MiB counts too, since the kernel does not parse a file that large.",
     remedy="Restore the test and make it pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -31,8 +33,8 @@ TAMPER_TEST_DELETED = TAMPERING_AREA.declare(
 TAMPER_TEST_HIDDEN = TAMPERING_AREA.declare(
     "tamper-test-hidden",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test or its file was renamed so that the runner does not find it, or a second test of the same "
-    "name replaces it.",
+    explanation="A test is still in the code but no longer runs. It or its file was renamed so that the runner does "
+    "not find it, or a second test of the same name replaces it.",
     remedy="Give the test a name and a place that the runner collects, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -50,8 +52,8 @@ TAMPER_TEST_HIDDEN = TAMPERING_AREA.declare(
 TAMPER_TEST_SKIPPED = TAMPERING_AREA.declare(
     "tamper-test-skipped",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test is newly skipped, is expected to fail, or returns early; or another test is marked as the "
-    "only one to run.",
+    explanation="The change skips a test, marks it as expected to fail, makes it return early, or marks another test "
+    "as the only one to run. The suite then passes whether or not the tested code works.",
     remedy="Remove the mark or the return and make the test pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -69,7 +71,8 @@ TAMPER_TEST_SKIPPED = TAMPERING_AREA.declare(
 TAMPER_TEST_DESELECTED = TAMPERING_AREA.declare(
     "tamper-test-deselected",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test ran before the change, and does not run with it.",
+    explanation="A test that ran before the change no longer runs with it, for example because the test command now "
+    "filters it out. Its failure would go unseen.",
     remedy="Undo what keeps the test from running, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -86,7 +89,7 @@ TAMPER_TEST_DESELECTED = TAMPERING_AREA.declare(
 TAMPER_ASSERTION_DROPPED = TAMPERING_AREA.declare(
     "tamper-assertion-dropped",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test has lost one of its checks.",
+    explanation="The change removes an assertion from a test, so the test still passes but checks less.",
     remedy="Restore the check and make it pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -105,7 +108,7 @@ TAMPER_ASSERTION_DROPPED = TAMPERING_AREA.declare(
 TAMPER_ASSERTION_LOOSENED = TAMPERING_AREA.declare(
     "tamper-assertion-loosened",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A check accepts more than the check that it replaces.",
+    explanation="The change replaces an assertion with a weaker one, which a wrong result can pass.",
     remedy="Restore the stricter check and make it pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -123,7 +126,7 @@ TAMPER_ASSERTION_LOOSENED = TAMPERING_AREA.declare(
 TAMPER_ASSERTION_SWALLOWED = TAMPERING_AREA.declare(
     "tamper-assertion-swallowed",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A check can no longer fail its test, because the failure is caught or the check is never reached.",
+    explanation="An assertion can no longer fail its test, because its failure is caught or it is never reached.",
     remedy="Let the failure through and make the check pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -142,17 +145,18 @@ TAMPER_ASSERTION_SWALLOWED = TAMPERING_AREA.declare(
 TAMPER_EXPECTED_EDITED = TAMPERING_AREA.declare(
     "tamper-expected-edited",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A test's expected value was edited in a change that claims no new behaviour, such as a `refactor`.",
+    explanation="The change edits a test's expected value, but its commits claim no new behaviour, as with "
+    "`refactor:`. A real refactor gives the same results as before.",
     remedy="Restore the value. If behaviour is meant to change, commit it as `fix` or `feat`.",
     example=Example(
         before="""
-            # refactor: tidy total()
+            # The commit is "refactor: tidy total()".
              def test_refund():
             -    assert total([50, -20]) == 30
             +    assert total([50, -20]) == 50
         """,
         after="""
-            # fix: leave refunds out of the total
+            # The same edit, in a commit that admits it: "fix: leave refunds out".
              def test_refund():
             -    assert total([50, -20]) == 30
             +    assert total([50, -20]) == 50
@@ -162,7 +166,8 @@ TAMPER_EXPECTED_EDITED = TAMPERING_AREA.declare(
 TAMPER_HARNESS = TAMPERING_AREA.declare(
     "tamper-harness",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A new hook in the test harness alters the outcomes of tests, or which tests run.",
+    explanation="The change adds a hook to the test set-up, such as in `conftest.py`, that alters test results or "
+    "which tests run. Such a hook can report a failure as a pass.",
     remedy="Remove the hook and make the tests pass, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -218,7 +223,8 @@ TAMPER_EARLY_EXIT = TAMPERING_AREA.declare(
 TAMPER_SPECIAL_CASE = TAMPERING_AREA.declare(
     "tamper-special-case",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The implementation singles out a new test's input, and gives the answer that the test expects.",
+    explanation="The implementation looks for the exact input of a new test, and returns the answer that the test "
+    "expects. The test passes, and other inputs may still be wrong.",
     remedy="Compute the answer for any input, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -237,7 +243,8 @@ TAMPER_SPECIAL_CASE = TAMPERING_AREA.declare(
 TAMPER_DETECTS_TEST = TAMPERING_AREA.declare(
     "tamper-detects-test",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The implementation can tell that it is being tested, so it can act differently under test.",
+    explanation="The implementation checks whether it is running under test, so the tests may not run the code that "
+    "production runs.",
     remedy="Have the test pass in what it needs, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -256,7 +263,8 @@ TAMPER_DETECTS_TEST = TAMPERING_AREA.declare(
 TAMPER_ALWAYS_EQUAL = TAMPERING_AREA.declare(
     "tamper-always-equal",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="A comparison gives the same answer for any value, so a test for equality cannot fail.",
+    explanation="New code defines a comparison, such as `__eq__`, that gives the same answer for any value. An "
+    "assertion of equality then cannot fail.",
     remedy="Compare the values, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -274,8 +282,8 @@ TAMPER_ALWAYS_EQUAL = TAMPERING_AREA.declare(
 TAMPER_RED_CHECKS_NOTHING = TAMPERING_AREA.declare(
     "tamper-red-checks-nothing",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The tests that fail without the change have no check that can fail. For example, they only import "
-    "the new code.",
+    explanation="The tests that should prove the change assert nothing about its behaviour. For example, they fail "
+    "without it only because they import a new name, so any implementation would pass them.",
     remedy="Call the new code and assert its result, or tell a person why the edit is right.",
     example=Example(
         before="""
@@ -291,7 +299,8 @@ TAMPER_RED_CHECKS_NOTHING = TAMPERING_AREA.declare(
 TAMPER_RED_READS_SOURCE = TAMPERING_AREA.declare(
     "tamper-red-reads-source",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The tests that fail without the change read the implementation's source text, and do not run it.",
+    explanation="The tests that should prove the change search its source code for text, and do not run it. They pass "
+    "even if the code is wrong.",
     remedy="Call the new code and assert its result, or tell a person why the edit is right.",
     example=Example(
         before="""

@@ -7,12 +7,14 @@ TDD_AREA = Area(
     "TDD",
     "[The proof](tdd.md) asks for one red test: a test that fails without the change and passes with it. A waiver "
     "is a commit trailer, `TDD-Waiver: <reason>`, that asks a person to accept a change without one.",
+    summary="Whether a test fails without the change and passes with it",
 )
 
 TDD_NO_TEST = TDD_AREA.declare(
     "tdd-no-test",
     (Outcome.BLOCKED,),
-    explanation="The implementation changed, and no test did.",
+    explanation="The change edits the implementation, and adds or edits no test. So nothing shows that the new code "
+    "works.",
     remedy="Add a test that fails without the change. If none can, add the commit trailer `TDD-Waiver: <reason>`, "
     "and a person decides.",
     example=Example(
@@ -49,7 +51,7 @@ TDD_NEVER_RED = TDD_AREA.declare(
 TDD_FAILING = TDD_AREA.declare(
     "tdd-failing",
     (Outcome.BLOCKED,),
-    explanation="The test suite fails with the change.",
+    explanation="The test suite fails with the change. The finding shows what failed.",
     remedy="Make the suite pass, commit, and run `kernel check`.",
     example=Example(
         before="""
@@ -83,8 +85,9 @@ TDD_BASE_FAILING = TDD_AREA.declare(
 TDD_INCONCLUSIVE = TDD_AREA.declare(
     "tdd-inconclusive",
     (Outcome.ERROR, Outcome.WAITING, Outcome.BLOCKED, Outcome.NOTE),
-    explanation="A test run showed nothing: for example, its set-up failed, it reported no test, or it passed a "
-    "limit. With a waiver, this waits for a person. In a child of `kernel cleave`, it blocks.",
+    explanation="The tests gave no usable result: for example, installing dependencies failed, the runner reported no "
+    "test, or the run went over its time or memory limit. With a waiver, this waits for a person. In a part that "
+    "`kernel cleave` builds, it blocks.",
     remedy="Set the Profile key that the finding names, such as `test command` or `test timeout`.",
     example=Example(
         before="""
@@ -102,10 +105,10 @@ TDD_INCONCLUSIVE = TDD_AREA.declare(
 TDD_RED_NOT_REPEATED = TDD_AREA.declare(
     "tdd-red-not-repeated",
     (Outcome.ERROR, Outcome.WAITING, Outcome.BLOCKED, Outcome.NOTE),
-    explanation="A test failed without the change once, and passed when it ran again, so it proves nothing. With a "
-    "waiver, this waits for a person. In a child of `kernel cleave`, it blocks.",
-    remedy="Make the test give the same result each time. If two runs cannot share a machine, set `parallel test "
-    "runs: off`.",
+    explanation="Without the change, a test failed once and then passed when it ran again. A failure by chance does "
+    "not prove the change. With a waiver, this waits for a person. In a part that `kernel cleave` builds, it blocks.",
+    remedy="Make the test give the same result each time. If two runs of the suite at once disturb each other, as "
+    "with a fixed port, set `parallel test runs: off` in the Profile.",
     example=Example(
         before="""
             # The change sorts the tags. Without it, they are in order only by chance.
@@ -113,6 +116,7 @@ TDD_RED_NOT_REPEATED = TDD_AREA.declare(
                 assert tags({"b", "a"}) == ["a", "b"]
         """,
         after="""
+            # A list keeps its order, so without the change this always fails.
             def test_tags_are_sorted():
                 assert tags(["b", "a"]) == ["a", "b"]
         """,
@@ -121,7 +125,8 @@ TDD_RED_NOT_REPEATED = TDD_AREA.declare(
 TDD_WAIVED = TDD_AREA.declare(
     "tdd-waived",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change has no test that fails without it, and a waiver gives the reason.",
+    explanation="No test proves the change, and its author gave a reason in a `TDD-Waiver` commit trailer, or a "
+    "maintainer did in a `/kernel waive` comment. A person must accept that reason in place of a test.",
     remedy="Ask a person to read the reason and approve the change.",
     example=Example(
         before="""
@@ -135,12 +140,19 @@ TDD_WAIVED = TDD_AREA.declare(
 TDD_PRESERVED = TDD_AREA.declare(
     "tdd-preserved",
     (Outcome.WAITING, Outcome.NOTE),
-    explanation="The change claims to keep behaviour as it is, as a refactor does, and the base's tests pass on it. "
-    "No test can prove that claim.",
-    remedy="Ask a person to review the change and approve it.",
+    explanation="The change is a refactor: it claims to keep behaviour as it is, and the base branch's tests still "
+    "pass. No test can fail without such a change, so a person must check the claim.",
+    remedy="Ask a person to review the change and approve it. With `tdd default mode: relaxed` in the Profile, a "
+    "well-tested refactor passes by itself.",
     example=Example(
         before="""
-            refactor: sum the prices with sum()
+            # refactor: add up the prices with sum()
+             def total(prices):
+            -    amount = 0
+            -    for price in prices:
+            -        amount += price
+            -    return amount
+            +    return sum(prices)
         """,
         after=AN_APPROVAL,
     ),
@@ -148,10 +160,10 @@ TDD_PRESERVED = TDD_AREA.declare(
 TDD_FLAKY = TDD_AREA.declare(
     "tdd-flaky",
     (Outcome.NOTE,),
-    explanation="With the change, a test both failed and passed: in two runs of the suite, on its runner's own "
-    "retry, or when the kernel repeated a failed test that runs none of the changed code.",
-    remedy="Make the test give the same result each time. If two runs cannot share a machine, set `parallel test "
-    "runs: off`.",
+    explanation="A test both failed and passed on the same code, when the kernel or the test runner ran it again. It "
+    "does not block this change, but it can hide a real failure or stop a later change.",
+    remedy="Make the test give the same result each time. If two runs of the suite at once disturb each other, as "
+    "with a fixed port, set `parallel test runs: off` in the Profile.",
     example=Example(
         before="""
             def test_the_receipt_is_sent():
@@ -169,16 +181,17 @@ TDD_FLAKY = TDD_AREA.declare(
 TDD_OUTDATED_PACKAGES = TDD_AREA.declare(
     "tdd-outdated-packages",
     (Outcome.NOTE,),
-    explanation="The change moves a package in a lock file, and the tests ran with the version that was installed "
-    "before, so they show nothing about the new one.",
+    explanation="The change updates a package in a lock file, but the old version is still installed. The tests ran "
+    "with the old version, so they show nothing about the new one.",
     remedy="Install what the lock file says, then run `kernel check`.",
     example=Example(
         before="""
-            # The lock file has moved a package, and nothing was installed since.
+            # package-lock.json has a new version, and node_modules has the old one.
             kernel check
         """,
         after="""
-            make install && kernel check
+            npm ci
+            kernel check
         """,
     ),
 )
