@@ -2,6 +2,7 @@
 
 import os
 from collections import namedtuple
+from collections.abc import Iterable
 
 PRIMARY = "primary"
 ROLES = {
@@ -32,17 +33,20 @@ class Caller(namedtuple("Caller", ("role", "agent"))):
         return cls(role, next(filter(None, map(os.environ.get, SESSION_VARIABLES)), None))
 
 
-def act_of(command: str) -> str:
-    """`command` is what follows `kernel`. Any that is not listed is the primary agent's alone."""
+def act_of(command: str, words: Iterable[str] = ()) -> str:
+    """Name the act of a command, which is what follows `kernel`. Any that is not listed is the primary agent's alone.
+
+    Completing a Flow is verifying it when the `words` of the command line say that a criterion holds or fails.
+    """
     listed = ((act, name) for act, names in _COMMANDS.items() for name in names.split(", "))
-    return next((act for act, name in listed if f"{command} ".startswith(f"{name} ")), "deliver")
+    act = next((act for act, name in listed if f"{command} ".startswith(f"{name} ")), "deliver")
+    is_a_verdict = act == "complete" and any(word.partition("=")[0] in ("--holds", "--fails") for word in words)
+    return "verify" if is_a_verdict else act
 
 
 def may_run(role: str, command: str) -> bool:
     """Say whether a role may run a command line, given without its `kernel`."""
-    act = act_of(command)
-    is_a_verdict = act == "complete" and ("--holds" in command or "--fails" in command)
-    return ("verify" if is_a_verdict else act) in ROLES.get(role, ())
+    return act_of(command, command.split()) in ROLES.get(role, ())
 
 
 def objection(role: str, act: str) -> tuple[str, str] | None:

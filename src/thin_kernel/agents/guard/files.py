@@ -13,6 +13,7 @@ from thin_kernel.roles import Caller
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command, resolve_path
 
 READ_ONLY_ROLES = ("reviewer", "goal-verify")
+OLD_WORKTREE = deny("The kernel moves and removes worktrees.", *advice.CLEAR_WORKTREE)
 _WRITE_EVERY_OPERAND = ("tee", "rm", "unlink", "touch", "truncate", "sponge")
 CHANGE_THEIR_OPERANDS = (*_WRITE_EVERY_OPERAND, "sed", "perl", "mv", "cp")
 _LONGEST_PATH = 4096  # no system opens a longer one
@@ -141,7 +142,7 @@ def _judge_write(folder: _Folder, file_name: str, caller: Caller) -> Iterator[Ru
     if name.startswith(".git/thin-kernel"):
         yield deny("That is the kernel's own record.", "For a Flow that another agent drives, tell a person.")
     elif re.fullmatch(r"\.worktree(/[^/]+)?", name) and os.path.isdir(full):
-        yield deny("The kernel moves and removes worktrees.", *advice.CLEAR_WORKTREE)
+        yield OLD_WORKTREE
     elif caller.role in READ_ONLY_ROLES:
         yield deny(f"The role {caller.role} only reads.", "Report what should change. Keep scratch files outside.")
     elif caller.role == "architect" and not _is_document(name):

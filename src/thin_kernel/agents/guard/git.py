@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from thin_kernel.agents.guard import advice, folders
-from thin_kernel.agents.guard.files import READ_ONLY_ROLES, judge_writes
+from thin_kernel.agents.guard.files import OLD_WORKTREE, READ_ONLY_ROLES, judge_writes
 from thin_kernel.agents.guard.ruling import Ruling, cannot_see, deny, operands
 from thin_kernel.roles import Caller
 from thin_kernel.syntax.shell import UNKNOWN, Budget, Command
@@ -16,7 +16,6 @@ JudgeScript = Callable[[str], Iterator[Ruling]]
 PUSH = deny("An agent does not push.", *advice.SUBMIT, advice.SYNC)
 TAG = deny("An agent makes and deletes no tag.", advice.RELEASE, advice.OTHERWISE_A_PERSON)
 NEW_WORKTREE = deny("The kernel makes worktrees.", *advice.NEW_WORKTREE)
-_OLD_WORKTREE = deny("The kernel moves and removes worktrees.", *advice.CLEAR_WORKTREE)
 _STEPS_TO_START_GIT = 1000
 _OPTIONS_WITH_VALUES = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
 _CHANGE_FILES = "add am apply cherry-pick clean commit merge mv rebase reset restore revert rm"
@@ -82,7 +81,7 @@ def _reserved_for_the_kernel(verb: str, rest: list[str]) -> Ruling | None:
     if verb in ("push", "send-pack", "http-push", "pull-request") or (verb in ("subtree", "lfs") and "push" in rest):
         return PUSH
     if verb == "worktree" and rest[:1] not in ([], ["list"]):
-        return NEW_WORKTREE if rest[0] == "add" else _OLD_WORKTREE
+        return NEW_WORKTREE if rest[0] == "add" else OLD_WORKTREE
     if verb == "tag" and not _only_lists(rest):
         return TAG
     return TAG if verb == "update-ref" and any(word.startswith("refs/tags/") for word in rest) else None

@@ -35,8 +35,7 @@ def judge_kernel(command: Command, caller: Caller) -> Iterator[Ruling]:
         yield deny("The host says which agent you are.", "Leave that variable alone. For a takeover, tell a person.")
     if not words or words[0].startswith("-") or words[-1] in ("--help", "-h"):
         return
-    act = "verify" if act_of(text) == "complete" and flags & {"--holds", "--fails"} else act_of(text)
-    if why := objection(caller.role, act):
+    if why := objection(caller.role, act_of(text, words)):
         yield deny(*why)
     if command.stdin is not None and re.match(PROMPTING_COMMANDS, text):
         yield ANSWERS_FOR_A_PERSON
