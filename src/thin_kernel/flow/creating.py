@@ -44,7 +44,8 @@ def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft]
             after = [numbers[each] if isinstance(each, str) else each for each in draft.prerequisites]
             record = _record(flow, draft, after)
             body = record.as_issue(draft.goal, draft.criteria)
-            issue = _same_task(context, record, body) or new_issue(context, draft.title, body, TASK_LABEL)
+            same = _same_task(open_tasks(context.client), record, body)
+            issue = same or new_issue(context, draft.title, body, TASK_LABEL)
             _link(context, flow, issue, record)
             flow = _with_named(context, _read_back(context, flow, issue, record), drafts)
             numbers[draft.slug] = issue.number
@@ -58,13 +59,14 @@ def create(context: FlowContext, number: int | None, drafts: Sequence[TaskDraft]
 
 def _check_all(context: FlowContext, flow: Flow, drafts: Sequence[TaskDraft], merged: dict[str, int]) -> None:
     """Refuse the whole list before its first Task is made, if one of them would be refused."""
-    taken = {record.slug: issue.number for issue, record in open_tasks(context.client)}
+    existing = open_tasks(context.client)
+    taken = {record.slug: issue.number for issue, record in existing}
     for draft in drafts:
         record = _record(flow, draft, [each for each in draft.prerequisites if isinstance(each, int)])
         if draft.slug in taken:
             after = ((taken | merged).get(each, 0) if isinstance(each, str) else each for each in draft.prerequisites)
             record.after = sorted({*after})
-            _same_task(context, record, record.as_issue(draft.goal, draft.criteria))
+            _same_task(existing, record, record.as_issue(draft.goal, draft.criteria))
     if len(flow.tasks) + sum(draft.slug not in taken for draft in drafts) > MOST_TASKS:
         message = f"GitHub allows {MOST_TASKS} sub-issues."
         raise blocked(catalogue.TASK_LIMIT, message, "Open another Flow for the rest.")
@@ -136,8 +138,8 @@ def _merged_already(flow: Flow, drafts: Sequence[TaskDraft]) -> dict[str, int]:
     return {slug: merged[key] for slug, key in keys.items() if key in merged}
 
 
-def _same_task(context: FlowContext, record: TaskRecord, body: str) -> Issue | None:
-    for issue, other in open_tasks(context.client):
+def _same_task(existing: Sequence[tuple[Issue, TaskRecord]], record: TaskRecord, body: str) -> Issue | None:
+    for issue, other in existing:
         if other.slug == record.slug:
             is_same = other.model_dump(exclude={"replaces"}) == record.model_dump(exclude={"replaces"})
             if is_same and Brief.read(issue.body).digest == Brief.read(body).digest:

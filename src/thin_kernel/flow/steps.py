@@ -22,7 +22,7 @@ _ALL_AT_ONCE = (
 
 def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
     """Give a Flow's next steps, of which there is at least one."""
-    number, plan = flow.number, flow.plan
+    number = flow.number
     if not flow.issue.is_open:
         yield Step(None, "Nothing to do.")
     elif flow.thread.answers("cancel"):
@@ -31,12 +31,12 @@ def flow_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
         yield for_a_person(f"the requirements at {flow.issue.html_url} need their confirmation")
     elif not flow.has_baseline and flow.plan_progress:
         yield _submitted_plan(context, flow, flow.plan_progress)
-    elif context.has_worktree(flow.plan_slug, flow.plan_branch) and plan and plan.merged_at:
-        yield Step(f"kernel flow plan merge {number}", "The planning worktree is still to be cleared away.")
-    elif context.has_worktree(flow.plan_slug, flow.plan_branch) or not flow.has_baseline:
-        yield planning(context, flow, WRITE_THE_PLAN)
-    else:
+    elif flow.has_baseline and not context.has_worktree(flow.plan_slug, flow.plan_branch):
         yield from _work_steps(context, flow)
+    elif flow.plan and flow.plan.merged_at:
+        yield Step(f"kernel flow plan merge {number}", "The planning worktree is still to be cleared away.")
+    else:
+        yield planning(context, flow, WRITE_THE_PLAN)
 
 
 def planning(context: FlowContext, flow: Flow, work: str, reason: str = "") -> Step:

@@ -1,7 +1,8 @@
 """What to do next about a Task. In a command, a word in capitals stands for words that the agent writes."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from thin_kernel.findings import catalogue, listed
 from thin_kernel.flow.advice import Step, for_a_person
@@ -60,16 +61,17 @@ def work_on(context: FlowContext, task: Task) -> Step:
     """Give the next step of a Task whose worktree is here."""
     log, number, where = task.log, task.number, f"In {context.worktree(task.slug)},"
     head = refs.find_commit(context.repo, f"refs/heads/{task.branch}")
+    changed_kinds = cache(partial(_changed_kinds, context, head))
     reason = f"Task #{number} needs more work: {task.why_again.rstrip('.')}." if task.why_again else ""
     if task.pull_progress and needs_a_sync(context, task.pull_progress):
         return Step(sync_command(context, task.slug), reason)
-    if log.submitted and not _changed_kinds(context, head):
+    if log.submitted and not changed_kinds():
         return for_a_person(
             f"the default branch has all the work of {task.issue.html_url} already, so they can cancel it"
         )
     if log.cycles and not log.cycles[-1].green:
         return Step(f"kernel tdd green --task {number}", reason, f"{where} write the code", role="developer")
-    if task.uncovered and _awaits_tests(context, task, head):
+    if task.uncovered and _awaits_tests(task, changed_kinds):
         work = f"{where} write a test of criterion {listed(map(str, task.uncovered), 50)}, see it fail, write the code"
         other = f"A change with no new behaviour needs only `kernel tdd regression --task {number}`."
         hint = KEPT_HINT if log.cycles else f"{KEPT_HINT} {other}"
@@ -81,14 +83,14 @@ def work_on(context: FlowContext, task: Task) -> Step:
     return Step(f"kernel task submit {number}", reason, f"{where} {work}", role="developer")
 
 
-def _awaits_tests(context: FlowContext, task: Task, head: str | None) -> bool:
+def _awaits_tests(task: Task, changed_kinds: Callable[[], set[Kind]]) -> bool:
     """Say whether a Task's criteria need checkpoints, as far as its type, its log and its commits tell."""
     log = task.log
     if log.cycles or log.kept or catalogue.TASK_UNCOVERED in (log.refused or ""):
         return True
     if log.regression or not task.branch.startswith(("feat/", "fix/")):
         return False
-    return _changed_kinds(context, head) != {Kind.DOCUMENTATION}
+    return changed_kinds() != {Kind.DOCUMENTATION}
 
 
 def _changed_kinds(context: FlowContext, head: str | None) -> set[Kind]:
