@@ -121,7 +121,8 @@ def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle, kept:
     def end(log: TaskLog) -> None:
         log.cycles = [each for each in log.cycles if each.green]
         log.forget({*cycle.criteria, *kept, *_reworded(task, log)})
-        seen = [mark for mark in step.seen if mark not in _marks(log.cycles)]
+        earlier = _marks(log.cycles)
+        seen = [mark for mark in step.seen if mark not in earlier]
         log.cycles.append(cycle.model_copy(update={**proved, "seen": seen[:_MOST_MARKS]}))
 
     row = checkpoint_row("green", step, _positions(task, cycle.criteria), cycle.number, runs.analysis.change.head.id)
@@ -131,7 +132,7 @@ def _end_cycle(context: FlowContext, task: Task, runs: Runs, cycle: Cycle, kept:
 def _keep(
     context: FlowContext, task: Task, runs: Runs, keys: list[str], named: Sequence[str]
 ) -> LoggedCheckpointResult:
-    others = (each for each in task.log.kept if {*each.criteria} & {*task.brief.keys} - {*keys})
+    others = (each for each in task.log.kept if _outlasts(task, each, keys))
     step, passed = kept_step(runs, len(keys), named, {test for each in others for test in each_of(each.tests)})
     kept = KeptBehaviour(criteria=keys, tests=ids_within(passed, _KEPT_CHARACTERS * len(keys)))
 
@@ -158,7 +159,7 @@ def regression(context: FlowContext, number: int | None) -> LoggedCheckpointResu
         )
     row = checkpoint_row("regression", step, [], None, tree)
     result = _log(context, task, row, step, lambda log: setattr(log, "regression", tree))
-    return spelled_out(result, {"kernel tdd regression": checkpoint_command("regression", task, ())})
+    return spelled_out(result, {"kernel tdd regression": checkpoint_command("regression", task)})
 
 
 def status(context: FlowContext, number: int | None) -> TddStatusResult:
@@ -206,7 +207,12 @@ def _keys(task: Task, positions: Sequence[int]) -> list[str]:
 
 def _others(task: Task, keys: Sequence[str]) -> list[Cycle]:
     """The cycles that would still stand after one for these criteria."""
-    return [cycle for cycle in task.log.cycles if cycle.green and {*cycle.criteria} & {*task.brief.keys} - {*keys}]
+    return [cycle for cycle in task.log.cycles if cycle.green and _outlasts(task, cycle, keys)]
+
+
+def _outlasts(task: Task, entry: Cycle | KeptBehaviour, keys: Sequence[str]) -> bool:
+    """Say whether an entry of the log covers a present criterion of the Task other than these."""
+    return bool({*entry.criteria} & {*task.brief.keys} - {*keys})
 
 
 def _marks(cycles: list[Cycle]) -> set[str]:

@@ -89,7 +89,7 @@ def _record(flow: Flow, draft: TaskDraft, after: Sequence[int]) -> TaskRecord:
     A Task takes the place of a cancelled one that had its name, as if it had been named.
     """
     by_number = {task.number: task for task in flow.tasks}
-    cancelled = {number for number, task in by_number.items() if task.is_finished and not task.is_merged}
+    cancelled = {number for number, task in by_number.items() if task.is_cancelled}
     if wrong := [f"#{number}" for number in after if number not in by_number or number in cancelled]:
         message = f"A prerequisite is a Task of Flow #{flow.number} that is not cancelled, and {listed(wrong)} is not."
         raise blocked(catalogue.TASK_BAD_LINK, message, "`kernel flow status` lists them.")

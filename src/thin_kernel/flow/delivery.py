@@ -14,7 +14,7 @@ from thin_kernel.flow.context import FlowContext
 from thin_kernel.flow.reading import read_task
 from thin_kernel.flow.status import next_in_flow
 from thin_kernel.flow.task import Task
-from thin_kernel.flow.task_steps import KEPT_HINT, checkpoint_command, reviewing, sync_command
+from thin_kernel.flow.task_steps import KEPT_HINT, checkpoint_command, reviewing, worktree_commands
 from thin_kernel.flow.worktree import clone_in
 from thin_kernel.gate.check import Checked
 from thin_kernel.git import refs
@@ -116,9 +116,7 @@ def _merge(context: FlowContext, number: int | None) -> tuple[Task, TaskMergeRes
 
 
 def _for_this_task(context: FlowContext, task: Task, verdict: AnyVerdict) -> AnyVerdict:
-    submit = f"kernel task submit {task.number}"
-    whole = dict.fromkeys(("kernel task submit", "kernel check", "kernel submit --ready"), submit)
-    return spelled_out(verdict, {**whole, "kernel sync": sync_command(context, task.slug)})
+    return spelled_out(verdict, worktree_commands(context, task.slug, "kernel task submit", task.number))
 
 
 def _require_all_committed(worktree: Repository, task: Task) -> None:

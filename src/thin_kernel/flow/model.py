@@ -114,7 +114,7 @@ class Flow:
 
     @cached_property
     def _served(self) -> list[tuple[Task, list[int]]]:
-        return [(task, self.served_by(task)) for task in self.tasks if task.is_merged or not task.is_finished]
+        return [(task, self.served_by(task)) for task in self.tasks if not task.is_cancelled]
 
     @property
     def uncovered(self) -> list[int]:

@@ -12,7 +12,7 @@ from thin_kernel.flow.model import Flow
 from thin_kernel.flow.reading import read_flow
 from thin_kernel.flow.status import next_in_flow
 from thin_kernel.flow.steps import WRITE_THE_PLAN, planning
-from thin_kernel.flow.task_steps import sync_command
+from thin_kernel.flow.task_steps import worktree_commands
 from thin_kernel.flow.worktree import clone_in, open_worktree, retire, tidying
 from thin_kernel.gate.risk import HIGH_LABEL
 from thin_kernel.git import refs
@@ -90,10 +90,8 @@ def merge(context: FlowContext, number: int | None) -> PlanMergeResult:
 
 
 def _for_this_plan(context: FlowContext, flow: Flow, verdict: AnyVerdict) -> AnyVerdict:
-    submit = f"kernel flow plan submit {flow.number}"
-    whole = dict.fromkeys(("kernel flow plan submit", "kernel check", "kernel submit --ready"), submit)
-    whole["kernel flow plan start"] = f"kernel flow plan start {flow.number}"
-    return spelled_out(verdict, {**whole, "kernel sync": sync_command(context, flow.plan_slug)})
+    whole = worktree_commands(context, flow.plan_slug, "kernel flow plan submit", flow.number)
+    return spelled_out(verdict, {**whole, "kernel flow plan start": f"kernel flow plan start {flow.number}"})
 
 
 def tidy_plan(context: FlowContext, flow: Flow) -> tuple[Finding, ...]:

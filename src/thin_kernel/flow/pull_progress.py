@@ -10,7 +10,7 @@ from thin_kernel.git import refs
 from thin_kernel.git.merges import same_but_for_clean_merges
 from thin_kernel.github.checks import FAILED
 from thin_kernel.github.model import PullRequest, PullRequestReview, Status
-from thin_kernel.github.overview import OpenPull
+from thin_kernel.github.overview import Overview
 from thin_kernel.github.pulls import Activity, may_write
 from thin_kernel.pulls.consent import objections
 from thin_kernel.pulls.evidence import PENDING
@@ -33,7 +33,11 @@ class PullProgress:
     heads: frozenset[str]
 
     @classmethod
-    def of(cls, context: FlowContext, pull: PullRequest, seen: OpenPull) -> Self:
+    def of(cls, context: FlowContext, pull: PullRequest, overview: Overview) -> Self | None:
+        """Read a pull request's progress from the overview of its branch. Give None if it is not open there."""
+        seen = overview.open_pulls.get(pull.number)
+        if seen is None:
+            return None
         standing = objections(Activity(pull, seen.reviews, [], []), partial(may_write, context.client))
         repo, head = context.repo, pull.head.sha
         heads = same_but_for_clean_merges(repo, head, context.tip) if refs.find_commit(repo, head) else [head]

@@ -74,8 +74,8 @@ def read_flow(context: FlowContext, number: int | None) -> Flow:
     plan = _most_telling(_pulls_since(context.client, flow.plan_branch, issue))
     if plan is None or plan.state != "open":
         return replace(flow, plan=plan)
-    seen = next(overviews(context.client, [(issue, flow.plan_branch)])).open_pulls.get(plan.number)
-    return replace(flow, plan=plan, plan_progress=PullProgress.of(context, plan, seen) if seen else None)
+    overview = next(overviews(context.client, [(issue, flow.plan_branch)]))
+    return replace(flow, plan=plan, plan_progress=PullProgress.of(context, plan, overview))
 
 
 def with_tasks(context: FlowContext, flow: Flow, *, thorough: bool = True) -> Flow:
@@ -165,8 +165,7 @@ def _task(context: FlowContext, issue: Issue, record: TaskRecord, overview: Over
     pull = _most_telling([pull for pull in overview.pulls if pull.number > issue.number])
     task = Task(issue, record, log_in(thread), pull, is_called_off=bool(thread.answers("cancel")))
     if task.open_pull and task.log.baseline:
-        seen = overview.open_pulls[task.open_pull.number]
-        return replace(task, pull_progress=PullProgress.of(context, task.open_pull, seen))
+        return replace(task, pull_progress=PullProgress.of(context, task.open_pull, overview))
     return replace(task, blockers=overview.blockers if issue.is_open else None)
 
 

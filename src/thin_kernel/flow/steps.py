@@ -73,7 +73,7 @@ def _work_steps(context: FlowContext, flow: Flow) -> Iterator[Step]:
 def _covering(flow: Flow) -> Step:
     reason = f"No Task serves criterion {listed(map(str, flow.uncovered), 50)} of Flow #{flow.number}."
     hint = _ALL_AT_ONCE
-    if any(task.is_finished and not task.is_merged for task in flow.tasks):
+    if any(task.is_cancelled for task in flow.tasks):
         hint = f"If it is not to be built, tell a person, who can take it out at {flow.issue.html_url}."
     return Step(new_task(flow, flow.uncovered[:1]), reason, hint=hint)
 

@@ -64,6 +64,10 @@ class Task:
         return self.is_merged or not self.issue.is_open
 
     @property
+    def is_cancelled(self) -> bool:
+        return self.is_finished and not self.is_merged
+
+    @property
     def open_pull(self) -> PullRequest | None:
         return self.pull if self.pull and self.pull.state == "open" else None
 

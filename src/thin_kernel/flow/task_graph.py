@@ -24,7 +24,7 @@ def links_in(context: FlowContext, flow: Flow) -> Flow:
 
 
 def draw_graph(context: FlowContext, flow: Flow) -> None:
-    tasks = [task for task in flow.tasks if task.is_merged or not task.is_finished]
+    tasks = [task for task in flow.tasks if not task.is_cancelled]
     labels = {task.number: f"#{task.number} {task.issue.title[:_LONGEST_LABEL]}" for task in tasks}
     picture = graph.mermaid(labels, {task.number: flow.prerequisites(task) for task in tasks})
     body = f"{GraphRecord().as_comment()}\n### Tasks\n\n```mermaid\n{picture}\n```"

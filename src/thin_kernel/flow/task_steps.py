@@ -70,10 +70,10 @@ def work_on(context: FlowContext, task: Task) -> Step:
             f"the default branch has all the work of {task.issue.html_url} already, so they can cancel it"
         )
     if log.cycles and not log.cycles[-1].green:
-        return Step(f"kernel tdd green --task {number}", reason, f"{where} write the code", role="developer")
+        return Step(checkpoint_command("green", task), reason, f"{where} write the code", role="developer")
     if task.uncovered and _awaits_tests(task, changed_kinds):
         work = f"{where} write a test of criterion {listed(map(str, task.uncovered), 50)}, see it fail, write the code"
-        other = f"A change with no new behaviour needs only `kernel tdd regression --task {number}`."
+        other = f"A change with no new behaviour needs only `{checkpoint_command('regression', task)}`."
         hint = KEPT_HINT if log.cycles else f"{KEPT_HINT} {other}"
         return Step(checkpoint_command("green", task, task.uncovered), reason, work, hint, "developer")
     is_begun = head != log.baseline or log.cycles or log.kept or log.regression
@@ -107,7 +107,7 @@ def reviewing(number: int, url: str, head: str) -> Step:
     return Step(command, work=f"Read {url} against the criteria of Task #{number}", hint=hint, role="reviewer")
 
 
-def checkpoint_command(phase: str, task: Task, positions: Sequence[int], *more: str) -> str:
+def checkpoint_command(phase: str, task: Task, positions: Sequence[int] = (), *more: str) -> str:
     criteria = (f"--criterion {position}" for position in positions)
     return " ".join([f"kernel tdd {phase} --task {task.number}", *criteria, *more])
 
@@ -120,3 +120,9 @@ def needs_a_sync(context: FlowContext, progress: PullProgress) -> bool:
 
 def sync_command(context: FlowContext, slug: str) -> str:
     return f"kernel sync --repo {shlex.quote(str(context.worktree(slug)))}"
+
+
+def worktree_commands(context: FlowContext, slug: str, submit: str, number: int) -> dict[str, str]:
+    """Give the whole command for each that the gate's remedies name, in a worktree whose work `submit` ships."""
+    whole = dict.fromkeys((submit, "kernel check", "kernel submit --ready"), f"{submit} {number}")
+    return {**whole, "kernel sync": sync_command(context, slug)}

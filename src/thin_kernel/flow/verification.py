@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from thin_kernel.findings import Finding, Outcome, blocked, cannot_judge, catalogue, listed
 from thin_kernel.flow.context import FlowContext, needs_a_person
@@ -72,7 +72,7 @@ def verify(context: FlowContext, flow: Flow, observed: Observations | None) -> F
     )
     if (observed or failed or doubts) and record != earlier:
         issues.add_comment(context.client, flow.number, "\n".join(_comment(context, flow, record, observed, check)))
-    result = FlowCompleteResult(flow=flow.number, stage=flow.stage, criteria=check.criteria)
+    result = replace(result, criteria=check.criteria)
     if failed:
         return result.with_findings(_failure(flow, failed, check))
     if doubts and not _answered_at_the_terminal(context, flow):
