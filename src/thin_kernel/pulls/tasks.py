@@ -1,6 +1,6 @@
 """What being a Task's means for a pull request. Its records can hold the status and a merge back, and do no more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,14 +22,17 @@ def record_of(pull: PullRequest) -> PullRecord | None:
 
 
 def open_tasks(client: Client) -> list[tuple[Issue, TaskRecord]]:
-    found = ((issue, TaskRecord.read(issue.body or "")) for issue in issues.labelled(client, TASK_LABEL, "open"))
-    return [(issue, record) for issue, record in found if record]
+    return list(_with_records(issues.labelled(client, TASK_LABEL, "open")))
+
+
+def _with_records(labelled: Iterable[Issue]) -> Iterator[tuple[Issue, TaskRecord]]:
+    return ((issue, record) for issue in labelled if (record := TaskRecord.read(issue.body or "")))
 
 
 def task_on(client: Client, branch: str, folder: str = "") -> Issue | None:
     """`folder` is where the work is done: a Task's worktree stays its own on any branch."""
-    found = ((issue, TaskRecord.read(issue.body or "")) for issue in issues.open_if_visible(client, TASK_LABEL))
-    return next((issue for issue, record in found if record and _is_its_place(record, branch, folder)), None)
+    found = _with_records(issues.open_if_visible(client, TASK_LABEL))
+    return next((issue for issue, record in found if _is_its_place(record, branch, folder)), None)
 
 
 def _is_its_place(record: TaskRecord, branch: str, folder: str) -> bool:
@@ -86,8 +89,8 @@ def _as_pending(findings: Iterator[Finding]) -> Iterator[Finding]:
 
 
 def _open_task_of(inputs: JudgeInputs, pull: PullRequest) -> Issue | None:
-    found = ((issue, TaskRecord.read(issue.body or "")) for issue in (() if pull.from_fork else inputs.open_tasks))
-    own = (issue for issue, record in found if record and record.branch == pull.head.ref)
+    found = _with_records(() if pull.from_fork else inputs.open_tasks)
+    own = (issue for issue, record in found if record.branch == pull.head.ref)
     return next((issue for issue in own if issue.number < pull.number), None)
 
 
