@@ -32,16 +32,15 @@ from thin_kernel.profile.kinds import Kind, Kinds
 
 def run_child(context: CleaveContext, child: Child) -> None:
     """Leaves its part `done`, `failed` or `escalated`."""
-    part, activity = context.run.parts[child.id], Activity()
-    context.activities[child.id] = activity
+    part = context.run.parts[child.id]
     setback = "\n".join(each.message for each in part.findings if each.outcome is not Outcome.NOTE) or None
     part.state, part.findings = "running", []
-    try:
-        _Work(context, child, part, activity).build(setback)
-    except Refusal as refusal:
-        part.state = "failed"
-        part.findings.append(_of(child, refusal.finding))
-    del context.activities[child.id]
+    with context.watching(child.id) as activity:
+        try:
+            _Work(context, child, part, activity).build(setback)
+        except Refusal as refusal:
+            part.state = "failed"
+            part.findings.append(_of(child, refusal.finding))
     part.seconds = round(part.seconds + time.monotonic() - activity.started, 1)
     context.progress.of_child(child.id, part.state)
     context.save()
@@ -49,12 +48,9 @@ def run_child(context: CleaveContext, child: Child) -> None:
 
 def prove_child(context: CleaveContext, child: Child, head: str) -> None:
     """Of commits that another machine made. Raises a Refusal unless they hold."""
-    work = _Work(context, child, context.run.parts[child.id], Activity())
-    context.activities[child.id] = work.activity
-    try:
+    with context.watching(child.id) as activity:
+        work = _Work(context, child, context.run.parts[child.id], activity)
         work.accept(head, work.check(head))
-    finally:
-        del context.activities[child.id]
 
 
 @dataclass(frozen=True)

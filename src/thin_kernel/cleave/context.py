@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -91,6 +91,15 @@ class CleaveContext:
         ref = f"refs/heads/{self.run.branch(JOINED)}"
         journaled(repo, ref).run("update-ref", ref, commit)
         return True
+
+    @contextmanager
+    def watching(self, id: str) -> Iterator[Activity]:
+        """Show a child's activity in place of its stored state, while this block runs."""
+        activity = self.activities[id] = Activity()
+        try:
+            yield activity
+        finally:
+            del self.activities[id]
 
     def statuses(self) -> list[ChildStatus]:
         """Say how each child stands at this moment."""

@@ -17,12 +17,11 @@ def conclude(context: CleaveContext, *, can_resume: bool = True) -> CleaveResult
     A run with open tasks stays unfinished too, if it can be resumed.
     """
     run, findings = context.run, list(context.findings())
-    states = {part.state for part in run.parts.values()}
+    parts = run.parts.values()
     try:
-        if "joined" in states:
+        if any(part.state == "joined" for part in parts):
             findings += [*landing.land(context), *ticking.tick(context)]
-        has_open_tasks = any(part.open_tasks for part in run.parts.values())
-        if states <= {"joined", "skipped"} and not (has_open_tasks and can_resume):
+        if all(part.is_over and not (part.open_tasks and can_resume) for part in parts):
             findings += [
                 *landing.disagreements(context),
                 *landing.clean_up(context, refs.resolve(context.repo, "HEAD")),

@@ -41,10 +41,9 @@ def tick(context: CleaveContext) -> Iterator[Finding]:
             )
             if report and report.status == "unchanged" and not reasons[child.id, at]:
                 yield from _on_its_word(child, task, report, untouched_files(task, touched))
-    finished = [key for key, reason in reasons.items() if not reason]
-    unmapped = [
-        task for child in joined for at, task in enumerate(child.tasks) if (child.id, at) in {*finished} - {*boxes}
-    ]
+    finished = {key for key, reason in reasons.items() if not reason}
+    boxless = finished - boxes.keys()
+    unmapped = [task for child in joined for at, task in enumerate(child.tasks) if (child.id, at) in boxless]
     if unmapped and path.suffix.lower() != ".json":
         message = f"Finished work maps to no group of {path.name}: {listed(unmapped)}."
         yield Finding(catalogue.CLEAVE_UNMAPPED, Outcome.NOTE, message, "Tick or add those tasks yourself.")
@@ -66,13 +65,9 @@ def reopen_children(run: CleaveRun, accepted: Sequence[str]) -> None:
             if id in accepted or ((id, at) in boxes and boxes[id, at].done):
                 part.report.tasks[at] = TaskReport(status="accepted")
                 del part.open_tasks[at]
-                if (
-                    not part.open_tasks and part.state != "done"
-                ):  # its first try has landed, whatever became of a later one
-                    part.state, part.findings = (
-                        "joined",
-                        [each for each in part.findings if each.outcome is Outcome.NOTE],
-                    )
+                if not part.open_tasks and part.state != "done":
+                    part.state = "joined"  # its first try has landed, whatever became of a later one
+                    part.findings = [each for each in part.findings if each.outcome is Outcome.NOTE]
         if part.open_tasks and part.state == "joined":
             part.state = "pending"
 

@@ -7,9 +7,8 @@ from itertools import pairwise
 from thin_kernel.openspec.dependencies import Order, annotated, dependency_lines, without_markup
 from thin_kernel.openspec.references import PhaseFinder, last_phase
 from thin_kernel.openspec.statements import Statement, in_dependencies, in_phase
-from thin_kernel.openspec.tasks import TaskGroup, Tasks
+from thin_kernel.openspec.tasks import SHARED_WORK, TaskGroup, Tasks
 
-_SHARED_WORK = re.compile(r"(?i)set-?up|foundation|polish")
 _COLUMN = re.compile(r"(?i)depend|prerequisite|requires|after|blocked by|(?P<blocks>blocks)")
 _LONGEST_LINE = 1000
 
@@ -49,7 +48,7 @@ def _usual_order(groups: list[TaskGroup], described: set[int], fixed: Mapping[in
         group.position
         for group in groups
         if group.stories
-        or (group.position in described and first < group.position < last and not _SHARED_WORK.search(group.title))
+        or (group.position in described and first < group.position < last and not SHARED_WORK.search(group.title))
     }
     needs = {group.position: {*fixed.get(group.position, ())} for group in groups}
     for one in (position for position in needs if position not in fixed):

@@ -49,7 +49,7 @@ def in_dependencies(text: str, finder: PhaseFinder, subjects: Collection[int]) -
         statement.subjects, text = finder.positions(label[1]) or statement.subjects, label[2]
     elif label and _ARROW.search(label[1]):
         text = f"{label[1]}; {label[2]}"
-    elif not _VERB.search(text) and len(finder.find(text)) == 1 and finder.find(text)[0].start == 0:
+    elif not _VERB.search(text) and [each.start for each in finder.find(text)] == [0]:
         statement.subjects = {*statement.named}
     clauses = _CLAUSE_END.split(_without_remarks(text))
     meaningful = [clause for clause in clauses if _read_clause(clause, finder, statement)]

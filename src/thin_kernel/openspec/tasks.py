@@ -17,6 +17,7 @@ _LABEL = re.compile(
 )
 _PHASE = re.compile(r"(?i)\W*(?:[a-z]+ )?phase\s+(?:(?P<number>\d{1,4}(?:\.\d{1,2})?)[a-z]?|n)\b\W*")
 _STORY = re.compile(r"(?i)\b(?:user stor(?:y|ies) |US-?)(\d{1,3}(?: ?(?:[,&+/]|and) ?(?:US)?\d{1,3})*)")
+SHARED_WORK = re.compile(r"(?i)set-?up|foundation|polish")  # the phases that serve every user story
 _TASK_ID = re.compile(r"[*_`\[]*(T\d{3,4})[a-z]?(?![a-zA-Z0-9])")
 _ANNOTATION = re.compile(r"<!--\s*([a-zA-Z][\w -]*?)\s*:(.*?)-->", re.DOTALL)
 
@@ -75,7 +76,7 @@ class TaskGroup:
     @cached_property
     def stories(self) -> list[str]:
         """List the numbers of the user stories that the group builds, from its heading or else its tasks' labels."""
-        if re.match(r"(?i)set-?up|foundation|polish", self.title):
+        if SHARED_WORK.match(self.title):
             return []
         labels = [re.findall(r"\[US(\d{1,3})\]", box.text) for box in self.boxes if box.id]
         labelled = [number for each in labels for number in each] if all(labels) else []
