@@ -220,9 +220,9 @@ def _edited_support(edits: Sequence[Edit], leading_to_new: set[str]) -> Iterator
             known = {(each.name, each.uses) for each in (edit.old.definitions if edit.old else ())}
             lines = edit.new.data.split(b"\n")
             # A suite that only gains a test has not changed its other tests.
-            old = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
-            new = [case for case in edit.new.cases if (case.suites, case.name, case.digest) not in old]
-            grown = {suite for case in new if case.uses & leading_to_new for suite in case.suites}
+            grown = {
+                suite for case in _new_or_edited_cases(edit) if case.uses & leading_to_new for suite in case.suites
+            }
             for each in edit.new.definitions:
                 is_import = not each.signature and (
                     edit.new.import_line.search(lines[each.line - 1]) or len(each.uses) <= 2
@@ -244,10 +244,14 @@ def _new_cases(edits: Sequence[Edit], leading_to_new: set[str], modules: frozens
         if edit.new and (edit.kind is Kind.TEST or has_inline_tests(edit)):
             # A mock of a module serves every test in its file.
             mocked = not modules.isdisjoint(edit.new.mocked_modules)
-            known = {(case.suites, case.name, case.digest) for case in (edit.old.cases if edit.old else ())}
-            for case in edit.new.cases:
-                if (case.suites, case.name, case.digest) not in known:
-                    yield NewCase(edit, case, uses_new_name=mocked or bool(case.uses & leading_to_new))
+            for case in _new_or_edited_cases(edit):
+                yield NewCase(edit, case, uses_new_name=mocked or bool(case.uses & leading_to_new))
+
+
+def _new_or_edited_cases(edit: Edit) -> list[Case]:
+    old, new = (source.cases if source else () for source in (edit.old, edit.new))
+    known = {(case.suites, case.name, case.digest) for case in old}
+    return [case for case in new if (case.suites, case.name, case.digest) not in known]
 
 
 def has_inline_tests(edit: Edit) -> bool:
