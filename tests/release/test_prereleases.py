@@ -31,3 +31,21 @@ def test_an_open_release_pr_stays_a_prerelease_until_a_person_says_otherwise(pro
     project.land("feat: add caps")
     assert project.prepare().branch == "release/v1.1.0-rc.1"
     assert project.prepare("--prerelease", "none").branch == "release/v1.1.0"
+
+
+@pytest.mark.parametrize(
+    ("tag", "args", "ids"),
+    [
+        ("v3.1.0-rc.1", ("--prerelease", "beta"), ["release-lower-version"]),
+        ("v3.1.0rc1", ("--prerelease", "beta"), ["release-lower-version"]),
+        ("v3.1.0-rc.10", ("--version", "3.1.0-rc.9"), ["release-lower-version"]),
+        ("v3.1.0b1", ("--prerelease", "rc"), []),
+        ("v3.1.0-rc.9", ("--prerelease", "rc"), []),
+        ("v4.0.0-rc.1", ("--prerelease", "beta"), []),
+    ],
+)
+def test_a_prerelease_below_an_earlier_one_of_its_version_is_noted(repo, tag, args, ids):
+    repo.git("tag", "v3.0.0", repo.commit("chore: start"))
+    repo.git("tag", tag, repo.commit("feat: add caps"))
+    repo.commit("fix: round down")
+    assert kernel("release plan", repo, *args).finding_ids == ids

@@ -148,6 +148,7 @@ def _with_version(
         )
     if chosen:
         versions.check_choice(chosen, last, taken)
+    notes += _below_a_prerelease(chosen or proposal, tags, plan.format)
     plan = replace(plan, findings=tuple(notes), bump=bump, driver=driver, proposed=proposal, version=chosen or proposal)
     return _within_its_line(source, plan, last)
 
@@ -246,6 +247,13 @@ def _remarks(natural: Version, proposed: Version, chosen: Version | None, driver
             f"{chosen} is lower than the proposed {proposed}, which {driver.sha[:12]} ({driver.subject}) calls for."
         )
         yield Finding(catalogue.RELEASE_LOWER_VERSION, Outcome.NOTE, message, "Whoever approves it should know why.")
+
+
+def _below_a_prerelease(version: Version, tags: Sequence[str], format: TagFormat) -> Iterator[Finding]:
+    if version.prerelease and (higher := versions.prerelease_above(version, tags, format)):
+        message = f"{version} is lower than the prerelease {higher}, so those who have that would not be offered it."
+        remedy = f"Pass the --prerelease of {higher} to go on from there, or tell whoever approves it why."
+        yield Finding(catalogue.RELEASE_LOWER_VERSION, Outcome.NOTE, message, remedy)
 
 
 def _other_tags(others: Sequence[str], proposed: Version, previous: str | None) -> Iterator[Finding]:

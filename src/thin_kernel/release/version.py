@@ -1,7 +1,7 @@
 """Which version comes next."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from semver import Version
 
@@ -31,9 +31,23 @@ def prereleases(final: Version, id: str, tags: Iterable[str], format: TagFormat)
     if not re.fullmatch(r"[A-Za-z][0-9A-Za-z-]*", id):
         raise cannot_judge(catalogue.USAGE, f"'{id}' does not name a kind of prerelease.", "Write one such as `rc`.")
     spellings = "|".join({id, {"alpha": "a", "beta": "b"}.get(id, id)})
+    return {int(found["number"]): found.string for found in _prerelease_tags(final, spellings, tags, format)}
+
+
+def prerelease_above(version: Version, tags: Iterable[str], format: TagFormat) -> str | None:
+    """Give the tag of the highest prerelease of the same final version, if that is above this one."""
+    final = version.finalize_version()
+    held = {
+        found.string: Version.parse(_as_semantic(str(final), found["kind"], found["number"]))
+        for found in _prerelease_tags(final, "[A-Za-z]+", tags, format)
+    }
+    return max((tag for tag in held if held[tag] > version), key=held.__getitem__, default=None)
+
+
+def _prerelease_tags(final: Version, kinds: str, tags: Iterable[str], format: TagFormat) -> Iterator[re.Match[str]]:
     before, _, after = map(re.escape, format.text.partition("{version}"))
-    shape = re.compile(rf"{before}{re.escape(str(final))}-?(?:{spellings})\.?(\d+){after}")
-    return {int(found[1]): tag for tag in tags if (found := shape.fullmatch(tag))}
+    shape = re.compile(rf"{before}{re.escape(str(final))}-?(?P<kind>{kinds})\.?(?P<number>\d+){after}")
+    return filter(None, map(shape.fullmatch, tags))
 
 
 def driver_of(changes: Iterable[ReleaseChange]) -> tuple[Bump, ReleaseChange | None]:
