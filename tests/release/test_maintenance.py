@@ -91,3 +91,16 @@ def test_the_plan_on_a_maintenance_branch_stays_in_its_line(repo, branch, messag
     repo.commit(message)
     plan = kernel("release plan", repo, *args)
     assert (plan["version"], "release-outside-line" in plan.finding_ids) == (found, found is None)
+
+
+def test_the_plan_on_work_cut_from_a_maintenance_branch_says_that_it_is_for_the_default_branch(repo):
+    repo.git("tag", "v1.0.0", repo.commit("chore: start"))
+    repo.commit("feat!: start anew")
+    repo.git("switch", "--quiet", "--create", "1.x", "v1.0.0")
+    repo.commit("fix: close the hole")
+    repo.git("switch", "--quiet", "--create", "fix/rounding")
+    plan = kernel("release plan", repo)
+    assert (plan["version"], plan.finding_ids) == ("2.0.0", ["release-other-branch"])
+    assert "this plan is for main" in plan.finding("release-other-branch")["message"]
+    named = kernel("release plan", repo, "--head", "1.x")
+    assert (named["version"], named.finding_ids) == ("1.0.1", [])

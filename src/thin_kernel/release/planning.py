@@ -34,7 +34,10 @@ def source_in_clone(repo: Repository, head: str | None) -> tuple[ReleaseSource, 
 
         if maintained := maintenance_branch(branch, Tree.of(repo, tip)):
             return ReleaseSource(repo, commit, maintained), []
-        commit = commit if head or is_ancestor(repo, commit, tip) else tip
+        if not (head or is_ancestor(repo, commit, tip)):
+            message = f"{branch} makes no releases, so this plan is for {refs.short_name(default)}, at {tip[:12]}."
+            remedy = "To plan a maintenance branch, name it with --head. To plan this work, pass `--head HEAD`."
+            return ReleaseSource(repo, tip), [Finding(catalogue.RELEASE_OTHER_BRANCH, Outcome.NOTE, message, remedy)]
     message = f"This plan is for {commit[:12]}, and a release would take {default}, at {tip[:12]}."
     note = Finding(catalogue.RELEASE_PREVIEW, Outcome.NOTE, message, f"Pass `--head {default}` to plan that.")
     return ReleaseSource(repo, commit), [note] if tip != commit else []

@@ -409,3 +409,9 @@ TAG_UNAPPROVED = RELEASES_AREA.declare(
     explanation="The tag is not on the commit that an approved release PR made.",
     remedy=_DELETE_THE_TAG,
 )
+RELEASE_OTHER_BRANCH = RELEASES_AREA.declare(
+    "release-other-branch",
+    (Outcome.NOTE,),
+    explanation="The branch that is checked out makes no releases, so the plan is for the default branch.",
+    remedy="To plan a maintenance branch, or the work that is checked out, name it with `--head`.",
+)
