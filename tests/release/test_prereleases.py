@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support.repo import kernel
+from tests.support.repo import kernel, profile
+
+PYPROJECT = '[project]\nname = "core"\nversion = "3.0.0"\n'
 
 
 def test_prereleases_count_up_and_the_final_notes_cover_them_all(repo):
@@ -49,3 +51,24 @@ def test_a_prerelease_below_an_earlier_one_of_its_version_is_noted(repo, tag, ar
     repo.git("tag", tag, repo.commit("feat: add caps"))
     repo.commit("fix: round down")
     assert kernel("release plan", repo, *args).finding_ids == ids
+
+
+@pytest.mark.parametrize(
+    ("files", "kind", "version"),
+    [
+        ({"pyproject.toml": PYPROJECT}, "next", None),
+        ({"pyproject.toml": PYPROJECT}, "rc", "3.1.0-rc.1"),
+        ({"package.json": '{"version": "3.0.0"}\n'}, "next", "3.1.0-next.1"),
+    ],
+)
+def test_the_plan_refuses_a_prerelease_that_the_version_file_cannot_hold(repo, files, kind, version):
+    repo.git("tag", "v3.0.0", repo.commit("chore: start", files))
+    repo.commit("feat: add caps")
+    plan = kernel("release plan", repo, "--prerelease", kind)
+    assert (plan["version"], plan.finding_ids) == (version, [] if version else ["release-bad-version"])
+
+
+def test_the_plan_refuses_a_prerelease_that_a_package_cannot_hold(repo):
+    repo.commit("feat: add caps", {"packages/core/pyproject.toml": PYPROJECT, **profile(packages="packages/*")})
+    plan = kernel("release plan", repo, "--prerelease", "next")
+    assert (plan.outcome, plan.finding_ids) == ("blocked", ["release-bad-version"])

@@ -1,6 +1,7 @@
 """`kernel release plan`: which commit is meant, and whether it has one version or several."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from thin_kernel.findings import Finding, Outcome, Refusal, cannot_judge, catalogue
 from thin_kernel.git import refs
@@ -16,7 +17,24 @@ from thin_kernel.results.release import PackageProposal, ReleasePlanResult, Rele
 def plan_in_clone(repo: Repository, head: str | None, choices: Choices) -> ReleasePlanResult:
     source, notes = source_in_clone(repo, head)
     plans = plan_all(source, choices)
+    if refused := _unwritable_prerelease(source, plans):
+        notes.append(refused)
+        plans = [replace(plan, version=None) for plan in plans]
     return ReleasePlanResult((*notes, *findings_of(plans)), *proposals_of(plans, choices))
+
+
+def _unwritable_prerelease(source: ReleaseSource, plans: list[ReleasePlan]) -> Finding | None:
+    """Find a prerelease that a version file cannot hold. Any other fault of those files is for `prepare` to refuse."""
+    versions = {plan.package or "": str(plan.version) for plan in plans if plan.version and plan.version.prerelease}
+    if not versions:
+        return None
+    from thin_kernel.gate.release import planned_files  # slow to import
+
+    try:
+        planned_files(Tree.of(source.repo, source.head), versions)
+    except Refusal as refusal:
+        return refusal.finding if refusal.finding.id == catalogue.RELEASE_BAD_VERSION else None
+    return None
 
 
 def source_in_clone(repo: Repository, head: str | None) -> tuple[ReleaseSource, list[Finding]]:
