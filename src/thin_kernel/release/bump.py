@@ -30,17 +30,21 @@ def bump(repo: Repository, version: str, trial: Path | None, package: str | None
         block = parse_block(document, PROFILE_PATH)
     if block.profile.packages or package:
         edited, remarks = _of_a_package(files_on_disk(repo), block.profile.packages, package, wanted)
-        replace_files(repo, edited)
-        return BumpResult((*block.notes, *remarks), wanted, list(dict.fromkeys([*finished, *edited])))
-    found = VersionFiles.find(files_on_disk(repo), block.profile.version_file)
-    edited = found.bumped(wanted)
-    remarks = found.remarks(wanted)
+    else:
+        edited, remarks = _of_the_repository(files_on_disk(repo), block.profile.version_file, wanted)
     replace_files(repo, edited)
-    notes = [*block.notes, *remarks]
+    return BumpResult((*block.notes, *remarks), wanted, list(dict.fromkeys([*finished, *edited])))
+
+
+def _of_the_repository(
+    files: ProjectFiles, stated: Sequence[str], version: str
+) -> tuple[dict[str, bytes], list[Finding]]:
+    found = VersionFiles.find(files, stated)
+    edited, remarks = found.bumped(version), found.remarks(version)
     if not (found.locations or remarks):
         message = "No file holds the version, so the tag alone does."
-        notes.append(Finding(catalogue.RELEASE_NO_VERSION_FILE, Outcome.NOTE, message, f"If one should: {NAME_IT}"))
-    return BumpResult(tuple(notes), wanted, list(dict.fromkeys([*finished, *edited])))
+        remarks.append(Finding(catalogue.RELEASE_NO_VERSION_FILE, Outcome.NOTE, message, f"If one should: {NAME_IT}"))
+    return edited, remarks
 
 
 def _of_a_package(

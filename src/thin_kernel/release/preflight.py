@@ -112,9 +112,7 @@ def _skipped_in_a_dispatch(workflow: Workflow) -> Iterator[str]:
         steps = [step for step in job.get("steps") or () if isinstance(step, dict)]
         for part in (job, *steps):
             condition = str(part.get("if", ""))
-            is_for_releases = re.search("tag|release|published", condition) or (
-                part is job and name in workflow.verified_jobs
-            )
+            is_for_releases = patches.is_for_tags(part) or (part is job and name in workflow.verified_jobs)
             is_skipped = _NOT_A_DISPATCH.search(condition) and not _OR_A_DISPATCH.search(condition)
             if is_skipped and (is_for_releases or not workflow.is_mixed):
                 yield f"The job {name}" if part is job else f"A step of the job {name}"
