@@ -109,13 +109,11 @@ def note_judgement(client: Client, judgement: Judgement, task: Issue) -> None:
 
 def _named_task(client: Client, pull: PullRequest) -> Issue | None:
     named = record_of(pull)
-    return _task_for_branch(client, named.task, pull.head.ref) if named and named.task else None
-
-
-def _task_for_branch(client: Client, number: int, branch: str) -> Issue | None:
-    issue = issues.get_issue(client, number)
+    if not (named and named.task):
+        return None
+    issue = issues.get_issue(client, named.task)
     record = TaskRecord.read(issue.body or "")
-    return issue if record and record.branch == branch else None
+    return issue if record and record.branch == pull.head.ref else None
 
 
 def not_submitted(number: int) -> Finding:
