@@ -139,3 +139,12 @@ def test_a_refresh_keeps_edits_to_a_packages_notes_and_the_gate_allows_nothing_e
 def test_a_hand_pushed_tag_of_a_package_is_refused(project, github):
     github.bare.git("tag", "core-v1.1.0", "main")
     assert project.run("verify-tag", "core-v1.1.0").finding_ids == ["tag-version-differs", "tag-unapproved"]
+
+
+def test_the_release_pr_warns_of_what_a_packages_bump_does_not_move(project):
+    docs = {"name": "docs", "version": "2.0.0", "dependencies": {"core": "1.0.x"}}
+    files = {"packages/core/about.js": 'const version = "1.0.0";\n', "packages/docs/package.json": json.dumps(docs)}
+    project.land("fix: show the version", files)
+    body = project.prepare().body.replace("\\", "")
+    assert body.count("1.0.0 stays in packages/core/about.js:1") == 1
+    assert body.count("which leaves out 1.1.0") == 1

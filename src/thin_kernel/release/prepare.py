@@ -90,15 +90,11 @@ def _prepare_next(
     plans = [plan for plan in plans if plan.version]
     try:
         findings += preflight.stalls(context.tree, context.profile, context.client, is_older=bool(context.maintained))
-        if not context.packages:
-            files = VersionFiles.find(files_of(context.tree), context.profile.version_file)
-            files.require_one()
-            plans = [replace(each, findings=(*each.findings, *files.remarks(str(each.version)))) for each in plans]
-            findings = list(dict.fromkeys([*findings, *findings_of(plans)]))
         versions = {plan.package or "": str(plan.version) for plan in plans}
+        if remarks := _left_unmoved(context, versions):  # The release PR's description opens with the first plan's.
+            plans[0] = replace(plans[0], findings=(*plans[0].findings, *remarks))
+            findings = list(dict.fromkeys([*findings, *remarks]))
         bumped = planned_files(context.tree, versions)
-        if context.packages:
-            findings += package_remarks(files_of(context.tree), context.packages, versions)
         result = replace(result, files=list(bumped))
         if plans and worst(findings) is Outcome.PASS and not request.dry_run:
             commit = branches.ReleaseDraft(plans, bumped, {each.package: each.release for each in unreleased})
@@ -109,6 +105,16 @@ def _prepare_next(
     except Refusal as refusal:
         findings.append(refusal.finding)
     return result.with_findings(*findings)
+
+
+def _left_unmoved(context: ReleaseContext, versions: dict[str, str]) -> list[Finding]:
+    """Give notes on what a bump to these versions does not move. Refuse version files that disagree."""
+    files = files_of(context.tree)
+    if context.packages:
+        return list(package_remarks(files, context.packages, versions))
+    found = VersionFiles.find(files, context.profile.version_file)
+    found.require_one()
+    return found.remarks(versions[""]) if versions else []
 
 
 def _without(plan: ReleasePlan, id: str) -> ReleasePlan:
