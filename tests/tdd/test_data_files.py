@@ -1,4 +1,4 @@
-"""A data file is implementation only if code may read it."""
+"""A data file or a test helper is implementation only if code may read it."""
 
 import pytest
 
@@ -28,3 +28,17 @@ from tests.support.shop import SHOP
 def test_a_data_file_needs_a_test_only_if_code_may_read_it(repo, path, others, is_read):
     repo.start(SHOP | others).commit("chore: add data", {path: "rate: 2\n"})
     assert analysis_of(repo).inert is not is_read
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "needs_a_test"),
+    [
+        ("test-support/cue.js", {}, False),
+        ("testutil/cue.js", {}, False),
+        ("test-support/cue.js", {"index.js": "require('./test-support/cue')\n"}, True),
+        ("packages/test-utils/cue.js", {}, True),
+    ],
+)
+def test_a_root_folder_of_test_helpers_is_not_implementation(repo, path, others, needs_a_test):
+    repo.start(SHOP | others).commit("test: share a helper", {path: "exports.cue = (start) => ({ start })\n"})
+    assert analysis_of(repo).inert is not needs_a_test
