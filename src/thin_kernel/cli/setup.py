@@ -43,13 +43,14 @@ def _show_setup(result: "results.setup.SetupResult") -> Iterator[str]:
     if result.outcome.exit_code:
         return
     yield from (f"{'Proposed' if result.url else 'Wrote'} {path}" for path in result.files or ())
+    yield ""
+    yield "Once the judge has posted on a pull request, add this ruleset, or run `kernel setup --apply-ruleset`:"
+    yield json.dumps(result.ruleset)
+    yield ""
     if result.files:
         yield f"Next: have a person merge {one_line(result.url or 'these files')}."
     else:
         yield f"Merge or close {one_line(result.url)} first." if result.url else "Nothing to change."
-    yield ""
-    yield "Once the judge has posted on a pull request, add this ruleset, or run `kernel setup --apply-ruleset`:"
-    yield json.dumps(result.ruleset)
 
 
 @click.command(cls=KernelCommand, show=_show_setup)
