@@ -40,7 +40,7 @@ RELEASE_VERSION_TAKEN = RELEASES_AREA.declare(
 RELEASE_LOWER_VERSION = RELEASES_AREA.declare(
     "release-lower-version",
     (Outcome.NOTE,),
-    explanation="The chosen version is lower than the one that the commits call for.",
+    explanation="The chosen version is lower than the one that the commits call for, or than an earlier prerelease.",
     remedy="Tell whoever approves the release why.",
 )
 RELEASE_OUT_OF_STEP = RELEASES_AREA.declare(
@@ -132,7 +132,7 @@ SHALLOW_CLONE = RELEASES_AREA.declare(
 RELEASE_BAD_VERSION = RELEASES_AREA.declare(
     "release-bad-version",
     (Outcome.BLOCKED, Outcome.NOTE),
-    explanation="The chosen version is not above the last release, already has a tag, or is one that the project's "
+    explanation="The version is not above the last release, already has a tag, or is one that the project's "
     "tools would not accept, as with some prerelease names in Python.",
     remedy="Choose another version, or let the kernel propose one.",
     example=Example(
