@@ -1,7 +1,7 @@
 """Runs a page of the manual as a reader would, and gives the page back with what each command really printed.
 
-A fence marked `sh` is run and must succeed. In one marked `console`, each line after `$ ` is run, and its stdout follows
-it. An HTML comment stands for what happens on GitHub, or marks the quotation after it as the judge's comment.
+A fence marked `sh` is run and must succeed. In one marked `console`, each line after `$ ` is run, and its stdout
+follows it. An HTML comment stands for what happens on GitHub, or marks the quotation after it as the judge's comment.
 """
 
 import base64
@@ -30,7 +30,7 @@ def steady(page):
 
 
 class Reader:
-    """Types in one shell's folder after another, with a token for the fake GitHub. `hosted` does the workflows' part."""
+    """Types commands in a shell, with a token for the fake GitHub. `hosted` does the workflows' part."""
 
     def __init__(self, hosted, folder):
         self.hosted, self.github, self.folder = hosted, hosted.github, folder

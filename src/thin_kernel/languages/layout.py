@@ -18,7 +18,8 @@ def _any_of(patterns_of: Callable[[PathConventions], Patterns]) -> str:
 
 _TEST_FOLDER = re.compile(
     rf"(?:^|/)(?:tests?|test[-_]data|e2e|(?:unit|integration|functional|acceptance)[-_]?tests?"
-    rf"|{_any_of(lambda each: each.test_folders)})/|^(?:specs?|testing|t|test[-_]?(?:support|utils?|helpers?|fixtures))/",
+    rf"|{_any_of(lambda each: each.test_folders)})/"
+    r"|^(?:specs?|testing|t|test[-_]?(?:support|utils?|helpers?|fixtures))/",
     re.IGNORECASE,
 )
 _TEST_NAME = re.compile(_any_of(lambda each: each.test_names))
