@@ -1,7 +1,9 @@
 """The REST operations of the fake GitHub. A list is paged by the server, and `description` fills in blank fields."""
 
+import base64
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tests.support.github.state import ACTIONS, NAME, Actor, State, user
 
@@ -48,6 +50,8 @@ def repository(r):
     return {
         "full_name": NAME,
         "default_branch": "main",
+        "private": r.github.is_private,
+        "owner": {"login": NAME.partition("/")[0], "type": r.github.owner_type},
         "permissions": {"pull": r.actor.login in r.github.roles, "push": r.actor.may("contents", "write")},
         **(r.github.settings if r.actor.may("contents", "write") else {}),
     }
@@ -123,6 +127,16 @@ def open_pull(r):
         r.body["title"], r.actor.login, branch, base, body=_text(r), draft=r.body.get("draft", False)
     )
     return r.github.pull_json(pull)
+
+
+@route("POST stacks", "pull-requests", 201)
+def add_stack(r):
+    layers = [r.pull(number) for number in r.body["pull_requests"]]
+    if any(upper.base != lower.branch for lower, upper in pairwise(layers)):
+        refuse(422, "Each pull request's base ref must match the previous pull request's head ref")
+    for position, pull in enumerate(layers, 1):
+        pull.layer = position
+    return {"base": {"ref": layers[0].base}, "open": True}
 
 
 @route("GET pulls/{pull_number}", "pull-requests")
@@ -229,7 +243,7 @@ def edit_comment(r, id):
 def post_status(r, sha):
     if len(r.body["description"]) > 140 or max(r.body["description"]) > "\uffff":
         refuse(422, "Validation Failed")
-    status = r.body | {"creator": user(r.actor.login)}
+    status = {"context": "default"} | r.body | {"creator": user(r.actor.login)}
     r.github.statuses.setdefault(sha, []).append(status)
     return status
 
@@ -257,6 +271,8 @@ def rules(r, branch):
 
 @route("POST rulesets", "administration", 201)
 def add_ruleset(r):
+    if r.github.owner_type == "User" and any(rule["type"] == "merge_queue" for rule in r.body["rules"]):
+        refuse(422, "Invalid rule 'merge_queue': ")
     r.github.rules += r.body["rules"]
     return {"name": r.body["name"]}
 
@@ -294,6 +310,15 @@ def _release(r, tag):
     return (
         {"id": r.github.releases.index(tag), "tag_name": tag} if tag in r.github.releases else refuse(404, "Not Found")
     )
+
+
+@route("PUT contents/{path}", "contents", 201)
+def add_file(r, path):
+    assert not {"author", "committer", "sha"} & set(r.body), "only a new file, in the caller's own name"
+    if r.github.bare.git("ls-tree", r.body["branch"], path):
+        refuse(422, '"sha" wasn\'t supplied.')
+    text = base64.b64decode(r.body["content"]).decode()
+    return {"commit": {"sha": r.github.add_file(r.body["branch"], path, text, r.body["message"], r.actor.login)}}
 
 
 @route("POST git/tags", "contents", 201)

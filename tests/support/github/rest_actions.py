@@ -70,7 +70,8 @@ def compare(r, basehead):
     if basehead.partition("...")[2] not in action.git("rev-list", "--all").split():
         refuse(404, "Not Found")
     behind, ahead = map(int, action.git("rev-list", "--left-right", "--count", basehead).split())
-    return {"status": ["identical", "behind", "ahead", "diverged"][bool(behind) + 2 * bool(ahead)]}
+    status = ["identical", "behind", "ahead", "diverged"][bool(behind) + 2 * bool(ahead)]
+    return {"status": status, "merge_base_commit": {"sha": action.git("merge-base", *basehead.split("..."))}}
 
 
 @route("POST actions/workflows/{workflow_id}/dispatches", "actions")
@@ -97,8 +98,13 @@ def run_again(r, id):
 @route("GET actions/runs/{run_id}/jobs", "actions")
 def jobs(r, id):
     found = [job for job in r.github.jobs if job["run_id"] == int(id)]
-    shown = ("id", "name", "conclusion")
-    return {"jobs": [{key: job[key] for key in shown} | {"check_run_url": f"check-runs/{job['id']}"} for job in found]}
+    shown = [{key: job[key] for key in ("id", "name", "conclusion", "steps") if key in job} for job in found]
+    return {"jobs": [job | {"check_run_url": f"check-runs/{job['id']}"} for job in shown]}
+
+
+@route("GET actions/caches", "actions")
+def caches(r):
+    return {"actions_caches": [{"ref": ref} for ref in r.github.caches if r.query.get("ref", ref) == ref]}
 
 
 @route("GET actions/jobs/{job_id}/logs", "actions", 302)

@@ -6,7 +6,8 @@ from tests.support.github.rest import refuse, route
 @route("GET issues", "issues")
 def issues(r):
     def is_wanted(issue):
-        return r.query["labels"] in issue.labels and r.query.get("state", "open") in (issue.state, "all")
+        has_label = "labels" not in r.query or r.query["labels"] in issue.labels
+        return has_label and r.query.get("state", "open") in (issue.state, "all")
 
     return [r.github.issue_json(issue) for issue in reversed(r.github.issues.values()) if is_wanted(issue)]
 

@@ -94,6 +94,7 @@ class State(MergeQueue):
         self.mishaps, self.default_token, self.queue = {}, "read", []
         self.requests_left, self.points_left, self.reset = 10**6, 1000, 2**31
         self.other_rules, self.releases, self.latest_release = {}, [], None  # by branch; by tag
+        self.is_private, self.owner_type, self.caches = True, "Organization", []  # each cache is given by its ref
         self.action = None  # the repository of every action that a workflow uses
         self.classic_checks = self.writes_left = None
         self.issues, self.jobs, self.actions_may_open_pulls, self.on_run = {}, [], True, lambda run: None
@@ -126,6 +127,16 @@ class State(MergeQueue):
 
     def push(self, repo, *refspecs):
         repo.git("push", "--quiet", str(self.bare.path), *refspecs)
+
+    def add_file(self, branch, name, text, message, login):
+        """Commits a file at the root, as the API does. GitHub signs such a commit for a bot."""
+        git = self.bare.git
+        blob = git("hash-object", "-w", "--stdin", stdin=text)
+        tree = git("mktree", stdin=f"100644 blob {blob}\t{name}\n{git('ls-tree', branch)}")
+        sha = git("commit-tree", "-p", branch, "-m", message, tree)
+        git("update-ref", f"refs/heads/{branch}", sha)
+        self.signed[sha] = (login, "web-flow" if login.endswith("[bot]") else None)
+        return sha
 
     def add_pull(self, *details, **more):
         pull = Pull(len(self.pulls) + len(self.issues) + 1, *details, **more)
