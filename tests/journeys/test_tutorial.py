@@ -22,4 +22,4 @@ def test_the_tutorial_is_a_real_run(hosted, github, tmp_path):
 
 def test_the_refusal_in_the_readme_is_the_tutorials():
     refusal = re.search(r"(?ms)^\$ kernel check\n.*?^```", (PROJECT / "README.md").read_text(encoding="utf-8"))
-    assert refusal[0] in TUTORIAL.read_text(encoding="utf-8")
+    assert steady(refusal[0]) in steady(TUTORIAL.read_text(encoding="utf-8"))
