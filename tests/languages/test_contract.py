@@ -193,8 +193,13 @@ def test_few_files_outside_the_languages_name_their_tools():
         "agents/guard/wrappers.py",  # the same
         "agents/installing.py",  # how to install the kernel's own extra
         "hosts/codex_server.py",  # the variables that a host must pass on
+        "cli/release.py",  # an example in `--help`
+        "findings/catalogue/functions.py",  # the examples that `kernel explain` prints
+        "findings/catalogue/merging.py",  # the same
+        "findings/catalogue/profile.py",  # the same
+        "findings/catalogue/tampering.py",  # the same
+        "findings/catalogue/tdd.py",  # the same
         "findings/catalogue/releases.py",  # the remedy for a Go module's path
-        "findings/catalogue/tampering.py",  # the examples that `kernel explain` prints
         "gate/risk/secrets.py",  # a registry's tokens
         "stack/packages.py",  # folders of other people's code
         "stack/versions/left_behind.py",  # the same
