@@ -1,4 +1,4 @@
-"""A data file or a test helper is implementation only if code may read it."""
+"""A data file, a test helper or a setup.py is implementation only if code may read it."""
 
 import pytest
 
@@ -41,4 +41,21 @@ def test_a_data_file_needs_a_test_only_if_code_may_read_it(repo, path, others, i
 )
 def test_a_root_folder_of_test_helpers_is_not_implementation(repo, path, others, needs_a_test):
     repo.start(SHOP | others).commit("test: share a helper", {path: "exports.cue = (start) => ({ start })\n"})
+    assert analysis_of(repo).inert is not needs_a_test
+
+
+@pytest.mark.parametrize(
+    ("folder", "in_a_package", "first_line", "needs_a_test"),
+    [
+        ("app/commands", True, "import os", True),
+        ("app/commands", True, "from setuptools import setup", False),
+        ("packages/app", False, "from skbuild import setup", False),
+        ("examples/app", True, "import os", False),
+        ("tests/helpers", True, "import os", False),
+    ],
+)
+def test_a_setup_py_in_a_package_is_a_module(repo, folder, in_a_package, first_line, needs_a_test):
+    path, package = f"{folder}/setup.py", {f"{folder}/__init__.py": ""} if in_a_package else {}
+    repo.start(SHOP | package | {path: f"{first_line}\nPORT = 80\n"})
+    repo.commit("fix: move the port", {path: f"{first_line}\nPORT = 81\n"})
     assert analysis_of(repo).inert is not needs_a_test

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
+from pathlib import PurePosixPath
 from typing import Protocol
 
 from thin_kernel.git.trees import Tree
@@ -63,13 +64,20 @@ class Kinds:
             and not layout.is_manifest(path)
             and (not layout.is_about_the_project(path) or layout.may_be_a_template(path))
         }
+        modules = {path for path in paths if self._is_module_named_as_a_manifest(tree, path)}
         if not suspects:
-            return set()
+            return modules
         matchers = [language.paths.shipped_data(tree) for language in languages()]
         # A package ships its history and its notices for people to read.
         data = (path for path in suspects if not (layout.is_test(path) or layout.is_about_the_project(path)))
         shipped = {path for path in data if any(ships(path) for ships in matchers)}
-        return shipped | self._loaded(tree, suspects - shipped)
+        return modules | shipped | self._loaded(tree, suspects - shipped)
+
+    def _is_module_named_as_a_manifest(self, tree: Tree, path: str) -> bool:
+        """Such a file is implementation if one of any other name would be, in the same folder."""
+        if not layout.conventions_of(path).is_mistaken_for_a_manifest(tree, path):
+            return False
+        return self.by_name(str(PurePosixPath(path).with_stem("module"))) is Kind.IMPLEMENTATION
 
     def _loaded(self, tree: Tree, suspects: set[str]) -> set[str]:
         """Find the suspects that the implementation loads. Only the files that mention a suspect are parsed."""

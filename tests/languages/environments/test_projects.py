@@ -77,8 +77,13 @@ def test_pytest_is_heard_in_an_environment_of_the_commands_own(repo, files):
             "python -m pytest",
             "uv sync --frozen --all-packages --group test",
         ),
+        (
+            {"pyproject.toml": "[dependency-groups]\ntest = ['pytest']\n"},
+            "python -m pytest",
+            "pip install 'pip>=25.1' && pip install --group test",
+        ),
     ],
-    ids=["tox", "nox", "uv"],
+    ids=["tox", "nox", "uv", "dependency group"],
 )
 def test_the_detected_commands_follow_the_projects_own_tool(repo, files, test, setup):
     shown = kernel("profile", repo.start(SHOP | files))["profile"]

@@ -54,6 +54,14 @@ def test_the_base_never_imports_heads_code_however_it_is_installed(repo, how):
     assert repo.state() == before
 
 
+def test_the_neighbours_of_a_module_named_setup_do_not_shadow_installed_packages(repo):
+    commands = {f"src/cart/commands/{name}.py": "" for name in ("__init__", "setup")}
+    repo.start(SRC_LAYOUT | commands | {"src/cart/commands/only_in_the_venv.py": "from . import setup\n"})
+    repo.commit("feat: add discounts", SRC_CHANGE)
+    install(repo, "path")
+    assert kernel("check", repo).result == "proven"
+
+
 def test_a_python_named_by_its_full_path_stays_in_the_tree(repo):
     repo.start(SRC_LAYOUT | profile(test_command=f"{repo.path}/.venv/bin/python -m pytest"))
     repo.commit("feat: add discounts", SRC_CHANGE)

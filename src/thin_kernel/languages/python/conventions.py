@@ -48,6 +48,14 @@ class PythonPaths(PathConventions):
     def is_package(self, tree: Tree, folder: str) -> bool:
         return f"{folder}/__init__.py" in tree
 
+    def is_mistaken_for_a_manifest(self, tree: Tree, path: str) -> bool:
+        """A `setup.py` in a package, such as `app/commands/setup.py`, is a module unless it uses a build tool."""
+        folder, name = posixpath.split(path)
+        if name != "setup.py" or not folder or not self.is_package(tree, folder):
+            return False
+        text = tree.text(path)
+        return "setuptools" not in text and "distutils" not in text
+
     def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
         from thin_kernel.languages.python.packages import package_data_matcher
 

@@ -6,6 +6,7 @@ import shlex
 
 from thin_kernel.git.trees import Tree
 from thin_kernel.languages import layout
+from thin_kernel.languages.python.conventions import PythonPaths
 from thin_kernel.languages.python.dependencies import Dependencies, dependencies_of, tox_variables
 from thin_kernel.languages.python.manifests import pyproject
 from thin_kernel.languages.shared.detection import TestCommands, WithoutManifest
@@ -44,7 +45,7 @@ def detect(tree: Tree, folder: str) -> TestCommands | None:
 
 def _share_module_names(tree: Tree, tests: list[str]) -> bool:
     """Say whether two projects' tests would be imported under one name, which pytest refuses by default."""
-    projects = sorted(map(posixpath.dirname, files_named(tree, *_PROJECT_FILES)), key=len, reverse=True)
+    projects = sorted(_project_folders(tree), key=len, reverse=True)
     members = [f"{folder}/" for folder in projects if folder and not layout.is_test(f"{folder}/")]
     owners: dict[str, str] = {}
     for path in tests if members else ():
@@ -57,12 +58,16 @@ def _share_module_names(tree: Tree, tests: list[str]) -> bool:
     return False
 
 
+def _project_folders(tree: Tree) -> set[str]:
+    manifests = files_named(tree, *_PROJECT_FILES)
+    return {posixpath.dirname(path) for path in manifests if not PythonPaths().is_mistaken_for_a_manifest(tree, path)}
+
+
 def source_roots(tree: Tree) -> list[str]:
     """List the folders that an installation would put on `sys.path`. The repository's root is an empty string."""
-    projects = {posixpath.dirname(path) for path in files_named(tree, *_PROJECT_FILES)}
     modules = [path for path in tree.entries if path.endswith(".py")]
     roots = []
-    for project in sorted(projects | {""}):
+    for project in sorted(_project_folders(tree) | {""}):
         if layout.is_test(f"{project}/") or layout.is_setting(f"{project}/"):
             continue
         nested = [posixpath.join(project, name) for name in ("src", "lib", "python")]
@@ -112,4 +117,6 @@ def _setup_command(dependencies: Dependencies) -> str | None:
         words += ["-e", f".[{extra}]" if extra else "."]
     words += ["--group", group] if group else []
     words += dependencies.loose
-    return shlex.join(["pip", "install", *words]) if words else None
+    # An older pip does not know `--group`, and Python 3.11 and 3.12 come with one.
+    upgrade = "pip install 'pip>=25.1' && " if group else ""
+    return upgrade + shlex.join(["pip", "install", *words]) if words else None

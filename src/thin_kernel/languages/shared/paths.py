@@ -48,6 +48,10 @@ class PathConventions:
         """Say whether a folder is installed whole, with any data that lies in it."""
         return False
 
+    def is_mistaken_for_a_manifest(self, tree: Tree, path: str) -> bool:
+        """Say whether a source file is ordinary code that merely has a manifest's name."""
+        return False
+
     def shipped_data(self, tree: Tree) -> Callable[[str], bool]:
         """Give a test for the documents and settings that a project ships beside its code."""
         return lambda _: False
