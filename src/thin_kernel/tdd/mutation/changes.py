@@ -10,6 +10,7 @@ from thin_kernel.languages.shared.mutation import exemptions
 from thin_kernel.languages.shared.mutation.dialect import Dialect
 from thin_kernel.languages.shared.mutation.model import Function, Mutant, Statement
 from thin_kernel.languages.shared.mutation.mutants import ChangedStatement, Mutator
+from thin_kernel.languages.shared.mutation.parameters import ignoring_new_parameters
 from thin_kernel.syntax.source.constructs import CALLS
 from thin_kernel.syntax.source.nodes import line, text
 from thin_kernel.syntax.source.parsed import ParsedSource
@@ -56,7 +57,9 @@ class ChangedFunction:
     @cached_property
     def mutants(self) -> list[Mutant]:
         mutator = Mutator(self.function, self.dialect, is_new=self.edit.before is None)
-        return mutator.mutants(self.statements)[:MOST_MUTANTS]
+        changed = [each.statement for each in self.statements]
+        ignoring = ignoring_new_parameters(self.function, self.edit.before, changed, self.dialect)
+        return [*ignoring, *mutator.mutants(self.statements)][:MOST_MUTANTS]
 
 
 def source_pairs(edits: Sequence[Edit]) -> list[SourcePair]:

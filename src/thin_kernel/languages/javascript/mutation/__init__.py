@@ -12,7 +12,7 @@ from thin_kernel.languages.javascript.detect import packages
 from thin_kernel.languages.shared.mutation.model import Function, Statement
 from thin_kernel.languages.shared.mutation.splicing import Wrapper
 from thin_kernel.languages.shared.mutation.switches import InterpretedDialect
-from thin_kernel.syntax.source.constructs import arguments, callee, unwrapped
+from thin_kernel.syntax.source.constructs import arguments, callee, literal, unwrapped
 from thin_kernel.syntax.source.nodes import ancestors, field, find, first, identifiers, items, name_of, text, unquoted
 from thin_kernel.syntax.source.parsed import ParsedSource
 
@@ -33,6 +33,7 @@ _LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_
 _CASES = frozenset({"switch_case", "switch_default"})
 _NAMED_BY = {"variable_declarator": "name", "assignment_expression": "left", "pair": "key"}
 _NAMED_BY |= {"field_definition": "property", "public_field_definition": "name"}
+_DEFAULTED = frozenset({"assignment_pattern", "object_assignment_pattern", "required_parameter", "optional_parameter"})
 _HELP = frozenset({"description", "describe", "help", "usage", "summary"})
 
 
@@ -151,13 +152,26 @@ class JavaScriptDialect(InterpretedDialect):
                 if not self.handles(field(handler, "body"), caught):
                     yield handler, True
 
-    def probed(self, number: int, statement: Statement, function: Function, source: ParsedSource) -> Wrapper:
-        node, call = statement.node, f"{self.probe}.hit({number})"
+    def defaults(self, function: Function) -> dict[str, str]:
+        """The entries of a destructured object of options count too."""
+        found = {}
+        for each in find(self.parameters(function), _DEFAULTED):
+            name, value = field(each, "pattern") or field(each, "left"), field(each, "value") or field(each, "right")
+            is_known = literal(value) if value else each.type == "optional_parameter"
+            if name and text(name).isidentifier() and is_known:
+                found[text(name)] = text(value) or "undefined"
+        return found
+
+    def reset(self, switch: str, name: str, value: str) -> str:
+        return f"{switch} && ({name} = {value}) && false"
+
+    def before(self, expression: str, statement: Statement, function: Function, source: ParsedSource) -> Wrapper:
+        node = statement.node
         if node == function.body:
-            return Wrapper.around(node, f"({call}, ", ")")
+            return Wrapper.around(node, f"({expression}, ", ")")
         if node.parent and node.parent.type in ("program", "statement_block", *_CASES):
-            return Wrapper.around(node, f"{call}; ")
-        return Wrapper.around(node, f"{{ {call}; ", " }")
+            return Wrapper.around(node, f"{expression}; ")
+        return Wrapper.around(node, f"{{ {expression}; ", " }")
 
     def choice(self, switch: str, mutated: str) -> tuple[str, str]:
         return f"({switch} ? ({mutated}) : (", "))"

@@ -10,7 +10,7 @@ from thin_kernel.git.trees import Tree
 from thin_kernel.languages.shared.mutation.model import Function, Statement
 from thin_kernel.languages.shared.mutation.splicing import Wrapper
 from thin_kernel.languages.shared.mutation.switches import InterpretedDialect
-from thin_kernel.syntax.source.constructs import is_prose
+from thin_kernel.syntax.source.constructs import is_prose, literal
 from thin_kernel.syntax.source.nodes import ancestors, field, find, first, items, name_of, spell, text
 from thin_kernel.syntax.source.parsed import ParsedSource
 
@@ -120,14 +120,21 @@ class PythonDialect(InterpretedDialect):
             if re.fullmatch(r"(?:contextlib\.)?suppress\((?:Base)?Exception\)", spell(item)):
                 yield item, False
 
-    def probed(self, number: int, statement: Statement, function: Function, source: ParsedSource) -> Wrapper:
-        node, call = statement.node, f"{self.probe}.hit({number})"
+    def defaults(self, function: Function) -> dict[str, str]:
+        values = ((name_of(each), field(each, "value")) for each in items(self.parameters(function)))
+        return {name: text(value) for name, value in values if value and literal(value)}
+
+    def reset(self, switch: str, name: str, value: str) -> str:
+        return f"{switch} and ({name} := {value}) and None"
+
+    def before(self, expression: str, statement: Statement, function: Function, source: ParsedSource) -> Wrapper:
+        node = statement.node
         if node.type == "elif_clause":
-            return Wrapper.around(field(node, "condition") or node, f"({call} or (", "))")
+            return Wrapper.around(field(node, "condition") or node, f"({expression} or (", "))")
         if node.type in _COMPOUND:
             indent = source.data[node.start_byte - node.start_point[1] : node.start_byte]
-            return Wrapper.around(node, f"{call}\n{indent.decode('utf-8-sig')}")
-        return Wrapper.around(node, f"{call}; ")
+            return Wrapper.around(node, f"{expression}\n{indent.decode('utf-8-sig')}")
+        return Wrapper.around(node, f"{expression}; ")
 
     def choice(self, switch: str, mutated: str) -> tuple[str, str]:
         return f"(({mutated}) if {switch} else (", "))"

@@ -94,6 +94,10 @@ class Dialect(ABC):
     def parameters(self, function: Function) -> Node | None:
         return field(function.node, "parameters") or field(function.node, "parameter")
 
+    def defaults(self, function: Function) -> dict[str, str]:
+        """Give each parameter's default by its name, where that default is a literal."""
+        return {}
+
     def false_of(self, condition: str) -> str:
         """Write a condition that never holds. A compiler may ask that the names in it are still used."""
         return f"{self.false} && ({condition})" if self.is_compiled else self.false

@@ -62,6 +62,7 @@ class Mutant:
     text: str
     guard: tuple[str, ...] = ()
     is_result: bool = False  # whether it alters what the statement hands on
+    resets: bool = False  # whether `node` names a parameter, which is set to `text` before the statement runs
 
 
 @dataclass

@@ -9,6 +9,7 @@ from typing import ClassVar
 from thin_kernel.languages.shared.mutation.dialect import Dialect
 from thin_kernel.languages.shared.mutation.model import Function, Instrumented, InstrumentedFile, Mutant, Statement
 from thin_kernel.languages.shared.mutation.splicing import Wrapper, replaced, wrapped
+from thin_kernel.syntax.source.nodes import text
 from thin_kernel.syntax.source.parsed import ParsedSource
 
 _OWNER = re.compile(rb"/\*thin-kernel (\d+|end)\*/")
@@ -21,7 +22,12 @@ class InterpretedDialect(Dialect):
     probe: ClassVar[str]  # the expression that gives the probe's functions
 
     @abstractmethod
-    def probed(self, number: int, statement: Statement, function: Function, source: ParsedSource) -> Wrapper: ...
+    def before(self, expression: str, statement: Statement, function: Function, source: ParsedSource) -> Wrapper:
+        """Evaluate an expression, whose value is false, just before a statement."""
+
+    @abstractmethod
+    def reset(self, switch: str, name: str, value: str) -> str:
+        """Write an expression for `before` that sets a variable when `switch` holds."""
 
     @abstractmethod
     def choice(self, switch: str, mutated: str) -> tuple[str, str]:
@@ -34,16 +40,21 @@ class InterpretedDialect(Dialect):
     def instrument(self, source: ParsedSource, functions: Sequence[Instrumented], folder: Path) -> InstrumentedFile:
         wrappers = self.preamble(source, folder)
         for each in functions:
-            wrappers += [self.probed(number, step, each.function, source) for number, step in each.probes.items()]
-            wrappers += [self._switched(number, mutant) for number, mutant in each.mutants.items()]
+            wrappers += [
+                self.before(f"{self.probe}.hit({number})", statement, each.function, source)
+                for number, statement in each.probes.items()
+            ]
+            wrappers += [self._switched(*numbered, each.function, source) for numbered in each.mutants.items()]
         return InstrumentedFile(wrapped(source.data, wrappers))
 
-    def _switched(self, number: int, mutant: Mutant) -> Wrapper:
-        mutated = mutant.text
+    def _switched(self, number: int, mutant: Mutant, function: Function, source: ParsedSource) -> Wrapper:
+        switch, mutated = f"{self.probe}.on({number})", mutant.text
+        if mutant.resets:
+            return self.before(self.reset(switch, text(mutant.node), mutated), mutant.statement, function, source)
         if mutant.guard:
             name, *arguments = mutant.guard
             mutated = f"{self.probe}.{name}({number}, {', '.join(arguments)})"
-        return Wrapper.around(mutant.node, *self.choice(f"{self.probe}.on({number})", mutated))
+        return Wrapper.around(mutant.node, *self.choice(switch, mutated))
 
 
 class CompiledDialect(Dialect):
