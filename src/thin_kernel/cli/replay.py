@@ -27,7 +27,8 @@ def _row(row: "results.gate.ReplayedCommit") -> Iterator[str]:
     outcome = badge(row.outcome) + " " * (8 - len(row.outcome))
     risk = row.gate.risk.level if row.gate and row.gate.risk else "-"
     tdd = row.gate.tdd.result if row.gate and row.gate.tdd else "-"
-    subject = one_line(row.subject)[:_SUBJECT_WIDTH]
+    whole = one_line(row.subject)
+    subject = whole if len(whole) <= _SUBJECT_WIDTH else f"{whole[: _SUBJECT_WIDTH - 3]}..."
     ids = ", ".join(dict.fromkeys(each.id for each in row.findings if each.outcome is not Outcome.NOTE))
     yield f"{row.sha[:9]} {outcome} {risk:<5} {tdd:<15} {subject:<{_SUBJECT_WIDTH}} {ids}".rstrip()
     if deciding := next((each for each in row.findings if each.outcome is row.outcome), None):
@@ -40,7 +41,8 @@ def _show(result: "results.gate.ReplayResult") -> Iterator[str]:
     yield ", ".join(f"{count} {outcome}" for outcome, count in result.totals.items())
     yield from (f"{cause.commits:>4}  {cause.id}" for cause in result.causes or ())
     yield from _untested_code(result.commits)
-    yield "To see why: kernel check --base COMMIT~ --head COMMIT"
+    if any(row.outcome is not Outcome.PASS for row in result.commits):
+        yield "To see why: kernel check --base COMMIT~ --head COMMIT"
     if suggested := result.suggested_profile:
         yield ""
         for line in suggested.lines:

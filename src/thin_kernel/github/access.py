@@ -32,7 +32,7 @@ class Access:
         if place is None and (name := os.environ.get("GITHUB_REPOSITORY")):
             place = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/"), name
         if place is None:
-            remedy = "Run `git remote add origin URL` with the repository's GitHub URL."
+            remedy = f"Run `git remote {'set-url' if remote else 'add'} origin URL` with the repository's GitHub URL."
             raise cannot_judge(
                 catalogue.NO_GITHUB_REMOTE, "The remote `origin` does not name a GitHub repository.", remedy
             )

@@ -64,7 +64,7 @@ def release_workflow(tree: Tree, profile: Profile) -> Workflow:
 def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Finding]:
     """Find what would stall a release in its workflow.
 
-    The patch of the last finding mends them all. `uses` names the reusable verify-tag.
+    The patch of the last finding includes the earlier ones. `uses` names the reusable verify-tag.
     """
 
     def stall(id: FindingId, message: str, remedy: str, patched: str = text) -> Finding:
@@ -80,14 +80,15 @@ def workflow_stalls(workflow: Workflow, text: str, uses: str) -> Iterator[Findin
         )
     for part in _skipped_in_a_dispatch(workflow):
         message = f"{part} would be skipped in a dispatch, and the run would succeed without it."
-        yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Make its condition `github.ref_type == 'tag'`.")
+        remedy = "Edit its condition by hand: replace only the test of the event with `github.ref_type == 'tag'`."
+        yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, remedy)
     if "workflow_dispatch" not in workflow.events:
         patched = patches.with_dispatch(text)
         message = "It has no `workflow_dispatch` trigger, and a tag that GITHUB_TOKEN makes starts no workflow."
         yield stall(catalogue.RELEASE_NOT_DISPATCHABLE, message, "Add the trigger, as in this patch.", patched)
     if which := _unverified(workflow):
         message = f"{which} for `verify-tag`, so anyone who can push a tag can publish."
-        remedy = "Apply this patch, which holds any earlier one for this file too."
+        remedy = "Apply this patch, or let `kernel setup --pr` do it. It includes any patch above, and no edit by hand."
         yield stall(catalogue.RELEASE_UNVERIFIED, message, remedy, mended(workflow, text, uses))
 
 

@@ -85,7 +85,8 @@ def _suggestions(repo: Repository, tip: str, read: Callable[[str], bytes]) -> It
     """Offer the exemptions that recent commits call for. They are a person's consent, so they are never written."""
     suggested = profile_for_risk(repo, tip, parse_block(read(PROFILE_PATH), PROFILE_PATH), _REPLAYED)
     for line in suggested.lines if suggested else ():
-        message = f"{len(line.commits)} of the last commits would have waited for a person, but not with this line."
+        commits = listed(sha[:9] for sha in line.commits)
+        message = f"Of the last {_REPLAYED} commits, these would have waited, but not with this line: {commits}."
         remedy = "Add what you agree with to the Profile. `kernel replay` also runs the tests, and suggests more."
         text = f"- {line.key}: {line.value}"
         yield Finding(catalogue.SETUP_SUGGESTED_PROFILE, Outcome.NOTE, message, remedy, PROFILE_PATH, output=text)

@@ -45,7 +45,7 @@ _MISSES = (
     catalogue.PROFILE_INVALID,
     catalogue.VERSION_FILE_UNUSABLE,
 )
-_SET_UP = "Run `kernel setup`, and merge what it writes."
+_SET_UP = "Run `kernel setup` if you have not, and merge what it writes. Files count once they are merged."
 
 
 def examine(folder: Path, progress: Progress) -> DoctorResult:

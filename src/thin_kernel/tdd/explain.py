@@ -158,7 +158,8 @@ def preserved(doubted: Sequence[JudgedFunction] = ()) -> Finding:
     if doubted:
         names = listed(function.label for function in doubted)
         message = f"The change seems to keep behaviour as it is, but tests would not notice every fault in {names}."
-    return Finding(catalogue.TDD_PRESERVED, Outcome.WAITING, message, ASK_A_PERSON)
+    remedy = f"{ASK_A_PERSON} They approve the pull request, as `kernel explain tdd-preserved` says."
+    return Finding(catalogue.TDD_PRESERVED, Outcome.WAITING, message, remedy)
 
 
 def unproven(analysis: Analysis, evidence: Evidence, green: Green, not_preserved: str | None) -> Finding:

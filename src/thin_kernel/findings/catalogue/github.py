@@ -13,7 +13,8 @@ NO_GITHUB_REMOTE = GITHUB_AREA.declare(
     (Outcome.ERROR, Outcome.BLOCKED, Outcome.NOTE),
     explanation="The remote `origin` is missing, or does not name a GitHub repository. `kernel doctor` reports this "
     "as blocked.",
-    remedy="Run `git remote add origin URL` with the repository's GitHub URL.",
+    remedy="Run `git remote add origin URL` with the repository's GitHub URL, or `git remote set-url origin URL` if "
+    "there is an `origin`. `kernel check`, `replay`, `release plan` and `setup` without `--pr` need no GitHub.",
     example=Example(
         before="git remote add origin /srv/git/shop.git",
         after="git remote set-url origin https://github.com/acme/shop.git",

@@ -101,7 +101,7 @@ def function_findings(
     for each in having("not-asserted")[:_MOST_FINDINGS]:
         shown = each.measure.survivors[0]
         message = f"Tests run {each.label}, and still pass when it is broken: {_arrow(shown)}"
-        step = "Assert its result"
+        step = "Assert its exact result for a typical input"
         yield Finding(catalogue.TDD_NOT_ASSERTED, outcome, message, remedy(step), each.changed.path, shown.line)
     for each in [each for each in having("tested") if each.measure.survivors][:_MOST_FINDINGS]:
         yield _survivors_note(each)
