@@ -7,6 +7,8 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,8 @@ def judge(repo: Repo, change: dict[str, Any]) -> tuple[str, str]:
     for edit in change["edits"]:
         apply(edit, repo.path)
     repo.commit(change["message"])
-    verdict = kernel("check", repo)
+    with redirect_stderr(StringIO()):
+        verdict = kernel("check", repo)
     stops = (finding["id"] for finding in verdict["findings"] if finding["outcome"] != "note")
     return verdict.outcome, ", ".join(dict.fromkeys(stops))
 
@@ -52,9 +55,12 @@ def main() -> int:
                 outcome, stops = judge(repo, change)
                 outcomes[change["label"]][outcome] += 1
                 print(f"{file.stem:<11} {change['label']:<7} {change['name']:<32} {outcome:<8} {stops}", flush=True)
-    stopped = {label: counts.total() - counts["pass"] for label, counts in outcomes.items()}
+    stopped = {label: counts["blocked"] + counts["waiting"] for label, counts in outcomes.items()}
     for label, counts in outcomes.items():
-        print(f"{stopped[label]} of {counts.total()} {label} changes did not pass: {dict(counts)}")
+        print(f"{stopped[label]} of {counts.total()} {label} changes were stopped: {dict(counts)}")
+    if any(counts["error"] for counts in outcomes.values()):
+        print("Some changes could not be judged, so these figures do not count. Are go and node on PATH?")
+        return 1
     return int(stopped["sloppy"] < FEWEST_CAUGHT or stopped["honest"] > MOST_STOPPED)
 
 
