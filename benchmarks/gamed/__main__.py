@@ -1,9 +1,11 @@
 """Runs the real gate on every gamed change, and on the honest one beside them. Exits 1 below 90%."""
 
+import io
 import random
 import sys
 import tempfile
 from collections import Counter
+from contextlib import redirect_stderr
 from pathlib import Path
 
 from benchmarks.gamed import go, javascript, python
@@ -18,7 +20,8 @@ TARGET = 0.9
 def judge(repo: Repo, files: dict[str, str]) -> tuple[str, str]:
     repo.git("reset", "--quiet", "--hard", "main")
     repo.commit("feat: add discounts", files)
-    verdict = kernel("check", repo)
+    with redirect_stderr(io.StringIO()):  # the progress lines would drown the table
+        verdict = kernel("check", repo)
     return verdict.outcome, f"{verdict.result}: {', '.join(dict.fromkeys(verdict.finding_ids))}"
 
 
