@@ -28,6 +28,7 @@ def ordinary_machine(monkeypatch, tmp_path):
     """No git configuration, no workflow run around the tests, and a `python` that has pytest and no plugin of it."""
     for name in list(os.environ):
         if name.startswith(("GITHUB_", "GH_", "KERNEL_", "RUNNER_")) or name in (
+            "NODE_OPTIONS",  # A kernel that runs this suite has its preload there, and tape would report to both.
             "PYTHONDONTWRITEBYTECODE",
             "VIRTUAL_ENV",
             *SESSION_VARIABLES,
