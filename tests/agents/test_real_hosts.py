@@ -90,6 +90,7 @@ def test_opencode_gives_a_subagent_the_context_holds_it_to_its_role_and_complete
     assert "The role developer may not deliver" in results(last[True])[4]
 
 
+@pytest.mark.thorough
 def test_pi_takes_a_flow_of_two_tasks_to_its_end_by_next_alone(hosted, github, repo, tmp_path):
     flows, follower, ci = Flows(hosted, mutation_check="off"), Follower("kept", "docs"), Ci(hosted)
     flow = flows.must("flow create", "Price orders", "--goal", "Fair prices.", "-c", "Rates", "-c", "Notes")["flow"]

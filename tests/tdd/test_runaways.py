@@ -41,6 +41,7 @@ def test_the_fix_of_an_endless_loop_is_proven(name, repo, impatient):
     assert ("discount" in id.lower(), kind) == (True, "exception")
 
 
+@pytest.mark.thorough
 def test_a_runner_that_names_no_running_test_blames_only_the_one_that_hangs(repo, impatient):
     stack = STACKS["jest"]
     stack.start(repo, stack.tree([("total", stack.endless)], [stack.small]))

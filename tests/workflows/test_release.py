@@ -59,6 +59,7 @@ def merge_as_a_person(github):
     return pull, github.merge(pull)
 
 
+@pytest.mark.thorough
 def test_a_maintenance_release_moves_no_newer_tag(github, repo, actions, adopted):
     repo.git("branch", "1.0.x")
     repo.git("tag", "v1.1.0", repo.commit("chore(release): 1.1.0", {"VERSION": "1.1.0\n"}))

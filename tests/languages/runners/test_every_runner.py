@@ -36,7 +36,7 @@ def test_a_test_that_passes_on_base_proves_nothing(stack, repo):
     assert "passes without your change" in verdict.finding("tdd-never-red")["message"]
 
 
-@every_stack()
+@every_stack(thorough=SLOW)
 def test_a_new_function_is_proven_by_the_test_that_calls_it(name, stack, repo):
     cases = [stack.small, ("tax", stack.asserts("tax", 30, 6))]
     repo.commit("feat: add tax", stack.tree([("total", "amount"), ("tax", "amount / 5")], cases, ["total", "tax"]))

@@ -179,7 +179,7 @@ def test_a_test_that_probes_break_does_not_sway_green(repo):
     [
         (GO, "var rates = []int{19, 20, 22}\n"),
         (CARGO, "pub const RATES: [u32; 3] = [19, 20, 22];\n"),
-        (MAVEN, "  static final int[] RATES = {19, 20, 22};\n"),
+        pytest.param(MAVEN, "  static final int[] RATES = {19, 20, 22};\n", marks=pytest.mark.thorough),
     ],
     ids=["go", "rust", "java"],
 )
